@@ -1,0 +1,29 @@
+// The sizes past which input is refused. docs/reference.md lists them.
+
+const KB = 1024;
+const MB = KB * KB;
+
+export const LIMITS = {
+  sourceBytes: 10 * MB,
+  lineBytes: MB,
+  notesBytes: 64 * KB,
+  picturePixels: 50_000_000,
+  looksPerCheck: 50,
+} as const;
+
+export function sizeLabel(bytes: number): string {
+  return bytes >= MB ? `${bytes / MB} MB` : `${bytes / KB} KB`;
+}
+
+/** Why these notes cannot be stored, or null if they can. */
+export function notesProblem(notes: string): string | null {
+  return Buffer.byteLength(notes) > LIMITS.notesBytes
+    ? `the notes are over the limit of ${sizeLabel(LIMITS.notesBytes)}; shorten them`
+    : null;
+}
+
+/** Shortens a machine's message so that it fits in a row's notes whatever its characters. */
+export function clipMessage(text: string): string {
+  const most = LIMITS.notesBytes / 4;
+  return text.length > most ? `${text.slice(0, most)}… (cut)` : text;
+}

@@ -1,0 +1,48 @@
+// Reads a person's reply, typed at the prompt or written to the reply file.
+import { sameCheck } from './check-id.js';
+import { notesProblem } from './limits.js';
+import { isRecord } from './text.js';
+import type { HumanVerdictChar, HumanVerdictResult } from './verdict.js';
+
+export interface Reply extends HumanVerdictResult {
+  source: 'human' | 'claude';
+}
+
+export interface Refusal {
+  problem: string;
+}
+
+const REPLY = /^(pass|issues?|skip|note|[pisn])(?:$|\s*[:,]|\s+[-–—](?!\S)|[\s-])/i;
+export const REPLY_HELP = 'start with P, I, S or N (or pass, issues, skip, note), then a space and any notes';
+
+export function parseReply(line: string): Reply | Refusal {
+  const text = line.trim();
+  const match = REPLY.exec(text);
+  if (!match) return { problem: `that is not a verdict: ${REPLY_HELP}` };
+  const notes = text.slice(match[0].length).trim();
+  const problem = notesProblem(notes);
+  return problem ? { problem } : { verdict: text.charAt(0).toUpperCase() as HumanVerdictChar, notes, source: 'human' };
+}
+
+/** Reads the parsed reply file against the open question. Key case is ignored, so that `Source` cannot pass for absent. */
+export function parseReplyFile(value: unknown, question: { requestId: string; checkId: string }): Reply | Refusal {
+  if (!isRecord(value)) return { problem: 'it must hold a JSON object such as {"verdict": "P"}' };
+  const fields = new Map(Object.entries(value).map(([key, field]) => [key.trim().toLowerCase(), field]));
+  const [verdict, notes, source, requestId, checkId] = ['verdict', 'notes', 'source', 'requestid', 'checkid'].map(
+    (key) => fields.get(key),
+  );
+  if (requestId != null && requestId !== question.requestId)
+    return { problem: 'its requestId belongs to another question' };
+  if (checkId != null && !(typeof checkId === 'string' && sameCheck(checkId, question.checkId))) {
+    return { problem: `it answers check ${JSON.stringify(checkId)}, but the question is "${question.checkId}"` };
+  }
+  if (notes != null && typeof notes !== 'string') return { problem: '"notes" must be text' };
+  if (source != null && typeof source !== 'string') return { problem: '"source" must be text' };
+  const reply = typeof verdict === 'string' ? parseReply(verdict) : null;
+  if (!reply || 'problem' in reply) return { problem: '"verdict" must be "P", "I", "S" or "N"' };
+  const allNotes = [reply.notes, notes?.trim()].filter(Boolean).join('\n');
+  const problem = notesProblem(allNotes);
+  if (problem) return { problem };
+  const human = ['', 'human'].includes((source ?? '').trim().toLowerCase());
+  return { verdict: reply.verdict, notes: allNotes, source: human ? 'human' : 'claude' };
+}

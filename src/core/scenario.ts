@@ -1,0 +1,71 @@
+// A compiled scenario (each example row is one), and how it is told apart from the others.
+import type { StepArgument } from './path-hash.js';
+
+export interface ScenarioRef {
+  file: string;
+  line: number;
+  title: string;
+  /** The example row as `name=value, …`, or null outside an outline. */
+  example: string | null;
+  role: string;
+  /** Counts earlier scenarios of the file that agree in title, example and role. */
+  twin: number;
+}
+
+export interface Step extends StepArgument {
+  /** With its keyword. */
+  text: string;
+  /** Without its keyword. */
+  body: string;
+  line: number;
+  pathHash: string;
+  background: boolean;
+}
+
+/** A check that can be seen without running anything. */
+export interface PlannedCheck {
+  id: string;
+  slot: string;
+  kind: 'auto' | 'human';
+  text: string;
+  pathHash: string;
+  role: string;
+  line: number;
+}
+
+export interface Scenario {
+  ref: ScenarioRef;
+  tags: string[];
+  steps: Step[];
+  /** Covers every step, those of a Background too. */
+  stepsHash: string;
+  checks: PlannedCheck[];
+  /** Why the list of checks is incomplete, if it is. */
+  problem?: string;
+}
+
+export const NO_ROLE = 'unknown';
+
+/** Leaves out the line, so that a scenario keeps its history when it moves within its file. */
+export function scenarioKey(ref: ScenarioRef): string {
+  return JSON.stringify([ref.file, ref.title, ref.example, ref.role, ref.twin]);
+}
+
+/** A scenario known only from a row, or from a caller outside Cucumber. */
+export function bareRef(file: string, title: string, role: string): ScenarioRef {
+  return { file, line: 0, title, example: null, role, twin: 0 };
+}
+
+export function scenarioLabel(ref: Pick<ScenarioRef, 'title' | 'example'>): string {
+  const title = ref.title || '(no title)';
+  return ref.example ? `${title} (${ref.example})` : title;
+}
+
+export function placeOf(ref: Pick<ScenarioRef, 'file' | 'line'>): string {
+  return ref.line ? `${ref.file}:${ref.line}` : ref.file;
+}
+
+/** Tags run from the feature's to the example's, so the last role tag is the nearest. */
+export function roleFromTags(tags: readonly string[]): string {
+  return tags.findLast((tag) => /^@as-./.test(tag))?.slice('@as-'.length) ?? NO_ROLE;
+}

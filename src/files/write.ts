@@ -1,0 +1,53 @@
+// Writes that a crash cannot leave half done.
+import { randomUUID } from 'node:crypto';
+import {
+  closeSync,
+  constants,
+  fdatasyncSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+import { encodeText, encodingOf } from './text-file.js';
+
+/** Readers see the old file or the new one, never a part. */
+export function writeWhole(path: string, data: string | Uint8Array): void {
+  const temporary = `${path}.${randomUUID().slice(0, 8)}.tmp`;
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    writeFileSync(temporary, data);
+    renameSync(temporary, path);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}
+
+export interface AppendOptions {
+  /** Wait until the disk has it. */
+  sync?: boolean;
+  create?: boolean;
+}
+
+/** Appends in one write, in the file's own encoding, and on a fresh line even after a torn one. */
+export function appendLines(path: string, lines: string[], { sync, create }: AppendOptions = {}): void {
+  const fd = openSync(path, constants.O_RDWR | constants.O_APPEND | (create ? constants.O_CREAT : 0));
+  try {
+    const { size } = fstatSync(fd);
+    const head = Buffer.alloc(2);
+    if (size >= 2) readSync(fd, head, 0, 2, 0);
+    const encoding = encodingOf(head);
+    const newline = encodeText('\n', encoding);
+    const tail = Buffer.from(newline);
+    if (size > 0) readSync(fd, tail, 0, tail.length, Math.max(0, size - tail.length));
+    const text = lines.map((line) => `${line}\n`).join('');
+    if (text) writeFileSync(fd, encodeText(tail.equals(newline) ? text : `\n${text}`, encoding));
+    if (sync) fdatasyncSync(fd);
+  } finally {
+    closeSync(fd);
+  }
+}
