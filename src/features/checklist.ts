@@ -1,0 +1,91 @@
+// Reads a manual checklist: Markdown with one `## id — title` heading per item.
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { VerifyError } from '../core/errors.js';
+import { LIMITS } from '../core/limits.js';
+import { prefixHashes } from '../core/path-hash.js';
+import { readText } from '../files/text-file.js';
+
+export interface ManualChecklistItem {
+  id: string;
+  title: string;
+  doLine: string | null;
+  expectLine: string | null;
+  /** The item's other lines, or null if it has none. */
+  extra: string | null;
+}
+
+export interface ChecklistQuestion {
+  id: string;
+  question: string;
+  pathHash: string;
+}
+
+const FENCE = /^(?:`{3,}(?!.*`)|~{3,})/;
+const LABEL = /^(?:(?:[-*+]|\d+\.)\s+)?[*_]{0,2}(do|expect(?:ed)?)[*_]{0,2}\s*[:：](?:[*_]{1,2}(?=\s|$)|\*\*)?/i;
+
+function parseHeading(heading: string): ManualChecklistItem {
+  const text = heading.replace(/\s#+$/, '').trim();
+  const end = text.search(/[\s—–]|[:：](?!\d)/);
+  const id = end > 0 ? text.slice(0, end) : text;
+  const title =
+    end > 0
+      ? text
+          .slice(end)
+          .replace(/^\s*(?:[—–:：]|-{1,2}(?=\s))?/, '')
+          .trim()
+      : '';
+  return { id: id.replace(/^[*_`]{1,2}|[*_`]{1,2}$/g, '') || id, title, doLine: null, expectLine: null, extra: null };
+}
+
+function addLine(item: ManualChecklistItem, line: string): void {
+  const label = LABEL.exec(line);
+  const field = label?.[1]?.toLowerCase() === 'do' ? 'doLine' : 'expectLine';
+  if (label && item[field] === null) item[field] = line.slice(label[0].length).trim();
+  else addExtra(item, line);
+}
+
+function addExtra(item: ManualChecklistItem, line: string): void {
+  item.extra = item.extra === null ? line : `${item.extra}\n${line}`;
+}
+
+export function parseManualChecklist(markdown: string): ManualChecklistItem[] {
+  const items: ManualChecklistItem[] = [];
+  let fence: string | null = null;
+  for (const raw of markdown.split(/\r\n|\r|\n/)) {
+    const line = raw.trim();
+    const marker = FENCE.exec(line)?.[0];
+    const item = items.at(-1);
+    if (fence) {
+      if (marker === line && marker.startsWith(fence)) fence = null;
+      else if (item && line && !line.startsWith('#')) addExtra(item, line);
+    } else if (marker) fence = marker;
+    else if (/^##\s*[^\s#]/.test(line)) items.push(parseHeading(line.slice(2)));
+    else if (item && line) addLine(item, line);
+  }
+  if (fence)
+    throw new VerifyError(
+      `A code fence (${fence}) in the checklist is never closed, which would hide the items after it. Close it.`,
+    );
+  return items;
+}
+
+function questionOf({ title, doLine, expectLine, extra }: ManualChecklistItem): string {
+  return [title, doLine && `Do: ${doLine}`, expectLine && `Expect: ${expectLine}`, extra].filter(Boolean).join('\n');
+}
+
+/** `path` is relative to the e2e folder, or else to the feature file that names it. */
+export function loadChecklist(root: string, path: string, featureFile: string): ChecklistQuestion[] {
+  const found = [resolve(root, path), resolve(root, dirname(featureFile), path)].find(existsSync);
+  if (!found)
+    throw new VerifyError(
+      `The checklist ${path} does not exist. Give its path from the e2e folder, such as features/phone.md.`,
+    );
+  const items = parseManualChecklist(readText(found, LIMITS.sourceBytes));
+  if (items.length === 0)
+    throw new VerifyError(
+      `The checklist ${path} has no items. Start each with a heading such as "## 3.01 — Open the app".`,
+    );
+  const hashes = prefixHashes(items.map((item) => `${item.id} ${questionOf(item)}`));
+  return items.map((item, index) => ({ id: item.id, question: questionOf(item), pathHash: hashes[index] ?? '' }));
+}

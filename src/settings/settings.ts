@@ -1,0 +1,121 @@
+// Every variable that a run reads, checked in one place.
+import { messageOf, VerifyError } from '../core/errors.js';
+import { normalizeUrl } from './address.js';
+import { type DemoFlags, demoFlags, type LaunchOptions, resolveLaunchOptions, windowSize } from './demo.js';
+import type { Env } from './env-file.js';
+import { amount, badValue, choice, flag, text } from './values.js';
+
+export const DEFAULT_URL = 'http://localhost:5173';
+const PREFIX = 'CABINET_VERIFY_';
+const ENGINES = ['chromium', 'firefox', 'webkit'] as const;
+export type Engine = (typeof ENGINES)[number];
+
+/** A number of pixels, or a share of them such as `0.1%`. */
+export type Tolerance = number | `${number}%`;
+
+export interface Settings {
+  baseUrl: string;
+  signInPath: string | undefined;
+  reuseSignIn: boolean;
+  autofund: boolean;
+  skipFreshPasses: boolean;
+  freshBy: 'pixels' | 'path';
+  mask: string | undefined;
+  tolerance: Tolerance | undefined;
+  settleMs: number;
+  autoSkipHuman: boolean;
+  deferHuman: boolean;
+  verdictTimeoutMs: number;
+  openScreenshots: boolean;
+  strict: boolean;
+  maxCostUsd: number | undefined;
+  runId: string | undefined;
+  engine: Engine;
+  browserPath: string | undefined;
+  wsEndpoint: string | undefined;
+  /** Whether a window was asked for, as opposed to being the default. */
+  wantsWindow: boolean;
+  launch: LaunchOptions;
+  viewport: [number, number];
+  forwardConsole: boolean;
+  ignoreHttpsErrors: boolean;
+  demo: DemoFlags;
+}
+
+export function parseTolerance(value: string | number, name: string): Tolerance {
+  const [, number, percent] = /^(\d+(?:\.\d+)?)\s*(%?)$/.exec(String(value)) ?? [];
+  const valid = percent ? Number(number) < 100 : Number.isInteger(Number(number));
+  if (!valid) throw badValue(name, String(value), 'a whole number of pixels, or a share such as 0.1%');
+  return percent ? `${Number(number)}%` : Number(number);
+}
+
+function runIdFrom(env: Env): string | undefined {
+  const id = text(env, `${PREFIX}RUN_ID`);
+  if (id === undefined || (/^\w[\w.-]{0,99}$/.test(id) && !/\.\.|\.(json|jsonl)$/.test(id))) return id;
+  throw badValue(`${PREFIX}RUN_ID`, id, 'up to 100 letters, digits, "_", "-" and single dots');
+}
+
+/** The settings, with a default in place of each bad value, and what is wrong with those. */
+export function checkSettings(env: Env): { settings: Settings; problems: string[] } {
+  const problems = new Set<string>();
+  const read = <T, D>(reader: (from: Env) => T | undefined, fallback: D): T | D => {
+    try {
+      return reader(env) ?? fallback;
+    } catch (error) {
+      problems.add(messageOf(error));
+      return fallback;
+    }
+  };
+  const on = (name: string, fallback = false): boolean => read(() => flag(env, PREFIX + name), fallback);
+  const parsed = <T>(name: string, parse: (value: string, name: string) => T): T | undefined => {
+    const value = text(env, PREFIX + name);
+    return value === undefined ? undefined : read(() => parse(value, PREFIX + name), undefined);
+  };
+  const demo = read(demoFlags, demoFlags({}));
+  read(() => amount(env, 'SLOW_MO', 'milliseconds'), 0);
+  const settings: Settings = {
+    baseUrl: parsed('DEV_URL', normalizeUrl) ?? DEFAULT_URL,
+    signInPath: text(env, `${PREFIX}SIGN_IN_PATH`),
+    reuseSignIn: on('REUSE_SIGN_IN'),
+    autofund: on('AUTOFUND'),
+    skipFreshPasses: on('SKIP_FRESH_PASSES'),
+    freshBy: read(() => choice(env, `${PREFIX}FRESH_BY`, ['pixels', 'path'] as const), 'pixels' as const),
+    mask: text(env, `${PREFIX}MASK`),
+    tolerance: parsed('TOLERANCE', parseTolerance),
+    settleMs: read(() => amount(env, `${PREFIX}SETTLE_MS`, 'milliseconds'), 5000),
+    autoSkipHuman: on('AUTO_SKIP_HUMAN'),
+    deferHuman: on('DEFER_HUMAN'),
+    verdictTimeoutMs: read(() => amount(env, `${PREFIX}VERDICT_TIMEOUT_MS`, 'milliseconds'), 600_000),
+    openScreenshots: on('AUTO_OPEN_SCREENSHOTS'),
+    strict: on('STRICT'),
+    maxCostUsd: read(() => amount(env, `${PREFIX}MAX_COST_USD`, 'dollars'), undefined),
+    runId: read(runIdFrom, undefined),
+    engine: read(() => choice(env, `${PREFIX}BROWSER`, ENGINES), 'chromium' as const),
+    browserPath: text(env, `${PREFIX}BROWSER_PATH`),
+    wsEndpoint: text(env, `${PREFIX}WS_ENDPOINT`),
+    wantsWindow: demo.demo || read(() => flag(env, 'HEADLESS'), true) === false,
+    launch: read(resolveLaunchOptions, resolveLaunchOptions({})),
+    viewport: read(windowSize, [1280, 720] as [number, number]),
+    forwardConsole: on('FORWARD_CONSOLE', true),
+    ignoreHttpsErrors: on('IGNORE_HTTPS_ERRORS'),
+    demo,
+  };
+  return { settings, problems: [...problems] };
+}
+
+export function readSettings(env: Env): Settings {
+  const { settings, problems } = checkSettings(env);
+  if (problems.length > 0) throw new VerifyError(problems.join('\n'));
+  return settings;
+}
+
+/** Warnings about variables that look like ours but are not read. */
+export function misnamedVariables(env: Env): string[] {
+  return Object.keys(env).flatMap((name) => {
+    const renamed = /^DESICIFY_E2E_(.+)$/.exec(name)?.[1];
+    if (renamed) return [`${name} is no longer read: rename it to ${PREFIX}${renamed}`];
+    const upper = name.toUpperCase();
+    const ours = upper.startsWith(PREFIX) || upper === 'HEADLESS' || upper === 'SLOW_MO';
+    return ours && name !== upper && env[upper] === undefined ? [`${name} is not read: write it as ${upper}`] : [];
+  });
+}
