@@ -1,0 +1,75 @@
+// Works out Playwright's launch and context options for a scenario.
+import { VerifyError } from '../core/errors.js';
+import { type TagFilter, tagFilter } from '../features/tags.js';
+import type { Settings } from '../settings/settings.js';
+import { windowMode } from './find.js';
+import { type BrowserContextOptions, type BrowserLaunchOptions, playwright } from './playwright.js';
+
+export interface BrowserConfig {
+  /** A name from Playwright's device list, such as `iPhone 13`. */
+  device?: string;
+  launch?: BrowserLaunchOptions;
+  context?: BrowserContextOptions;
+}
+
+export interface BrowserRule {
+  applies: TagFilter | null;
+  config: BrowserConfig;
+}
+
+export interface ResolvedOptions {
+  launch: BrowserLaunchOptions;
+  context: BrowserContextOptions;
+}
+
+/** Without these, Chromium draws one page in several slightly different ways. */
+const REPEATABLE_RENDERING = [
+  '--disable-partial-raster',
+  '--disable-lcd-text',
+  '--font-render-hinting=none',
+  '--disable-skia-runtime-opts',
+  '--disable-gpu',
+  '--force-color-profile=srgb',
+  '--hide-scrollbars',
+];
+
+export function browserRule(tags: string | null, config: BrowserConfig): BrowserRule {
+  const unknown = Object.keys(config ?? {}).find((key) => !['device', 'launch', 'context'].includes(key));
+  if (unknown)
+    throw new VerifyError(
+      `configureBrowser has no option "${unknown}". Put Playwright's options under "context" or "launch".`,
+    );
+  return { applies: tags === null ? null : tagFilter(tags), config: config ?? {} };
+}
+
+function deviceOptions(name: string | undefined, { engine }: Settings): BrowserContextOptions {
+  if (name === undefined) return {};
+  const device = playwright().devices[name];
+  if (!device)
+    throw new VerifyError(
+      `Playwright knows no device "${name}". Use a name from its list, such as "iPhone 13" or "Pixel 7".`,
+    );
+  const { defaultBrowserType: _engine, isMobile, ...options } = device;
+  return engine === 'firefox' ? options : { ...options, isMobile };
+}
+
+/** Rules for all scenarios come first, then those for its tags; a later one wins. */
+export function resolveOptions(settings: Settings, rules: BrowserRule[], tags: string[]): ResolvedOptions {
+  const configs = [...rules.filter(({ applies }) => !applies), ...rules.filter(({ applies }) => applies?.(tags))].map(
+    ({ config }) => config,
+  );
+  const [width, height] = settings.viewport;
+  const launch: BrowserLaunchOptions = { headless: windowMode(settings).headless, slowMo: settings.launch.slowMo };
+  const context: BrowserContextOptions = {
+    viewport: settings.demo.demo ? null : { width, height },
+    baseURL: settings.baseUrl,
+    ignoreHTTPSErrors: settings.ignoreHttpsErrors,
+  };
+  const args = settings.engine === 'chromium' ? [...settings.launch.args, ...REPEATABLE_RENDERING] : [];
+  for (const config of configs) {
+    Object.assign(launch, config.launch);
+    Object.assign(context, deviceOptions(config.device, settings), config.context);
+    args.push(...(config.launch?.args ?? []));
+  }
+  return { launch: { ...launch, args }, context };
+}

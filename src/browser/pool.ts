@@ -1,0 +1,100 @@
+// Owns a worker's browser, replaces it if it dies, and hands out a new context for each scenario.
+import { isDeepStrictEqual } from 'node:util';
+import { firstLine, messageOf, VerifyError } from '../core/errors.js';
+import type { Settings } from '../settings/settings.js';
+import { watchContext } from './activity.js';
+import { findBrowser } from './find.js';
+import type { ResolvedOptions } from './options.js';
+import {
+  type Browser,
+  type BrowserContext,
+  type BrowserLaunchOptions,
+  type Page,
+  playwright,
+  within,
+} from './playwright.js';
+
+export interface Tab {
+  context: BrowserContext;
+  page: Page;
+}
+
+async function launch(settings: Settings, options: BrowserLaunchOptions): Promise<Browser> {
+  const type = playwright()[settings.engine];
+  const { headless = true, args, slowMo } = options;
+  if (settings.wsEndpoint) {
+    const headers = { 'x-playwright-launch-options': JSON.stringify({ headless, args }) };
+    return type
+      .connect(settings.wsEndpoint, { headers, slowMo, exposeNetwork: '<loopback>', timeout: 30_000 })
+      .catch((error: unknown) => {
+        const fix = 'Start "npx playwright run-server" there, at the same Playwright version as here.';
+        throw new VerifyError(
+          `Cannot use the Playwright server at CABINET_VERIFY_WS_ENDPOINT: ${firstLine(messageOf(error))}. ${fix}`,
+        );
+      });
+  }
+  const executablePath = options.channel ? undefined : (options.executablePath ?? findBrowser(settings, headless));
+  return type.launch({ ...options, executablePath, handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false });
+}
+
+export class BrowserPool {
+  readonly #settings: Settings;
+  /** One for each distinct set of launch options. */
+  readonly #browsers = new Map<string, Promise<Browser>>();
+  #spare: { options: ResolvedOptions; tab: Promise<Tab | null> } | null = null;
+  #closed = false;
+
+  constructor(settings: Settings) {
+    this.#settings = settings;
+  }
+
+  async #browser(options: BrowserLaunchOptions): Promise<Browser> {
+    const key = JSON.stringify(options);
+    const known = this.#browsers.get(key);
+    const running = known && (await known.catch(() => null));
+    if (running?.isConnected()) return running;
+    if (this.#closed) throw new VerifyError('The run is ending.');
+    const launching = launch(this.#settings, options);
+    this.#browsers.set(key, launching);
+    return launching;
+  }
+
+  async #create(options: ResolvedOptions): Promise<Tab> {
+    const browser = await this.#browser(options.launch);
+    const context = await browser.newContext(options.context);
+    await watchContext(context);
+    return { context, page: await context.newPage() };
+  }
+
+  /** Starts on the next scenario's empty context. Not where a window would pop up, or where options read or write files. */
+  prepare(options: ResolvedOptions): void {
+    const { storageState, recordVideo, recordHar } = options.context;
+    if (this.#spare || !options.launch.headless || storageState || recordVideo || recordHar) return;
+    this.#spare = { options, tab: this.#create(options).catch(() => null) };
+  }
+
+  async open(options: ResolvedOptions): Promise<Tab> {
+    const spare = this.#spare;
+    this.#spare = null;
+    const ready = await spare?.tab;
+    if (ready && isDeepStrictEqual(spare?.options, options) && !ready.page.isClosed()) return ready;
+    await ready?.context.close().catch(() => {});
+    // A browser that died a moment ago may still have looked connected.
+    return this.#create(options).catch((error: unknown) =>
+      /closed|crash/i.test(messageOf(error)) ? this.#create(options) : Promise.reject(error),
+    );
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await Promise.all(
+      [...this.#browsers.values()].map((browser) =>
+        within(
+          10_000,
+          browser.then((running) => running.close()),
+          null,
+        ),
+      ),
+    );
+  }
+}

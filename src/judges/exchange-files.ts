@@ -1,0 +1,91 @@
+// The files in the e2e folder through which other programs follow a run and answer it.
+import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { codeOf } from '../core/errors.js';
+import { LIMITS } from '../core/limits.js';
+import type { Download, PictureFacts, Why } from '../core/question.js';
+import type { ScenarioRef } from '../core/scenario.js';
+import { isRecord, parseJson } from '../core/text.js';
+import { readText } from '../files/text-file.js';
+import type { Question } from './judge.js';
+
+export const PENDING = '.verdict-pending.json';
+export const RESPONSE = '.verdict-response.json';
+/** Where a reply goes that was not recorded, so that its notes are not lost. */
+export const IGNORED = '.verdict-ignored.json';
+const PROGRESS = '.verify-progress.jsonl';
+
+/** All paths are absolute. */
+export interface Pending {
+  checkId: string;
+  description: string;
+  screenshotPath: string | null;
+  pathHash: string;
+  acItemId: string | null;
+  requestId: string;
+  runId: string;
+  pid: number;
+  role: string;
+  scenario: ScenarioRef;
+  steps: string[];
+  why: Why | null;
+  picture: PictureFacts | null;
+  downloads: Download[];
+}
+
+export function pendingOf(root: string, question: Question): Pending {
+  const { checkId, screenshotPath, pathHash, acItemId, requestId, runId, role, scenario, steps, asked } = question;
+  const absolute = (path: string | undefined): string | undefined => path && resolve(root, path);
+  const { why } = asked;
+  return {
+    checkId,
+    description: asked.question,
+    screenshotPath: screenshotPath && resolve(root, screenshotPath),
+    pathHash,
+    acItemId,
+    requestId,
+    runId,
+    pid: process.pid,
+    role,
+    scenario,
+    steps,
+    why: why ? { ...why, earlierPicture: absolute(why.earlierPicture), diffPath: absolute(why.diffPath) } : null,
+    picture: asked.picture ?? null,
+    downloads: (asked.downloads ?? []).map(({ name, path }) => ({ name, path: resolve(root, path) })),
+  };
+}
+
+function isRunning(pid: unknown): boolean {
+  try {
+    return typeof pid === 'number' && pid > 0 && process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}
+
+/** The open question, if the run that asked it is still alive. */
+export function readPending(root: string): Pending | null {
+  try {
+    const value = parseJson(readText(join(root, PENDING), LIMITS.sourceBytes));
+    return isRecord(value) && isRecord(value.scenario) && isRunning(value.pid) ? (value as unknown as Pending) : null;
+  } catch {
+    return null;
+  }
+}
+
+/** Removes the question of a run that was killed. */
+export function clearDeadQuestion(root: string): void {
+  if (!readPending(root)) rmSync(join(root, PENDING), { force: true });
+}
+
+export function resetProgress(root: string): void {
+  writeFileSync(join(root, PROGRESS), '');
+}
+
+export function appendProgress(root: string, event: Record<string, unknown>): void {
+  try {
+    appendFileSync(join(root, PROGRESS), `${JSON.stringify({ ...event, ts: new Date().toISOString() })}\n`);
+  } catch {
+    // Progress is a courtesy to watchers; the ledger is the record.
+  }
+}

@@ -1,0 +1,49 @@
+// A question as the terminal shows it.
+import { resolve } from 'node:path';
+import { bareId } from '../core/check-id.js';
+import type { Download, Why } from '../core/question.js';
+import { shortSha } from '../core/text.js';
+import { type Colors, fileLink, indent, inert, inertLine } from '../terminal/style.js';
+
+export interface Shown {
+  checkId: string;
+  text: string;
+  screenshotPath: string | null;
+  why?: Why;
+  downloads?: Download[];
+}
+
+export function presentQuestion(
+  c: Colors,
+  root: string,
+  { checkId, text, screenshotPath, why, downloads = [] }: Shown,
+): string {
+  const [title = '', ...more] = inert(text).split('\n');
+  const lines = [
+    `  ${c.cyan.bold('?')} ${c.bold(`${inertLine(bareId(checkId))} ${title}`)}`,
+    ...more.map((line) => indent(line, 4)),
+  ];
+  const field = (name: string, value: string): number =>
+    lines.push(`    ${c.dim(name.padEnd(9))}${indent(value, 13).trimStart()}`);
+  const link = (path: string, label: string = path): string => fileLink(c, resolve(root, path), label);
+  if (why) field('Why', inert(why.text));
+  if (why?.earlier) {
+    const { label, date, gitSha, notes } = why.earlier;
+    field('Earlier', inert(`${label} on ${date.slice(0, 10)} at ${shortSha(gitSha)}${notes ? `: ${notes}` : ''}`));
+  }
+  if (screenshotPath) field('Picture', link(screenshotPath));
+  if (why?.earlierPicture) field('Before', link(why.earlierPicture));
+  if (why?.diffPath) field('Diff', link(why.diffPath));
+  for (const { name, path } of downloads) field('Download', link(path, name));
+  if (why?.maskSuggestion) {
+    field(
+      'Hint',
+      `${inertLine(why.maskSuggestion)} changes on every run: give it data-verify-mask, or add it to CABINET_VERIFY_MASK`,
+    );
+  }
+  return lines.join('\n');
+}
+
+export function choices(c: Colors): string {
+  return `    ${c.green('[P]ass')}  ${c.red('[I]ssues')}  ${c.yellow('[S]kip')}  ${c.cyan('[N]ote')}  ${c.dim('then any notes, as in: i logo is clipped')}`;
+}

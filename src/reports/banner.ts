@@ -1,0 +1,65 @@
+// The lines that close a run and its report.
+import type { Outcome, Tally } from '../core/outcome.js';
+import { dollars, plural, shortSha } from '../core/text.js';
+import { comparedPictures } from '../core/verdict.js';
+import { type Colors, inert } from '../terminal/style.js';
+import type { RunReport } from './run-report.js';
+
+export function codeLabel({ gitSha, uncommitted }: Pick<RunReport, 'gitSha' | 'uncommitted'>): string {
+  return gitSha === 'unknown'
+    ? 'no git commit'
+    : `commit ${shortSha(gitSha)}${uncommitted ? ' with uncommitted changes' : ''}`;
+}
+
+export function tallyText(tally: Tally): string {
+  const counted: [number, string][] = [
+    [tally.failed, plural(tally.failed, 'failure')],
+    [tally.issues, plural(tally.issues, 'issue')],
+    [tally.unjudged, `${tally.unjudged} not judged by a person`],
+    [tally.autoPassed, `${plural(tally.autoPassed, 'automatic check')} passed`],
+    [tally.passed, `${tally.passed} passed by a person`],
+    [tally.skipped, `${tally.skipped} skipped`],
+    [tally.flaky, `${tally.flaky} flaky`],
+  ];
+  return [plural(tally.scenarios, 'scenario'), ...counted.flatMap(([count, text]) => (count > 0 ? text : []))].join(
+    ', ',
+  );
+}
+
+/** The facts under the outcome, as plain sentences. */
+export function summaryLines(report: RunReport): string[] {
+  const { tally, remarks } = report;
+  const findings = report.scenarios.flatMap((scenario) => scenario.findings);
+  const blind = findings.filter(({ kind, row }) => kind === 'reused' && !comparedPictures(row)).length;
+  const models = findings.filter(({ row }) => row.source === 'claude').length;
+  const notes = [
+    ...(blind > 0 ? [`${blind} reused with no picture compared`] : []),
+    ...(models > 0 ? [`${models} answered by a model`] : []),
+  ];
+  const hasHumanChecks = findings.some(({ row }) => row.source !== 'auto');
+  return [
+    ...remarks,
+    ...(hasHumanChecks
+      ? [
+          `Human checks: ${tally.reused} reused, ${tally.asked} asked${notes.length > 0 ? ` (${notes.join('; ')})` : ''}.`,
+        ]
+      : []),
+  ];
+}
+
+function paintOutcome(c: Colors, outcome: Outcome): string {
+  const paint = { PASSED: c.green, FAILED: c.red, ISSUES: c.red, UNJUDGED: c.yellow, INTERRUPTED: c.yellow }[outcome];
+  return c.level > 0 ? paint.inverse.bold(` ${outcome} `) : outcome;
+}
+
+export function bannerLines(c: Colors, report: RunReport, alwaysCost: boolean): string[] {
+  const { waiting } = report.tally;
+  return [
+    `${paintOutcome(c, report.outcome)}  ${tallyText(report.tally)}`,
+    ...summaryLines(report).map((line) => `  ${inert(line)}`),
+    ...(waiting > 0
+      ? [`  ${plural(waiting, 'check')} waiting for review: ${c.bold('npx cabinet-verify-review')}`]
+      : []),
+    ...(alwaysCost || report.costUsd > 0 ? [`  Total cost: ${dollars(report.costUsd)}`] : []),
+  ];
+}
