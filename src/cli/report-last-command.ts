@@ -1,0 +1,97 @@
+// cabinet-verify-report-last: one run's report, in each of its forms. What a plain call does not need is loaded late.
+import { resolve } from 'node:path';
+import { UsageError } from '../core/errors.js';
+import { writeWhole } from '../files/write.js';
+import { pickRun } from '../ledger/layout.js';
+import { loadRunReport, type RunReport } from '../reports/run-report.js';
+import { runJson, runText } from '../reports/run-views.js';
+import { inert, inertJson, inertLine } from '../terminal/style.js';
+import type { Command, Context } from './command.js';
+
+const options = {
+  json: { type: 'boolean' },
+  markdown: { type: 'boolean' },
+  html: { type: 'string' },
+  junit: { type: 'string' },
+  merge: { type: 'boolean' },
+  'file-actions': { type: 'boolean' },
+  'include-notes': { type: 'boolean' },
+  'dry-run': { type: 'boolean' },
+} as const;
+
+type Own = Context<typeof options>;
+
+function checkUsage({ flags, positionals }: Own): void {
+  if ([flags.json, flags.markdown, flags['file-actions']].filter(Boolean).length > 1)
+    throw new UsageError('Choose one of --json, --markdown and --file-actions.');
+  if ((flags['dry-run'] || flags['include-notes']) && !flags['file-actions'])
+    throw new UsageError('--dry-run and --include-notes go with --file-actions.');
+  if (flags.merge && positionals.length === 0) throw new UsageError('--merge needs at least one folder.');
+  if (!flags.merge && positionals.length > 1) throw new UsageError('Name one run at most.');
+  if (flags.html === '' || flags.junit === '') throw new UsageError('--html and --junit need a file name.');
+}
+
+async function chooseRun({ root, flags, positionals, warn }: Own): Promise<string> {
+  if (!flags.merge) return pickRun(root, positionals[0]);
+  const { runIds, warnings } = (await import('../ledger/merge.js')).mergeRuns(root, positionals);
+  for (const warning of warnings) warn(warning);
+  return pickRun(root, runIds.at(-1));
+}
+
+async function file({ root, flags, c, print }: Own, report: RunReport): Promise<number> {
+  const [{ fileActions }, { findTracker }] = await Promise.all([
+    import('../reports/filing.js'),
+    import('../reports/trackers.js'),
+  ]);
+  const tracker = findTracker(root, process.env);
+  const filings = await fileActions(root, report, {
+    tracker,
+    includeNotes: flags['include-notes'] ?? false,
+    dryRun: flags['dry-run'] ?? false,
+  });
+  for (const { state, title, detail } of filings) {
+    print(`${(state === 'failed' ? c.red : state === 'filed' ? c.green : c.dim)(state.padEnd(15))}${title}`);
+    if (detail) print(c.dim(`${' '.repeat(15)}${state === 'failed' ? inert(detail) : inertLine(detail)}`));
+  }
+  const failed = filings.some(({ state }) => state === 'failed');
+  if (filings.length === 0) print(`Nothing to file in ${inertLine(report.runId)}.`);
+  if (failed) print(`Run this again to retry what ${tracker?.name} refused; nothing is filed twice.`);
+  return failed ? 1 : 0;
+}
+
+function save(path: string, content: string): void {
+  writeWhole(resolve(path), content);
+  process.stderr.write(`Wrote ${inertLine(resolve(path))}\n`);
+}
+
+export const reportLastCommand: Command<typeof options> = {
+  name: 'cabinet-verify-report-last',
+  options,
+  takesArguments: true,
+  help: `Usage: cabinet-verify-report-last [runId] [options]
+       cabinet-verify-report-last --merge DIR... [options]
+
+Reports on the latest run, or on the one named: issues and failures first.
+
+  --json           Print the report as JSON
+  --markdown       Print it as Markdown, for a pull request
+  --html FILE      Also write a self-contained sign-off page
+  --junit FILE     Also write JUnit XML
+  --merge DIR...   First bring in the runs of other folders, such as shards
+  --file-actions   File each issue and failure in the project's tracker, once
+  --include-notes  With --file-actions: file N verdicts too
+  --dry-run        With --file-actions: only say what would be filed`,
+
+  async run(context): Promise<number> {
+    const { root, flags, c, redact, print, warn } = context;
+    checkUsage(context);
+    const report = await loadRunReport(root, await chooseRun(context), redact);
+    for (const warning of report.warnings) warn(warning);
+    if (flags.html) save(flags.html, (await import('../reports/html.js')).runHtml(root, report));
+    if (flags.junit) save(flags.junit, (await import('../reports/junit.js')).runJunit(report));
+    if (flags['file-actions']) return file(context, report);
+    if (flags.markdown) print((await import('../reports/markdown.js')).runMarkdown(report));
+    else print(flags.json ? inertJson(runJson(report)) : runText(c, root, report));
+    return flags.merge && report.missingShards.length > 0 ? 1 : 0;
+  },
+};

@@ -1,0 +1,62 @@
+// The demo and progress helpers of 0.2.3, for projects with hooks of their own.
+import { snapshot } from '../browser/camera.js';
+import type { Page } from '../browser/playwright.js';
+import { VerifyError } from '../core/errors.js';
+import { appendProgress, resetProgress } from '../judges/exchange-files.js';
+import { promptForPause } from '../judges/terminal.js';
+import { storePicture } from '../pictures/store.js';
+import { redactorFor } from '../settings/credentials.js';
+import { demoFlags } from '../settings/demo.js';
+import type { Env } from '../settings/env-file.js';
+import { Printer } from '../terminal/printer.js';
+import { indent, inert } from '../terminal/style.js';
+import { type DemoTally, runtime } from '../walkthrough/runtime.js';
+
+export function initDemo(env: Env = process.env): void {
+  runtime.demo = { active: demoFlags(env).demo, screenshots: [], stepsNarrated: 0, failuresPaused: 0 };
+}
+
+export function demoActive(): boolean {
+  return runtime.demo.active;
+}
+
+/** What the demo has done so far. Resets it. */
+export function drainDemo(): DemoTally {
+  const tally = runtime.demo;
+  initDemo({});
+  return tally;
+}
+
+/** Shows a failed step and, at a terminal, waits. Rejects if the person aborts. */
+export async function pauseOnFailure(
+  page: Page | null | undefined,
+  result: { status: string; message?: string } | undefined,
+  env: Env = process.env,
+  isTTY: boolean = Boolean(process.stdin.isTTY),
+): Promise<void> {
+  if (result?.status !== 'FAILED' || !demoFlags(env).pauseOnFail) return;
+  const printer = new Printer();
+  const png = await snapshot(page ?? undefined).catch(() => null);
+  const picture = png && storePicture(runtime.session?.root ?? process.cwd(), png);
+  runtime.demo.failuresPaused++;
+  if (picture) runtime.demo.screenshots.push(picture);
+  printer.line(
+    indent(
+      [printer.c.red('Step failed'), inert(redactorFor(env)(result.message ?? '')), picture].filter(Boolean).join('\n'),
+      2,
+    ),
+  );
+  const choice = isTTY ? await promptForPause(printer, 'the failed step').finally(() => printer.release()) : 'continue';
+  if (choice !== 'continue') throw new VerifyError('Aborted at a failed step.');
+}
+
+export function initProgress(cwd: string = process.cwd()): void {
+  runtime.progressRoot = cwd;
+  resetProgress(cwd);
+}
+
+/** Does nothing before `initProgress` or the start of a run. */
+export function emitProgress(event: Record<string, unknown>): void {
+  const root = runtime.progressRoot ?? runtime.session?.root;
+  if (root) appendProgress(root, event);
+}

@@ -1,0 +1,79 @@
+// The run's home in Cucumber's main process: it starts the host when first needed, and ends it with the process.
+import { constants } from 'node:os';
+import { windowMode } from '../browser/find.js';
+import { within } from '../browser/playwright.js';
+import { messageOf } from '../core/errors.js';
+import { misnamedVariables, readSettings } from '../settings/settings.js';
+import { inert } from '../terminal/style.js';
+import { RunHost } from '../walkthrough/host.js';
+import { type Hub, serveHub } from '../walkthrough/hub.js';
+import { invoke, linkThrough, type RunLink } from '../walkthrough/link.js';
+import { loadPlan } from './plan.js';
+
+export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const SHUTDOWN_MS = 10_000;
+const NEVER = new Promise<never>(() => {});
+
+export class Coordinator {
+  /** Once the run is interrupted its calls never return, so that closing the browser is not taken for a failure. */
+  readonly link: RunLink = linkThrough(async (method, args) => {
+    this.#starting ??= this.#start();
+    const host = this.#host ?? (await this.#starting);
+    return this.#exitCode === null ? invoke(host, method, args) : NEVER;
+  });
+  readonly hub: Hub = serveHub(this.link);
+  readonly #root: string;
+  readonly #warnings: string[];
+  readonly #closeBrowser: () => Promise<void>;
+  #starting: Promise<RunHost> | null = null;
+  #host: RunHost | null = null;
+  #strict = false;
+  /** Set once the run is interrupted. */
+  #exitCode: number | null = null;
+
+  constructor(root: string, warnings: string[], closeBrowser: () => Promise<void>) {
+    this.#root = root;
+    this.#warnings = warnings;
+    this.#closeBrowser = closeBrowser;
+    for (const signal of SIGNALS)
+      process.on(signal, () => this.#interrupt(`it was stopped by ${signal}`, 128 + constants.signals[signal]));
+    process.on('exit', (code) => this.#finish(code));
+  }
+
+  async #start(): Promise<RunHost> {
+    try {
+      const settings = readSettings(process.env);
+      const { notice } = windowMode(settings);
+      const host = new RunHost(this.#root, settings, await loadPlan(), () =>
+        this.#interrupt('it was ended at a prompt', 130),
+      );
+      for (const warning of [...this.#warnings, ...misnamedVariables(process.env)])
+        void host.say(null, 'warning', warning);
+      if (notice) void host.say(null, 'info', notice);
+      this.#strict = settings.strict;
+      this.#host = host;
+      return host;
+    } catch (error) {
+      process.stderr.write(`cabinet-verify cannot start: ${inert(messageOf(error))}\n`);
+      process.exit(1);
+    }
+  }
+
+  async #interrupt(reason: string, exitCode: number): Promise<never> {
+    if (this.#exitCode !== null) return NEVER;
+    this.#exitCode = exitCode;
+    // After a hang-up, the terminal refuses what is still to be said.
+    for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+    this.#host?.interrupt(reason);
+    await within(SHUTDOWN_MS, Promise.all([this.hub.stopWorkers(), this.#closeBrowser()]), null);
+    process.exit(exitCode);
+  }
+
+  /** At exit, so that the banner comes after Cucumber's own summary and knows Cucumber's verdict. */
+  #finish(code: number): void {
+    this.hub.close();
+    const outcome = this.#host?.finish(code).outcome ?? 'PASSED';
+    const fails = outcome === 'FAILED' || outcome === 'INTERRUPTED' || (this.#strict && outcome !== 'PASSED');
+    if (fails && code === 0) process.exitCode = this.#exitCode ?? 1;
+  }
+}

@@ -1,0 +1,37 @@
+// Asks Cucumber what its command line selects. A plugin would be told, but a project need not have one configured.
+import { createRequire } from 'node:module';
+import { PassThrough } from 'node:stream';
+import type * as Api from '@cucumber/cucumber/api';
+import type { Plan } from '../walkthrough/host.js';
+
+/** Takes out the options that choose the configuration; the rest is configuration itself. */
+function splitArguments(argv: string[]): Api.ILoadConfigurationOptions {
+  const [provided, profiles]: [string[], string[]] = [[], []];
+  let file: string | undefined;
+  for (let at = 0; at < argv.length; at++) {
+    const argument = argv[at] ?? '';
+    const [, name, attached] = /^(--config|--profile|-c|-p)(?:=|(?<!--\w+)|$)(.*)$/.exec(argument) ?? [];
+    const value = name && (attached || argv[++at]);
+    if (!value) provided.push(argument);
+    else if (name === '-c' || name === '--config') file = value;
+    else profiles.push(value);
+  }
+  return { file, profiles, provided };
+}
+
+export async function loadPlan(): Promise<Plan> {
+  const unknown: Plan = { total: null, shard: null, parallel: false };
+  if (!/cucumber(-js|\.js)$/.test(process.argv[1] ?? '')) return unknown;
+  const { loadConfiguration, loadSources } = createRequire(import.meta.url)('@cucumber/cucumber/api') as typeof Api;
+  const quiet = { stdout: new PassThrough().resume(), stderr: new PassThrough().resume(), debug: false };
+  const { useConfiguration, runConfiguration } = await loadConfiguration(splitArguments(process.argv.slice(2)), quiet);
+  const { plan } = await loadSources({ ...runConfiguration.sources, shard: undefined }, quiet);
+  const [index = 1, count = 1] = useConfiguration.shard ? useConfiguration.shard.split('/').map(Number) : [];
+  const total = plan.filter((_pickle, position) => position % count === index - 1).length;
+  return {
+    // A project's plugin may filter further.
+    total: useConfiguration.plugin?.length ? null : total,
+    shard: useConfiguration.shard ? `${index}/${count}` : null,
+    parallel: useConfiguration.parallel > 1,
+  };
+}

@@ -1,0 +1,150 @@
+// One scenario in one worker: its browser context, its steps and how it ends.
+import { join } from 'node:path';
+import { type ITestCaseHookParameter, type ITestStepHookParameter, Status } from '@cucumber/cucumber';
+import { forwardErrors, keepDownloads } from '../browser/observe.js';
+import { within } from '../browser/playwright.js';
+import type { Tab } from '../browser/pool.js';
+import { captioner } from '../browser/stage.js';
+import { Trace } from '../browser/trace.js';
+import { bareId, builtInStep } from '../core/check-id.js';
+import { firstLine, messageOf, VerifyError } from '../core/errors.js';
+import type { Step } from '../core/scenario.js';
+import { runDir } from '../ledger/layout.js';
+import type { Attempt } from '../walkthrough/attempt.js';
+import type { Remark } from '../walkthrough/link.js';
+import { runtime } from '../walkthrough/runtime.js';
+import type { Session } from '../walkthrough/session.js';
+import { narrateStep } from '../walkthrough/step-api.js';
+
+const PAGE_ERRORS_SHOWN = 20;
+const NOT_RUN: Partial<Record<string, string>> = {
+  UNDEFINED: 'This step, or one after it, is undefined: no step definition matches it.',
+  AMBIGUOUS: 'This step, or one after it, is ambiguous: more than one step definition matches it.',
+  PENDING: 'This step is pending: its definition is not written yet.',
+};
+
+export class ScenarioRun {
+  readonly attempt: Attempt;
+  readonly #session: Session;
+  #tab: Tab | null = null;
+  #trace: Trace | null = null;
+  #caption: ((text: string) => Promise<void>) | null = null;
+  #stepSince = 0;
+
+  constructor(session: Session, attempt: Attempt) {
+    this.#session = session;
+    this.attempt = attempt;
+  }
+
+  #say(kind: Remark, text: string): Promise<void> {
+    return this.#session.link.say(this.attempt.id, kind, this.#session.redact(text));
+  }
+
+  async adopt(tab: Tab): Promise<void> {
+    const { root, info, settings } = this.#session;
+    const folder = runDir(root, info.runId);
+    const { context } = tab;
+    let errors = 0;
+    this.#tab = tab;
+    this.attempt.downloads = keepDownloads(context, join(folder, 'downloads', `${this.attempt.id}`));
+    if (settings.forwardConsole)
+      forwardErrors(context, (text) => errors++ < PAGE_ERRORS_SHOWN && this.#say('page-error', text.slice(0, 2000)));
+    if (settings.demo.narrate) this.#caption = captioner(context);
+    if (!settings.demo.trace) return;
+    const trace = new Trace(context, this.attempt.scenario.ref.title, join(folder, `trace-${this.attempt.id}`));
+    await trace.start();
+    this.#trace = trace;
+    this.attempt.privately = (work) => trace.without(work);
+  }
+
+  async beforeStep({ pickle, pickleStep }: ITestStepHookParameter): Promise<void> {
+    const { attempt } = this;
+    attempt.stepCount = pickle.steps.findIndex(({ id }) => id === pickleStep.id) + 1;
+    attempt.step = attempt.scenario.steps[attempt.stepCount - 1];
+    attempt.recorded.clear();
+    if (this.#caption) {
+      const words = this.#session.redact(narrateStep(pickleStep.text));
+      runtime.demo.stepsNarrated++;
+      await Promise.all([this.#say('narration', words), this.#caption(words)]);
+    }
+    this.#stepSince = performance.now();
+  }
+
+  #failStep(step: Step, error: unknown): Promise<void> {
+    const { kind, argument = '' } = builtInStep(step.body) ?? {};
+    const checkId =
+      (kind !== 'checklist' && bareId(argument)) || `step-${this.attempt.scenario.steps.indexOf(step) + 1}`;
+    const durationMs = Math.round(performance.now() - this.#stepSince);
+    return this.#session.fail(this.attempt, { checkId, stepText: step.text, durationMs }, error);
+  }
+
+  async afterStep({ result, error }: ITestStepHookParameter): Promise<void> {
+    const { attempt } = this;
+    const { link, settings, redact } = this.#session;
+    const { step } = attempt;
+    try {
+      if (!step || !result || result.status === Status.SKIPPED) return;
+      if (result.status === Status.PASSED) return await link.progress({ event: 'check-pass', step: redact(step.body) });
+      const cause = error ?? NOT_RUN[result.status] ?? result.message;
+      const message = this.#session.describe(cause);
+      if (!attempt.recorded.has(message)) await this.#failStep(step, cause);
+      await link.progress({ event: 'check-fail', step: redact(step.body), error: message });
+      if (!settings.demo.pauseOnFail || result.status !== Status.FAILED) return;
+      runtime.demo.failuresPaused++;
+      // Cucumber skips the steps after a failed one. `finish` fails the scenario instead.
+      if ((await link.pause(attempt.id, redact(step.text))) === 'continue') result.status = Status.PASSED;
+    } finally {
+      attempt.step = undefined;
+    }
+  }
+
+  /** Cucumber runs no hook around a step that it cannot match, so only the scenario's result tells of one. */
+  async #recordUnseenFailure({ status, message }: NonNullable<ITestCaseHookParameter['result']>): Promise<void> {
+    const { attempt } = this;
+    const unmatched =
+      status === Status.UNDEFINED || status === Status.AMBIGUOUS
+        ? attempt.scenario.steps[attempt.stepCount]
+        : undefined;
+    this.#stepSince = performance.now();
+    if (unmatched) await this.#failStep(unmatched, NOT_RUN[status]);
+    else
+      await this.#session.fail(attempt, { checkId: 'hook', stepText: 'A hook' }, NOT_RUN[status] ?? message ?? status);
+  }
+
+  /** Saves the trace and closes the context. A dead browser is no reason to fail here. */
+  async close(): Promise<void> {
+    const [trace, tab] = [this.#trace, this.#tab];
+    [this.#trace, this.#tab] = [null, null];
+    await this.attempt.downloads();
+    const saved = await trace?.save(this.#session.root).then(
+      (path) => `Trace: npx playwright show-trace ${path}`,
+      (error: unknown) => `The trace was not saved: ${firstLine(messageOf(error))}`,
+    );
+    if (saved) void this.#say('info', saved);
+    if (tab) await within(30_000, tab.context.close(), null);
+  }
+
+  async finish({ result }: Pick<ITestCaseHookParameter, 'result'>): Promise<void> {
+    const { attempt } = this;
+    const status = result?.status ?? Status.PASSED;
+    const ranWell = status === Status.PASSED || status === Status.SKIPPED;
+    try {
+      if (result && !ranWell && !attempt.failure) await this.#recordUnseenFailure(result);
+      if (attempt.costUsd) {
+        const text = 'Cost of the steps after the last check';
+        await this.#session.record(
+          attempt,
+          { checkId: 'cost', stepText: text, verdict: 'auto:pass', source: 'auto', durationMs: 0 },
+          text,
+        );
+      }
+    } finally {
+      attempt.closed = true;
+      await this.close();
+      const outcome = attempt.failure || !ranWell ? 'failed' : status === Status.SKIPPED ? 'skipped' : 'passed';
+      await this.#session.link.endAttempt(attempt.id ?? '', outcome);
+    }
+    if (attempt.failure && ranWell)
+      throw new VerifyError(`The scenario went on after a failure, but has failed: ${attempt.failure}`);
+  }
+}

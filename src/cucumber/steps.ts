@@ -1,0 +1,50 @@
+// The built-in steps.
+import { defineStep } from '@cucumber/cucumber';
+import { afterId, bareId } from '../core/check-id.js';
+import { addressOf } from '../settings/address.js';
+import { runRegisteredCheck } from '../walkthrough/auto-check.js';
+import { askHumanVerdict, walkManualChecklist } from '../walkthrough/human-check.js';
+import { runtime } from '../walkthrough/runtime.js';
+import { SignIns } from '../walkthrough/signing-in.js';
+import type { CabinetVerifyWorld } from './world.js';
+
+type Body = (world: CabinetVerifyWorld, first: string, second: string) => Promise<unknown>;
+
+/** Defines a step that may or may not have a table or DocString. With none, Cucumber puts a callback in its place. */
+function step(pattern: string, body: Body): void {
+  const parameters = pattern.split('{').length - 1;
+  function code(this: CabinetVerifyWorld, ...args: unknown[]): Promise<void> | undefined {
+    const [first = '', second = ''] = args.slice(0, parameters) as string[];
+    const done = body(this, first, second).then(() => {});
+    const callback = args[parameters];
+    if (typeof callback !== 'function') return done;
+    done.then(
+      () => callback(),
+      (error: unknown) => callback(error || 'Failed with no reason'),
+    );
+    return undefined;
+  }
+  defineStep(pattern, Object.defineProperty(code, 'length', { value: parameters + 1 }));
+}
+
+function ask(world: CabinetVerifyWorld, text: string): Promise<unknown> {
+  const { docString, table } = runtime.running.current().step ?? {};
+  const question = [
+    afterId(text) || 'Does this look right?',
+    docString,
+    ...(table ?? []).map((row) => row.join(' | ')),
+  ];
+  return askHumanVerdict(world.page, bareId(text), question.filter(Boolean).join('\n'));
+}
+
+export function defineSteps(): void {
+  const signIns = new SignIns();
+  // Preflight is the gate; this step only lets a walkthrough say what it assumes.
+  step('the local dev stack is up', async () => {});
+  step('I am signed in as the {string} role', (world, role) => signIns.as(world, role));
+  step('I navigate to {string}', async (world, route) => world.page.goto(addressOf(world.baseUrl, route)));
+  step('check {string} {}', async (world, name, trailing) => runRegisteredCheck(world, name, trailing));
+  step('check {string}', async (world, name) => runRegisteredCheck(world, name, ''));
+  step('ask the human {string}', async (world, text) => ask(world, text));
+  step('walk the manual checklist {string}', (_world, path) => walkManualChecklist(path));
+}

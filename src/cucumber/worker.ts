@@ -1,0 +1,96 @@
+// Runs scenarios in one of Cucumber's workers, or in its main process when the run is serial.
+import type { ITestCaseHookParameter } from '@cucumber/cucumber';
+import { resolveOptions } from '../browser/options.js';
+import { BrowserPool } from '../browser/pool.js';
+import { VerifyError } from '../core/errors.js';
+import type { Scenario } from '../core/scenario.js';
+import { ensure } from '../core/text.js';
+import { compileScenarios, pickleKey } from '../features/gherkin.js';
+import { storedPath } from '../files/paths.js';
+import { readSettings } from '../settings/settings.js';
+import { Attempt } from '../walkthrough/attempt.js';
+import type { RunLink } from '../walkthrough/link.js';
+import { runtime } from '../walkthrough/runtime.js';
+import { Session } from '../walkthrough/session.js';
+import { ScenarioRun } from './scenario-run.js';
+import type { CabinetVerifyWorld } from './world.js';
+
+export class Worker {
+  current: ScenarioRun | null = null;
+  readonly #root: string;
+  readonly #compiled = new Map<string, Map<string, Scenario>>();
+  #pool: BrowserPool | null = null;
+
+  constructor(root: string) {
+    this.#root = root;
+  }
+
+  async start(link: RunLink): Promise<void> {
+    const info = await link.start();
+    const settings = readSettings(process.env);
+    runtime.session = new Session(this.#root, settings, link, info);
+    runtime.demo.active = settings.demo.demo;
+    this.#pool = new BrowserPool(settings);
+  }
+
+  #scenarioOf({ gherkinDocument, pickle }: ITestCaseHookParameter): Scenario {
+    const file = storedPath(this.#root, pickle.uri);
+    const scenario = ensure(this.#compiled, file, () => compileScenarios(gherkinDocument, file)).get(pickleKey(pickle));
+    if (!scenario)
+      throw new VerifyError(`The scenario "${pickle.name}" is not in ${file}. Does a plugin make up scenarios?`);
+    return scenario;
+  }
+
+  async before(world: CabinetVerifyWorld, parameter: ITestCaseHookParameter): Promise<'skipped' | undefined> {
+    const session = runtime.running;
+    const { settings, link, redact } = session;
+    await this.after({});
+    const scenario = this.#scenarioOf(parameter);
+    const id = await link.beginAttempt({
+      scenario: scenario.ref,
+      steps: scenario.steps.map(({ text }) => redact(text)),
+      stepsHash: scenario.stepsHash,
+    });
+    if (id === null || !this.#pool) return 'skipped';
+    world.role = scenario.ref.role;
+    world.baseUrl ??= settings.baseUrl;
+    world.tracing = settings.demo.trace;
+    const attempt = new Attempt(id, scenario, world);
+    attempt.attach = (data, mediaType) => {
+      try {
+        if (!attempt.closed) world.attach?.(data as Buffer, mediaType);
+      } catch {
+        // Cucumber takes attachments only while a step or hook runs.
+      }
+    };
+    session.attempt = attempt;
+    this.current = new ScenarioRun(session, attempt);
+    try {
+      const options = resolveOptions(settings, runtime.browserRules, scenario.tags);
+      const tab = await this.#pool.open(options);
+      Object.assign(world, tab);
+      await this.current.adopt(tab);
+      this.#pool.prepare(options);
+    } catch (error) {
+      await session.fail(attempt, { checkId: 'hook', stepText: 'Opening the browser' }, error);
+      throw error;
+    }
+    return undefined;
+  }
+
+  async after(parameter: Pick<ITestCaseHookParameter, 'result'>): Promise<void> {
+    const { current } = this;
+    if (!current) return;
+    try {
+      await current.finish(parameter);
+    } finally {
+      this.current = null;
+      runtime.running.attempt = null;
+    }
+  }
+
+  async stop(): Promise<void> {
+    await this.current?.close();
+    await this.#pool?.close();
+  }
+}

@@ -1,0 +1,121 @@
+// Records a verdict from the page: in the ledger of the run that took the picture, or as the reply that a run waits for.
+import { linkSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { codeOf, VerifyError } from '../core/errors.js';
+import { notesProblem } from '../core/limits.js';
+import { isRecord } from '../core/text.js';
+import { typedNotes } from '../core/verdict.js';
+import { acquireLock } from '../files/lock.js';
+import { RESPONSE, readPending } from '../judges/exchange-files.js';
+import { runDir } from '../ledger/layout.js';
+import { appendRow, newId } from '../ledger/write-run.js';
+import type { ReviewQueue } from './queue.js';
+import type { ReviewItem, VerdictRequest } from './wire.js';
+
+const CONFIRM_MS = 5000;
+
+export class RequestError extends VerifyError {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+function alreadyAnswered(): RequestError {
+  return new RequestError(
+    409,
+    'This check was answered elsewhere, or replaced by a newer run, so your verdict was not recorded. Look again.',
+  );
+}
+
+function parseRequest(body: unknown): VerdictRequest {
+  const { id, revision, verdict, notes } = isRecord(body) ? body : ({} as Record<string, unknown>);
+  const isVerdict = verdict === 'P' || verdict === 'I' || verdict === 'S' || verdict === 'N';
+  if (!isVerdict || typeof id !== 'string' || typeof revision !== 'string' || typeof notes !== 'string') {
+    throw new RequestError(400, 'A verdict needs an id, a revision, notes, and one of P, I, S and N.');
+  }
+  const problem = notesProblem(notes);
+  if (problem) throw new RequestError(413, `Not recorded: ${problem}.`);
+  return { id, revision, verdict, notes: notes.trim() };
+}
+
+/** Linking puts the whole reply in place at once, and fails if another is there already. */
+function placeReply(root: string, reply: object): void {
+  const draft = join(root, `.verdict-${newId()}.tmp`);
+  try {
+    writeFileSync(draft, JSON.stringify(reply));
+    linkSync(draft, join(root, RESPONSE));
+  } catch (error) {
+    throw codeOf(error) === 'EEXIST' ? alreadyAnswered() : error;
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+/** The page is told of success only once the run has the row on disk. */
+async function answerRun(
+  root: string,
+  queue: ReviewQueue,
+  item: ReviewItem,
+  { verdict, notes }: VerdictRequest,
+): Promise<void> {
+  const requestId = item.revision;
+  if (readPending(root)?.requestId !== requestId) throw alreadyAnswered();
+  placeReply(root, { verdict, notes, requestId });
+  for (const deadline = performance.now() + CONFIRM_MS; performance.now() < deadline; await sleep(10)) {
+    const entry = queue
+      .capturesIn(item.runId)
+      .flatMap(({ entries }) => entries)
+      .find(({ detail }) => detail?.id === requestId);
+    if (entry?.row.verdict === `human:${verdict}`) return;
+    if (entry) throw alreadyAnswered();
+  }
+  throw new RequestError(
+    502,
+    `The run did not record this verdict. Its output says why; the reply is kept in ${RESPONSE}.`,
+  );
+}
+
+async function appendVerdict(
+  root: string,
+  queue: ReviewQueue,
+  { id, runId }: ReviewItem,
+  { revision, verdict, notes }: VerdictRequest,
+): Promise<void> {
+  mkdirSync(runDir(root, runId), { recursive: true });
+  // Another review server may be open on the same folder.
+  const lock = await acquireLock(join(runDir(root, runId), 'review'));
+  try {
+    const capture = queue.capturesIn(runId).find((candidate) => candidate.id === id);
+    if (!capture || String(capture.last.line) !== revision) throw alreadyAnswered();
+    const { row, detail } = capture.last;
+    const amended = {
+      ...row,
+      verdict: `human:${verdict}`,
+      source: 'human' as const,
+      notes: typedNotes(verdict, queue.redact(notes)),
+      durationMs: 0,
+      costUsd: null,
+    };
+    appendRow(root, runId, amended, {
+      part: detail?.part ?? '',
+      attempt: detail?.attempt,
+      slot: capture.slot,
+      asked: detail?.asked,
+    });
+  } finally {
+    await lock.release();
+  }
+}
+
+export async function answer(root: string, queue: ReviewQueue, body: unknown): Promise<ReviewItem> {
+  const request = parseRequest(body);
+  const find = (): ReviewItem | undefined => queue.state().items.find(({ id }) => id === request.id);
+  const item = find();
+  if (item?.revision !== request.revision) throw alreadyAnswered();
+  await (item.live ? answerRun : appendVerdict)(root, queue, item, request);
+  return find() ?? { ...item, waiting: false, live: false };
+}

@@ -1,0 +1,47 @@
+// What the review server and its page say to each other.
+import type { EarlierVerdict, Rect } from '../core/question.js';
+import type { HumanVerdictChar, RowKind } from '../core/verdict.js';
+
+export interface ReviewItem {
+  /** One check of one scenario in one run. It stays the same when a verdict is added. */
+  id: string;
+  /** Changes with each verdict. An answer must name the revision that it saw. */
+  revision: string;
+  runId: string;
+  checkId: string;
+  question: string;
+  /** Tells scenarios apart. */
+  group: string;
+  scenario: string;
+  place: string;
+  role: string;
+  steps: string[];
+  why: string | null;
+  reason: string | null;
+  maskSuggestion: string | null;
+  picture: string | null;
+  earlierPicture: string | null;
+  regions: Rect[];
+  downloads: string[];
+  waiting: boolean;
+  /** A run is standing still until this is answered. */
+  live: boolean;
+  kind: RowKind;
+  label: string;
+  notes: string | null;
+  /** Newest first. */
+  earlier: EarlierVerdict[];
+}
+
+export interface ReviewState {
+  project: string;
+  runId: string | null;
+  items: ReviewItem[];
+}
+
+export interface VerdictRequest {
+  id: string;
+  revision: string;
+  verdict: HumanVerdictChar;
+  notes: string;
+}
