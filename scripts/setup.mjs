@@ -48,6 +48,7 @@ if (process.argv.includes('--tests')) {
   const programs = Object.entries({
     git: 'git',
     python3: 'python3',
+    openssl: 'openssl',
     ps: 'procps',
     shellcheck: 'shellcheck',
     ...onLinux,

@@ -1,8 +1,9 @@
 // Sets up a consuming project the way a user does: install.sh, the packed tarball, npm install.
 import { spawn, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
 export const repo = fileURLToPath(new URL('../..', import.meta.url));
@@ -77,4 +78,58 @@ export function useExample(e2e) {
     rmSync(join(e2e, folder), { recursive: true, force: true });
     cpSync(join(repo, 'fixtures/example/e2e', folder), join(e2e, folder), { recursive: true });
   }
+}
+
+export function writeFiles(root, files) {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), content);
+  }
+}
+
+/** Another project, in a git repository of its own, that shares an installed one's packages and configuration. */
+export function sibling(e2e, name, files) {
+  const root = join(e2e, '..', name);
+  writeFiles(root, files);
+  for (const file of ['package.json', 'cucumber.js', '.gitignore']) cpSync(join(e2e, file), join(root, file));
+  symlinkSync(join(e2e, 'node_modules'), join(root, 'node_modules'));
+  commit(root);
+  return root;
+}
+
+export function git(cwd, ...args) {
+  const settings = ['user.name=test', 'user.email=test@example.test', 'commit.gpgsign=false'];
+  return must('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], { cwd }).trim();
+}
+
+export function commit(root) {
+  git(root, 'init', '-q');
+  git(root, 'add', '-A');
+  git(root, 'commit', '-q', '--allow-empty', '-m', 'A change');
+  return git(root, 'rev-parse', 'HEAD');
+}
+
+export function pendingQuestion(root) {
+  try {
+    return JSON.parse(readFileSync(join(root, '.verdict-pending.json'), 'utf8'));
+  } catch {
+    return null;
+  }
+}
+
+/** Answers through the file exchange until `running` settles, and returns the questions. `answer` gives a verdict, a whole reply or nothing. */
+export async function whileAnswering(root, running, answer) {
+  const asked = [];
+  const ended = running.then(() => true);
+  while (!(await Promise.race([ended, sleep(10)]))) {
+    const question = pendingQuestion(root);
+    if (!question || asked.some(({ requestId }) => requestId === question.requestId)) continue;
+    asked.push(question);
+    const reply = await answer(question);
+    if (reply)
+      writeFiles(root, {
+        '.verdict-response.json': JSON.stringify(typeof reply === 'string' ? { verdict: reply } : reply),
+      });
+  }
+  return asked;
 }

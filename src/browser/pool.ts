@@ -77,7 +77,10 @@ export class BrowserPool {
     const spare = this.#spare;
     this.#spare = null;
     const ready = await spare?.tab;
-    if (ready && isDeepStrictEqual(spare?.options, options) && !ready.page.isClosed()) return ready;
+    // Only a round trip tells whether the browser has just died.
+    const fits =
+      ready && isDeepStrictEqual(spare?.options, options) && (await within(5000, ready.context.cookies(), null));
+    if (fits && !ready.page.isClosed()) return ready;
     await ready?.context.close().catch(() => {});
     // A browser that died a moment ago may still have looked connected.
     return this.#create(options).catch((error: unknown) =>

@@ -60,7 +60,7 @@ export function damageOver(history: History, pass: Mark, title: string): DamageM
 function whyUnjudged(tracks: Track[], atHash: Track[], waiting: Mark | undefined): string {
   if (waiting) return 'waits for review';
   if (atHash.some(({ last }) => kindOf(last.row) === 'model-pass')) return 'only a model has passed it';
-  return tracks.some(({ real }) => real) ? 'its steps were edited after the last verdict' : 'never judged';
+  return tracks.some(({ real }) => real) ? 'has no verdict for its present steps' : 'never judged';
 }
 
 export function humanStanding(today: Today, ref: ScenarioRef, past: Past, check: PlannedCheck): CheckStanding {

@@ -79,7 +79,8 @@ export function recall(
 
   let blocked: WhyReason | null = null;
   if (issue) blocked = 'open-issue';
-  else if (!latest) blocked = earlier && earlier.row.pathHash !== key.pathHash ? 'steps-edited' : 'new';
+  else if (!latest)
+    blocked = !earlier ? 'new' : [key.pathHash, ''].includes(earlier.row.pathHash) ? 'not-passed' : 'steps-edited';
   else if (kindOf(latest.row) !== 'pass') blocked = 'not-passed';
   else if (damageOver(history, latest, title)) blocked = 'damaged';
   else if (passed.length === 0 && isStoredPicture(latest.row.screenshotPath)) blocked = 'not-passed';

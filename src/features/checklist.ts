@@ -58,7 +58,6 @@ export function parseManualChecklist(markdown: string): ManualChecklistItem[] {
     const item = items.at(-1);
     if (fence) {
       if (marker === line && marker.startsWith(fence)) fence = null;
-      else if (item && line && !line.startsWith('#')) addExtra(item, line);
     } else if (marker) fence = marker;
     else if (/^##\s*[^\s#]/.test(line)) items.push(parseHeading(line.slice(2)));
     else if (item && line) addLine(item, line);

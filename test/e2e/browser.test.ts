@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { unzipSync } from 'fflate';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { ACCOUNT_ENV, startApp } from '../../fixtures/example/app/server.mjs';
-import { openPage } from '../support/browser.ts';
+import { browserPath, openPage } from '../support/browser.ts';
 import { startXvfb, until } from '../support/process.ts';
 import { ask, project, verdicts, visit } from '../support/project.ts';
 
@@ -150,7 +150,6 @@ test('each scenario has a context of its own, with options for all or by tag, do
 
 test('WS_ENDPOINT drives a browser on a Playwright server', async () => {
   const p = await project({ scenarios: { one: [visit(), ask('1.01')] } });
-  const { browserPath } = await import('../support/browser.ts');
   const script = `const server = await (await import('playwright')).chromium.launchServer({ host: '127.0.0.1', executablePath: process.argv[1] }); console.log(server.wsEndpoint());`;
   const server = p.spawn(process.execPath, ['--input-type=module', '-e', script, browserPath()]);
   const env = { WS_ENDPOINT: await until(() => server.stdout.trim()), BROWSER_PATH: '/no/local/browser' };

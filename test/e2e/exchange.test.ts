@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { appendFileSync, existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { sleep, until } from '../support/process.ts';
@@ -185,7 +186,6 @@ test("rows have the contract's fields, and each check hashes its own step", asyn
     'é1 auto:pass',
     'è1 auto:pass',
   ]);
-  const { createHash } = await import('node:crypto');
   const hash = (...steps) => createHash('sha256').update(steps.join('\n')).digest('hex').slice(0, 16);
   const own = ['Given the price is "1.04"', 'When 1.02 they type "hello"', "Then ask the human '1.04: single?'"];
   expect(rows.slice(0, 3).map(({ pathHash }) => pathHash)).toEqual([

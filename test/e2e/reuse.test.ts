@@ -181,7 +181,7 @@ describe('settled capture', () => {
       '/spinner': `${green}<script>done()</script><style>@keyframes s{to{rotate:1turn}}</style><p style="animation:s 1s infinite;width:40px">Wait</p><input autofocus>
         <svg><circle r="9" cy="20"><animate attributeName="cx" from="0" to="99" dur="1.1s" repeatCount="indefinite"/></circle></svg>`,
       '/restless': `${green}<p id="n"></p><script>done(); setInterval(() => { n.textContent = performance.now() }, 20)</script>`,
-      '/font': `${green}<script>done(); setTimeout(() => { box.style.fontFamily = 'x'; box.textContent = '.' })</script><style>@font-face{font-family:x;src:url(/never.json)}</style>`,
+      '/font': `${green}<script>done(); onload = () => setTimeout(() => { box.style.fontFamily = 'x'; box.textContent = '.' }, 20)</script><style>@font-face{font-family:x;src:url(/never.json)}</style>`,
       '/slow.json': delayed(700, 'application/json', '{}'),
       '/fast.json': delayed(0, 'application/json', '{}'),
       '/slow.svg': delayed(500, 'image/svg+xml', SQUARE),

@@ -4,9 +4,9 @@ import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSy
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { inject, onTestFinished } from 'vitest';
-import { plainEnv } from '../../scripts/lib/project.mjs';
+import { pendingQuestion, plainEnv, whileAnswering } from '../../scripts/lib/project.mjs';
 import { commit, folder, writeFiles } from './folder.ts';
-import { sleep, start, until } from './process.ts';
+import { start, until } from './process.ts';
 
 const PRELUDE = `import { After, AfterAll, AfterStep, Before, BeforeAll, BeforeStep, Given } from '@cucumber/cucumber';
 import * as cv from 'cabinet-verify';
@@ -108,31 +108,18 @@ export async function project({
     startBin: (name, args = [], settings = {}) =>
       self.spawn(process.execPath, [`node_modules/.bin/cabinet-verify-${name}`, ...args], settings),
     bin: (name, args, settings) => self.startBin(name, args, settings).done,
-    pending() {
-      try {
-        return JSON.parse(self.read('.verdict-pending.json'));
-      } catch {
-        return null;
-      }
-    },
+    pending: () => pendingQuestion(root),
     question: (after) => until(() => self.pending()?.requestId !== after?.requestId && self.pending()),
     reply: (reply) =>
       writeFileSync(join(root, '.verdict-response.json'), typeof reply === 'string' ? reply : JSON.stringify(reply)),
 
     /** Answers through the exchange until every run has ended. `answer` is a verdict, or a function from a question to one. */
-    async respond(runs, answer) {
-      const asked = [];
-      while (runs.some(({ code }) => code === undefined)) {
-        const question = self.pending();
-        if (question && !asked.some(({ requestId }) => requestId === question.requestId)) {
-          asked.push(question);
-          const reply = typeof answer === 'function' ? await answer(question) : answer;
-          self.reply(typeof reply === 'string' ? { verdict: reply } : reply);
-        }
-        await sleep(10);
-      }
-      return asked;
-    },
+    respond: (runs, answer) =>
+      whileAnswering(
+        root,
+        Promise.all(runs.map(({ done }) => done)),
+        typeof answer === 'function' ? answer : () => answer,
+      ),
     async run({ args, env: settings, answer = 'P' } = {}) {
       const run = self.start(args, settings);
       const asked = await self.respond([run], answer);
