@@ -1,9 +1,10 @@
-// Compiles src/ into dist/ and copies the pages' assets beside it.
+// Compiles src/ into dist/, copies the pages' assets beside it, and joins the entry points that must start quickly.
 import { execFileSync } from 'node:child_process';
-import { cpSync, readdirSync, rmSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { buildSync } from 'esbuild';
 
 const repo = fileURLToPath(new URL('..', import.meta.url));
 const typescript = dirname(createRequire(import.meta.url).resolve('typescript/package.json'));
@@ -13,3 +14,32 @@ execFileSync(process.execPath, [join(typescript, 'bin', 'tsc')], { cwd: repo, st
 for (const file of readdirSync(join(repo, 'src'), { recursive: true })) {
   if (/\.(css|html|svg)$/.test(file)) cpSync(join(repo, 'src', file), join(repo, 'dist', 'src', file));
 }
+
+// Loading many small modules costs more than the reports themselves, and more still through tsx's hooks.
+const bundling = {
+  absWorkingDir: repo,
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  allowOverwrite: true,
+  logLevel: 'error',
+};
+buildSync({
+  ...bundling,
+  entryPoints: ['dist/src/cli/report-bins.js'],
+  // Beside the sign-off page's stylesheet.
+  outfile: 'dist/src/reports/bins.cjs',
+  format: 'cjs',
+  external: ['proper-lockfile'],
+  define: { 'import.meta.url': 'moduleUrl' },
+  banner: {
+    js: `/* Includes chalk:\n${readFileSync(join(repo, 'node_modules/chalk/license'), 'utf8')}*/\n'use strict';\nconst moduleUrl = require('node:url').pathToFileURL(__filename).href;`,
+  },
+});
+buildSync({
+  ...bundling,
+  entryPoints: ['dist/src/index.js'],
+  outfile: 'dist/src/index.js',
+  format: 'esm',
+  packages: 'external',
+});

@@ -5,6 +5,7 @@ import { parseReply, parseReplyFile } from '../src/core/reply.ts';
 import { rowProblem } from '../src/core/row.ts';
 import { parseManualChecklist } from '../src/features/checklist.ts';
 import { damageOf, parseEvent, parseLedgerLine } from '../src/ledger/parse-line.ts';
+import { plainPass } from '../src/ledger/plain-pass.ts';
 import { escapeXml } from '../src/reports/markup.ts';
 import { parseEnvFile } from '../src/settings/env-file.ts';
 import { inert } from '../src/terminal/style.ts';
@@ -135,6 +136,16 @@ test('a ledger line comes back whole; torn anywhere, it is damage that names no 
       expect([file, checkId]).toEqual([row.scenarioFile, '1.01']);
     },
   );
+});
+
+test('the quick reader of plain passes agrees with JSON, or leaves the line to it', () => {
+  const [{ row }] = runOf([[compile('Feature: F\n Scenario: A\n  Then check "1.01" it')[0], 'pass']]).entries;
+  const line = JSON.stringify(row);
+  expect(plainPass(line)).toEqual(row);
+  holds(fc.nat(line.length), fc.nat(2), soup('"', '\\', '\\"', '0', ',', '\t'), (at, dropped, added) => {
+    const edited = line.slice(0, at) + added + line.slice(at + dropped);
+    if (plainPass(edited)) expect(plainPass(edited)).toEqual(JSON.parse(edited));
+  });
 });
 
 test('a field of any other value is either refused or still makes a valid row', () => {

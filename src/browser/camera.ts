@@ -11,6 +11,7 @@ import { freeze, ignoreChangesIn, type Layout, selectorAround, thaw } from './in
 import { type Locator, type Page, within } from './playwright.js';
 
 const FRAME_GAP_MS = 200;
+const FRAME_LIMIT_MS = 90_000;
 
 export interface CameraOptions {
   settleMs: number;
@@ -110,8 +111,25 @@ export class Camera {
     }
   }
 
-  /** One frame of the page as it is now. */
+  /** One frame of the page as it is now. A page that navigates meanwhile is waited for again. */
   async frame(): Promise<Shot> {
+    for (let tries = 1; ; tries++) {
+      const taken = await within(
+        FRAME_LIMIT_MS,
+        this.#takeFrame().catch((error: Error) => error),
+        null,
+      );
+      if (!taken)
+        throw new VerifyError(
+          `The page did not answer for ${FRAME_LIMIT_MS / 1000} s, so it has no picture. Is a script stuck?`,
+        );
+      if (!(taken instanceof Error)) return taken;
+      if (tries === 3 || !/context was destroyed|navigat|Unable to capture/i.test(taken.message)) throw taken;
+      this.#state = await waitForCalm(this.#page, this.#options.settleMs);
+    }
+  }
+
+  async #takeFrame(): Promise<Shot> {
     const page = this.#page;
     const browser = page.context().browser();
     const engine = browser?.browserType().name() ?? 'chromium';

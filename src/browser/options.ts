@@ -2,6 +2,7 @@
 import { VerifyError } from '../core/errors.js';
 import { type TagFilter, tagFilter } from '../features/tags.js';
 import type { Settings } from '../settings/settings.js';
+import { chromiumFlags } from './chromium-flags.js';
 import { windowMode } from './find.js';
 import { type BrowserContextOptions, type BrowserLaunchOptions, playwright } from './playwright.js';
 
@@ -21,17 +22,6 @@ export interface ResolvedOptions {
   launch: BrowserLaunchOptions;
   context: BrowserContextOptions;
 }
-
-/** Without these, Chromium draws one page in several slightly different ways. */
-const REPEATABLE_RENDERING = [
-  '--disable-partial-raster',
-  '--disable-lcd-text',
-  '--font-render-hinting=none',
-  '--disable-skia-runtime-opts',
-  '--disable-gpu',
-  '--force-color-profile=srgb',
-  '--hide-scrollbars',
-];
 
 export function browserRule(tags: string | null, config: BrowserConfig): BrowserRule {
   const unknown = Object.keys(config ?? {}).find((key) => !['device', 'launch', 'context'].includes(key));
@@ -65,7 +55,7 @@ export function resolveOptions(settings: Settings, rules: BrowserRule[], tags: s
     baseURL: settings.baseUrl,
     ignoreHTTPSErrors: settings.ignoreHttpsErrors,
   };
-  const args = settings.engine === 'chromium' ? [...settings.launch.args, ...REPEATABLE_RENDERING] : [];
+  const args = settings.engine === 'chromium' ? [...settings.launch.args, ...chromiumFlags()] : [];
   for (const config of configs) {
     Object.assign(launch, config.launch);
     Object.assign(context, deviceOptions(config.device, settings), config.context);

@@ -12,6 +12,7 @@ import {
 } from './history.js';
 import { LIMITS } from './limits.js';
 import { isStoredPicture } from './question.js';
+import type { VerdictRow } from './row.js';
 import { type Attempt, attemptsOf, type Entry, eventsOf, missingShards, partsOf, type Run, resultOf } from './run.js';
 import { bareRef, type ScenarioRef, scenarioKey } from './scenario.js';
 import { ensure } from './text.js';
@@ -109,7 +110,9 @@ function foldAttempt(history: History, attempt: Attempt, at: { runId: string; se
   const passed = result === 'passed';
   subject.unfinishedIn = undefined;
   subject.ending = {
-    ...at,
+    seq: at.seq,
+    runId: at.runId,
+    code: at.code,
     run: history.runs,
     passed,
     flaky: passed && subject.ending?.run === history.runs && !subject.ending.passed,
@@ -120,12 +123,25 @@ function foldAttempt(history: History, attempt: Attempt, at: { runId: string; se
   };
 }
 
+function looksAlike(a: VerdictRow, b: VerdictRow): boolean {
+  return (
+    a.pathHash === b.pathHash &&
+    a.scenarioTitle === b.scenarioTitle &&
+    a.scenarioFile === b.scenarioFile &&
+    a.role === b.role
+  );
+}
+
 /** For each entry, which of the run's equal-looking rows it is. */
 function occurrences(entries: Entry[]): { nth: number; all: { count: number } }[] {
-  const groups = new Map<string, { count: number }>();
+  const groups = new Map<string, { row: VerdictRow; count: number }[]>();
   return entries.map(({ row }) => {
-    const key = `${row.checkId}\n${row.pathHash}\n${row.scenarioTitle}\n${row.scenarioFile}\n${row.role}`;
-    const all = ensure(groups, key, () => ({ count: 0 }));
+    const sameId = ensure(groups, row.checkId, () => []);
+    let all = sameId.find((group) => looksAlike(group.row, row));
+    if (!all) {
+      all = { row, count: 0 };
+      sameId.push(all);
+    }
     return { nth: all.count++, all };
   });
 }

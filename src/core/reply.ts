@@ -13,7 +13,7 @@ export interface Refusal {
 }
 
 const REPLY = /^(pass|issues?|skip|note|[pisn])(?:$|\s*[:,]|\s+[-–—](?!\S)|[\s-])/i;
-export const REPLY_HELP = 'start with P, I, S or N (or pass, issues, skip, note), then a space and any notes';
+export const REPLY_HELP = 'start with P, I, S or N and a space';
 
 export function parseReply(line: string): Reply | Refusal {
   const text = line.trim();

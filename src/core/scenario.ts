@@ -48,7 +48,7 @@ export const NO_ROLE = 'unknown';
 
 /** Leaves out the line, so that a scenario keeps its history when it moves within its file. */
 export function scenarioKey(ref: ScenarioRef): string {
-  return JSON.stringify([ref.file, ref.title, ref.example, ref.role, ref.twin]);
+  return `${ref.file}\0${ref.title}\0${ref.example ?? ''}\0${ref.role}\0${ref.twin}`;
 }
 
 /** A scenario known only from a row, or from a caller outside Cucumber. */

@@ -1,6 +1,6 @@
 // Where things lie under `reports/`, and which runs there are.
 import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { codeOf, VerifyError } from '../core/errors.js';
 import { decodeText } from '../files/text-file.js';
 
@@ -8,8 +8,9 @@ export function reportsDir(root: string): string {
   return join(root, 'reports');
 }
 
+// These two are built for every run of a long history, where `join` would show.
 export function ledgerPath(root: string, runId: string): string {
-  return join(root, 'reports', `${runId}.jsonl`);
+  return `${root}${sep}reports${sep}${runId}.jsonl`;
 }
 
 export function runDir(root: string, runId: string): string {
@@ -17,7 +18,7 @@ export function runDir(root: string, runId: string): string {
 }
 
 export function sidecarPath(root: string, runId: string): string {
-  return join(root, 'reports', runId, 'events.v1.ndjson');
+  return `${root}${sep}reports${sep}${runId}${sep}events.v1.ndjson`;
 }
 
 export function summaryPath(root: string, runId: string): string {

@@ -3,6 +3,7 @@ import { bareId } from '../core/check-id.js';
 import { makeRow, rowProblem, type VerdictRow } from '../core/row.js';
 import { type Damage, type RunEvent, SIDECAR_VERSION } from '../core/run.js';
 import { isRecord, parseJson } from '../core/text.js';
+import { plainPass } from './plain-pass.js';
 
 /** A field's value, if the line holds it whole and once. Two rows run together tell nothing. */
 function survivor(text: string, field: string): string | undefined {
@@ -28,6 +29,8 @@ export function damageOf(text: string, line: number, problem: string): Damage {
 
 /** A row, 0.2.3's header line, or the reason that it is neither. */
 export function parseLedgerLine(text: string): VerdictRow | 'header' | { problem: string } {
+  const pass = plainPass(text);
+  if (pass) return pass;
   const value = parseJson(text);
   if (value === undefined) return { problem: 'not valid JSON' };
   if (isRecord(value) && value.kind === 'run-start' && value.verdict === undefined) return 'header';
@@ -40,18 +43,26 @@ export function parseLedgerLine(text: string): VerdictRow | 'header' | { problem
 
 type Shape = string | Shape[] | { [key: string]: Shape };
 
+type Test = (value: unknown) => boolean;
+
 /** A shape names a type; `?` allows absent or null, and `[shape]` is a list. A key that ends in `?` may be absent. */
-function fits(value: unknown, shape: Shape): boolean {
-  if (typeof shape === 'string')
-    return typeof value === shape || (shape.endsWith('?') && (value == null || `${typeof value}?` === shape));
-  if (Array.isArray(shape)) return Array.isArray(value) && value.every((item) => fits(item, shape[0] ?? ''));
-  if (!isRecord(value)) return false;
-  for (const key in shape) {
-    const optional = key.endsWith('?');
-    const field = value[optional ? key.slice(0, -1) : key];
-    if (!(optional && field === undefined) && !fits(field, shape[key] ?? '')) return false;
+function testFor(shape: Shape): Test {
+  if (typeof shape === 'string') {
+    const [type, optional] = [shape.replace('?', ''), shape.endsWith('?')];
+    return (value) => typeof value === type || (optional && value == null);
   }
-  return true;
+  if (Array.isArray(shape)) {
+    const item = testFor(shape[0] ?? '');
+    return (value) => Array.isArray(value) && value.every(item);
+  }
+  const fields = Object.entries(shape).map(([key, inner]) => ({
+    name: key.replace('?', ''),
+    optional: key.endsWith('?'),
+    test: testFor(inner),
+  }));
+  return (value) =>
+    isRecord(value) &&
+    fields.every(({ name, optional, test }) => (optional && value[name] === undefined) || test(value[name]));
 }
 
 const RECTS: Shape = [{ x: 'number', y: 'number', width: 'number', height: 'number' }];
@@ -75,7 +86,7 @@ const ASKED: Shape = {
   },
   'downloads?': [{ name: 'string', path: 'string' }],
 };
-const EVENTS = new Map<unknown, Shape>([
+const EVENT_SHAPES: [string, Shape][] = [
   ['start', { part: 'string', gitSha: 'string', tree: 'string', shard: 'string?' }],
   ['end', { part: 'string', planned: 'number?', stopped: 'string?', failure: 'string?' }],
   [
@@ -98,11 +109,11 @@ const EVENTS = new Map<unknown, Shape>([
     },
   ],
   ['row', { part: 'string', id: 'string', digest: 'string', attempt: 'string?', slot: 'string?', 'asked?': ASKED }],
-]);
+];
+const EVENTS = new Map<unknown, Test>(EVENT_SHAPES.map(([type, shape]) => [type, testFor(shape)]));
 
 export function parseEvent(text: string): RunEvent | null {
   const value = parseJson(text);
   if (!isRecord(value) || value.v !== SIDECAR_VERSION || typeof value.at !== 'string') return null;
-  const shape = EVENTS.get(value.type);
-  return shape && fits(value, shape) ? (value as unknown as RunEvent) : null;
+  return EVENTS.get(value.type)?.(value) ? (value as unknown as RunEvent) : null;
 }

@@ -123,7 +123,7 @@ test('from a deferred run, through the keys, to an open gate and a sign-off page
   p.pages['/'] = '<h1>Hone</h1><p style="margin-top:1500px">New</p>';
   await p.run({ env: DEFER });
   p.commit();
-  await page.getByRole('button', { name: 'All', exact: true }).click();
+  await page.getByRole('button', { name: /^All\s+\d+$/ }).click();
   await at('1.01');
   await shows(page.locator('#stage img')).toHaveCount(2);
   await shows(page.locator('#context')).toContainText('Screen changed');

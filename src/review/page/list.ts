@@ -56,7 +56,7 @@ export class List {
     const { visible, items, currentId } = store;
     const labels = NAMES.map(([filter, name]): [Filter, string] => [
       filter,
-      filter === 'all' ? name : `${name} ${items.filter(FILTERS[filter]).length}`,
+      `${name}\n${items.filter(FILTERS[filter]).length}`,
     ]);
     fill(byId('filters'), ...segments(labels, store.filter, (filter) => store.change({ filter })));
     const rows = visible.map((item) => this.#row(item));
