@@ -37,6 +37,12 @@ async function launch(settings: Settings, options: BrowserLaunchOptions): Promis
   return type.launch({ ...options, executablePath, handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false });
 }
 
+async function newTab(browser: Browser, options: ResolvedOptions['context']): Promise<Tab> {
+  const context = await browser.newContext(options);
+  await watchContext(context);
+  return { context, page: await context.newPage() };
+}
+
 export class BrowserPool {
   readonly #settings: Settings;
   /** One for each distinct set of launch options. */
@@ -61,9 +67,17 @@ export class BrowserPool {
 
   async #create(options: ResolvedOptions): Promise<Tab> {
     const browser = await this.#browser(options.launch);
-    const context = await browser.newContext(options.context);
-    await watchContext(context);
-    return { context, page: await context.newPage() };
+    let onGone = (): void => {};
+    // A page that is being opened when its browser dies never settles by itself.
+    const gone = new Promise<never>((_resolve, reject) => {
+      onGone = (): void => reject(new VerifyError('The browser closed while a page was being opened.'));
+    });
+    browser.once('disconnected', onGone);
+    try {
+      return await Promise.race([newTab(browser, options.context), gone]);
+    } finally {
+      browser.off('disconnected', onGone);
+    }
   }
 
   /** Starts on the next scenario's empty context. Not where a window would pop up, or where options read or write files. */

@@ -25,7 +25,8 @@ export function parseFeature(text: string, file: string): GherkinDocument {
   } catch (error) {
     const first = messageOf((error as { errors?: Error[] }).errors?.[0] ?? error);
     const [, line = '1', reason = first] = /^\((\d+):\d+\): (.*)/s.exec(first) ?? [];
-    throw new GherkinParseError(`${file}:${line} does not parse: ${firstLine(reason).slice(0, 300)}`);
+    const hint = reason.includes('\u00a0') ? '. That line holds a no-break space: type an ordinary one.' : '';
+    throw new GherkinParseError(`${file}:${line} does not parse: ${firstLine(reason).slice(0, 300)}${hint}`);
   }
 }
 

@@ -104,3 +104,9 @@ export function loadFeatures(
   }
   return { features, problems };
 }
+
+export function emptyFeatures(features: Feature[]): string[] {
+  return features
+    .filter(({ scenarios }) => scenarios.length === 0)
+    .map(({ file }) => `${file} holds no scenario, so nothing in it is verified`);
+}

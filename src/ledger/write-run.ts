@@ -16,17 +16,26 @@ export function newId(): string {
   return randomBytes(8).toString('hex');
 }
 
-/** Claims a run id by creating its ledger. Only a `sharedId` may be taken already. */
-export function createRun(root: string, sharedId: string | undefined): { runId: string; runStartedAt: string } {
+/** Claims a run id by creating its ledger. Only the shards of a run may share one, which the project has to name. */
+export function createRun(
+  root: string,
+  named: string | undefined,
+  isShard: boolean,
+): { runId: string; runStartedAt: string } {
   for (let time = Date.now(); ; time++) {
-    const runId = sharedId ?? runIdAt(new Date(time));
+    const runId = named ?? runIdAt(new Date(time));
     try {
       mkdirSync(reportsDir(root), { recursive: true });
-      writeFileSync(ledgerPath(root, runId), '', { flag: sharedId ? 'a' : 'wx' });
+      writeFileSync(ledgerPath(root, runId), '', { flag: named && isShard ? 'a' : 'wx' });
       mkdirSync(runDir(root, runId), { recursive: true });
       return { runId, runStartedAt: new Date(time).toISOString() };
     } catch (error) {
-      if (codeOf(error) === 'EEXIST' && (error as { syscall?: string }).syscall === 'open') continue;
+      const isTaken = codeOf(error) === 'EEXIST' && (error as { syscall?: string }).syscall === 'open';
+      if (isTaken && !named) continue;
+      if (isTaken)
+        throw new VerifyError(
+          `The run "${named}" exists already. Set a new CABINET_VERIFY_RUN_ID, or unset it: only shards share one.`,
+        );
       throw new LedgerError(
         `Cannot write in ${reportsDir(root)}: ${messageOf(error)}. Make it a writable folder with free space.`,
       );

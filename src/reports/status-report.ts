@@ -1,9 +1,8 @@
 // The status of every scenario in the project, and whether the release gate is open.
 import type { Code, History } from '../core/history.js';
-import { placeOf } from '../core/scenario.js';
 import { type ScenarioStatus, STATUSES, type Status, statusesOf } from '../core/status.js';
 import { shellQuote } from '../core/text.js';
-import { loadFeatures } from '../features/load.js';
+import { emptyFeatures, loadFeatures } from '../features/load.js';
 import type { TagFilter } from '../features/tags.js';
 import { currentCode } from '../git/git.js';
 import { loadHistory } from '../ledger/load-history.js';
@@ -21,17 +20,29 @@ export interface StatusReport {
   open: boolean;
 }
 
+function commandFor(scenarios: ScenarioStatus[], prefix: string): string[] {
+  const places = new Map<string, string>();
+  for (const { scenario } of scenarios) {
+    const { file, line } = scenario.ref;
+    places.set(file, `${places.get(file) ?? file}:${line}`);
+  }
+  return places.size > 0
+    ? [`${prefix}npm run verify:scenario -- ${[...places.values()].map(shellQuote).join(' ')}`]
+    : [];
+}
+
+/** Reuse is turned off only for the scenarios that it could not make clean. */
 function rerunCommand(scenarios: ScenarioStatus[]): string | null {
   const todo = scenarios.filter(({ status }) => status !== 'clean');
-  if (todo.length === 0) return null;
-  const mustAsk = todo.some(({ checks }) => checks.some(({ needsAsking }) => needsAsking));
-  const lines = new Map<string, number[]>();
-  for (const { scenario } of todo)
-    lines.set(scenario.ref.file, [...(lines.get(scenario.ref.file) ?? []), scenario.ref.line]);
-  const places = [...lines].map(([file, numbers]) =>
-    shellQuote(numbers.reduce((place, line) => placeOf({ file: place, line }), file)),
-  );
-  return `${mustAsk ? 'CABINET_VERIFY_SKIP_FRESH_PASSES=0 ' : ''}npm run verify:scenario -- ${places.join(' ')}`;
+  const mustAsk = ({ checks }: ScenarioStatus): boolean => checks.some(({ needsAsking }) => needsAsking);
+  const commands = [
+    ...commandFor(
+      todo.filter((entry) => !mustAsk(entry)),
+      '',
+    ),
+    ...commandFor(todo.filter(mustAsk), 'CABINET_VERIFY_SKIP_FRESH_PASSES=0 '),
+  ];
+  return commands.join(' && ') || null;
 }
 
 function historyWarnings({ warnings, latest }: History): string[] {
@@ -56,7 +67,7 @@ export function statusReport(root: string, selects: TagFilter = () => true): Sta
     scenarios,
     counts: counts as Record<Status, number>,
     problems,
-    warnings: historyWarnings(history),
+    warnings: [...emptyFeatures(features), ...historyWarnings(history)],
     rerun: rerunCommand(scenarios),
     open: problems.length === 0 && counts.clean === scenarios.length,
   };

@@ -49,7 +49,7 @@ export function capturesOf(run: Run): Capture[] {
 
 type Shown = Pick<
   ReviewItem,
-  'group' | 'scenario' | 'place' | 'why' | 'reason' | 'maskSuggestion' | 'earlierPicture' | 'regions' | 'downloads'
+  'group' | 'scenario' | 'place' | 'why' | 'maskSuggestion' | 'earlierPicture' | 'regions' | 'downloads'
 >;
 
 function shown(root: string, ref: ScenarioRef, { why, downloads = [] }: Pick<Asked, 'why' | 'downloads'>): Shown {
@@ -58,7 +58,6 @@ function shown(root: string, ref: ScenarioRef, { why, downloads = [] }: Pick<Ask
     scenario: scenarioLabel(ref),
     place: placeOf(ref),
     why: why?.text ?? null,
-    reason: why?.reason ?? null,
     maskSuggestion: why?.maskSuggestion ?? null,
     earlierPicture: why?.earlierPicture ? storedPath(root, why.earlierPicture) : null,
     regions: why?.change?.regions ?? [],
@@ -89,6 +88,7 @@ export function itemOf(
     picture: isStoredPicture(row.screenshotPath) ? row.screenshotPath : null,
     waiting,
     live: false,
+    openIssue: kind === 'issue',
     kind,
     label: !waiting && (kind === 'deferred' || kind === 'timeout') ? 'Replaced by a newer run' : verdictLabel(row),
     notes: isTyped ? row.notes : null,
@@ -111,6 +111,7 @@ export function liveItemOf(root: string, pending: Pending): ReviewItem {
     picture: screenshotPath && storedPath(root, screenshotPath),
     waiting: true,
     live: true,
+    openIssue: why?.reason === 'open-issue',
     kind: 'deferred',
     label: 'A run is waiting for this',
     notes: null,

@@ -47,7 +47,7 @@ export class ReviewQueue {
       .map(earlierVerdict);
     const item = itemOf(this.#root, capture, waiting, earlier.reverse());
     for (const noted of [item, ...earlier]) noted.notes &&= this.redact(noted.notes);
-    return item;
+    return { ...item, openIssue: standing ? standing.state === 'issue' : item.openIssue };
   }
 
   /** The newest capture of each of today's checks, and whatever else the latest run asked. */

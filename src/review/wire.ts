@@ -17,7 +17,6 @@ export interface ReviewItem {
   role: string;
   steps: string[];
   why: string | null;
-  reason: string | null;
   maskSuggestion: string | null;
   picture: string | null;
   earlierPicture: string | null;
@@ -26,6 +25,8 @@ export interface ReviewItem {
   waiting: boolean;
   /** A run is standing still until this is answered. */
   live: boolean;
+  /** An `I` on this check is still open, whatever its latest row says. */
+  openIssue: boolean;
   kind: RowKind;
   label: string;
   notes: string | null;

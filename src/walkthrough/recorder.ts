@@ -39,11 +39,11 @@ export class Recorder {
   /** Loaded by the first human check, so that a long history does not slow the start. */
   #history: History | null = null;
 
-  constructor(root: string, sharedId: string | undefined, shard: string | null) {
+  constructor(root: string, runId: string | undefined, shard: string | null) {
     this.#root = root;
     this.#lateHash = lateHasher(root);
     this.code = currentCode(root);
-    this.info = { ...createRun(root, sharedId), gitSha: this.code.gitSha };
+    this.info = { ...createRun(root, runId, shard !== null), gitSha: this.code.gitSha };
     this.run = {
       id: this.info.runId,
       startedAt: this.info.runStartedAt,

@@ -82,7 +82,12 @@ export class Session {
   }
 
   describe(error: unknown): string {
-    return clipMessage(this.redact(stripVTControlCharacters(messageOf(error)))).trim() || 'Failed with no message';
+    // Playwright adds the browser's whole log to the error of each call that its death ended.
+    const message = stripVTControlCharacters(messageOf(error)).replace(
+      /(?<!launch:.*)(?<=has been closed)\nBrowser logs:.*/s,
+      '',
+    );
+    return clipMessage(this.redact(message)).trim() || 'Failed with no message';
   }
 
   async #keepSnapshot(page: Page | undefined): Promise<{ png: Buffer; path: string } | null> {

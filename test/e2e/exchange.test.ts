@@ -208,3 +208,20 @@ test("rows have the contract's fields, and each check hashes its own step", asyn
   await until(() => p.has(`reports/${rows[0].runId}.summary.json`));
   expect(await p.gate()).toBe(0);
 });
+
+test('a French feature with a BOM, CRLF and tabs runs with the hashes of its clean form, under a run id that is used once', async () => {
+  const clean = `# language: fr\nFonctionnalité: F\n  Règle: R\n    Scénario: Un\n      Quand ${visit()}\n      Alors ${ask('1.01', 'café?')}\n`;
+  const saved = `\ufeff${clean.replaceAll('\n', '\r\n').replaceAll('  ', '\t')}`;
+  const p = await project({
+    files: { 'features/clean.feature': clean, 'features/sub/saved.feature': saved },
+    env: { RUN_ID: 'mine' },
+  });
+  await p.run();
+  const [first, second] = p.rows('mine');
+  expect([second.pathHash, second.stepText, await p.statuses()]).toEqual([
+    first.pathHash,
+    first.stepText,
+    ['clean', 'clean'],
+  ]);
+  expect((await p.run()).output).toContain('The run "mine" exists already');
+});

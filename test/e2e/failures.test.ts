@@ -78,7 +78,7 @@ describe('whatever breaks is recorded', () => {
       'SIGKILL',
     );
     expect(bannerOf(await run.done)).toBe('FAILED');
-    expect(await p.statuses()).toEqual(['has-issues', 'clean']);
+    expect(await p.statuses(), run.output).toEqual(['has-issues', 'clean']);
   });
 
   test('a step that ends the process fails its scenario, whatever its exit code', async () => {

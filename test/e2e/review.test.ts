@@ -115,7 +115,10 @@ test('from a deferred run, through the keys, to an open gate and a sign-off page
   await page.getByRole('button', { name: 'Show the issues' }).click();
   await at('1.02');
   await shows(page.locator('#list button')).toHaveCount(1);
+  await press('s');
+  await shows(page.locator('#said')).toContainText('Its issue stays open');
   await press('p');
+  await shows(page.locator('#said')).toContainText('Saved 1.02: Pass');
   await shows(page.locator('#context')).toContainText(`pins ${MARKUP}`);
   expect([await p.gate(), (await p.last()).outcome, trouble]).toEqual([0, 'PASSED', []]);
 

@@ -112,13 +112,23 @@ test('what would silently not run is named with its file and line', () => {
   const findings = lintFeatures(folder({ 'features/a.feature': text })).filter(({ level }) => level !== 'ok');
   expect(findings.map(({ level, text: words }) => `${level} ${words}`)).toEqual(
     [
-      /warning features\/a.feature:3: .*capital/,
+      /warning features\/a.feature:3: .*exactly as "Given"/,
       /warning .*:4: .*no-break/,
       /warning .*:2: .*no cost tag/,
       /error .*:6: .*1.01 is used twice/,
       /warning .*:8: .*two cost tags/,
     ].map((pattern) => expect.stringMatching(pattern)),
   );
+});
+
+test('a misspelt heading, which hides its whole scenario, is named too', () => {
+  const findings = lintFeatures(
+    folder({ 'features/a.feature': 'Feature: F\n  When in doubt, read on.\n  scenario: Lost\n    Given x' }),
+  );
+  expect(findings.slice(1).map(({ text }) => text)).toEqual([
+    expect.stringMatching(/:3: .*"Scenario:"/),
+    expect.stringContaining('holds no scenario'),
+  ]);
 });
 
 test('a second copy of Cucumber is an error', () => {

@@ -49,8 +49,8 @@ export function keepingFocus(draw: () => void): void {
   if (key) document.querySelector<HTMLElement>(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
 }
 
-export function toneOf({ waiting, kind }: ReviewItem): { tone: string; sign: string } {
+export function toneOf({ waiting, kind, openIssue }: ReviewItem): { tone: string; sign: string } {
   if (waiting) return { tone: 'waiting', sign: '•' };
-  if (kind === 'issue') return { tone: 'bad', sign: '!' };
+  if (openIssue) return { tone: 'bad', sign: '!' };
   return kind === 'pass' || kind === 'reused' ? { tone: 'good', sign: '✓' } : { tone: 'warn', sign: '–' };
 }

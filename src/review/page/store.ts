@@ -8,7 +8,7 @@ export const FILTERS: Record<Filter, (item: ReviewItem) => boolean> = {
   all: () => true,
   waiting: (item) => item.waiting,
   changed: (item) => item.regions.length > 0,
-  issues: (item) => item.kind === 'issue' || (item.reason === 'open-issue' && item.kind !== 'pass'),
+  issues: (item) => item.openIssue,
 };
 const SHOWN_AS = {
   P: { kind: 'pass', label: 'Pass' },
@@ -124,7 +124,7 @@ export class Store {
       if (!response?.ok) throw new Error((await response?.text()) ?? 'The review server does not answer.');
       this.#replace(await response.json());
       this.drafts.delete(item.id);
-      const staysOpen = verdict === 'S' && FILTERS.issues(item);
+      const staysOpen = verdict === 'S' && item.openIssue;
       this.said = `Saved ${item.checkId}: ${SHOWN_AS[verdict].label}${staysOpen ? '. Its issue stays open until a pass.' : ''}`;
     } catch (error) {
       this.#replace(item);
@@ -145,7 +145,8 @@ export class Store {
     const next = this.upcoming[0]?.id ?? (item.waiting ? null : item.id);
     this.saving.add(item.id);
     this.errors.delete(item.id);
-    this.#replace({ ...item, ...SHOWN_AS[verdict], notes, waiting: false, live: false });
+    const openIssue = verdict === 'I' || (verdict === 'S' && item.openIssue);
+    this.#replace({ ...item, ...SHOWN_AS[verdict], notes, openIssue, waiting: false, live: false });
     this.#sending = this.#sending.then(() => this.#send(item, verdict, notes));
     this.change({ currentId: next });
   }
