@@ -6,7 +6,9 @@ import { type BrowserContext, type Page, within } from './playwright.js';
 export function forwardErrors(context: BrowserContext, report: (text: string) => void): void {
   context.on('weberror', (event) => report(event.error().message));
   context.on('console', (message) => {
-    if (message.type() === 'error' && !message.location().url.endsWith('/favicon.ico')) report(message.text());
+    const [text, { url }] = [message.text(), message.location()];
+    if (message.type() !== 'error' || url.endsWith('/favicon.ico')) return;
+    report(text.startsWith('Failed to load') ? `${text}: ${url}` : text);
   });
 }
 

@@ -69,6 +69,8 @@ async function awaitAnswer(page: Page, request: SignInRequest, status: () => num
     await within(1100, page.locator(PASSWORD).first().waitFor({ state: 'hidden', timeout: 1000 }), null);
     const { calm } = await waitForCalm(page, 3000, ANSWER_MS);
     if (status() >= 400) throw refused(request, `the server answered ${status()}`);
+    if (/[?&](error|err|fail\w*)(=(?!0|false|&|$)|&|$)/i.test(page.url()))
+      throw refused(request, `it led to ${page.url()}`);
     if ((await within(1000, page.locator(PASSWORD).count(), 1)) === 0) return;
     if ((calm && ++calmRounds >= 2) || performance.now() > deadline) break;
   }

@@ -31,6 +31,8 @@ export interface CheckStanding {
   check: PlannedCheck;
   state: CheckState;
   reason: string | null;
+  /** Worth knowing, although it does not keep the scenario from being clean. */
+  note?: string;
   /** The row that decided the state. */
   mark?: Mark;
   /** A capture that still waits for a person. */
@@ -109,5 +111,10 @@ export function humanStanding(today: Today, ref: ScenarioRef, past: Past, check:
   const doubt = latestOf(atHash.map((track) => track.doubt));
   if (doubt && doubt.seq > evidence.seq)
     return standing('stale', 'the screen has changed since it was judged', evidence);
-  return standing(skipped ? 'skipped' : 'passed', null, evidence);
+  if (skipped) return { ...standing('skipped', null, evidence), note: 'was skipped, so nobody has passed it' };
+  const glimpsed = atHash.some(({ glimpse }) => glimpse && glimpse.seq > evidence.seq);
+  return {
+    ...standing('passed', null, evidence),
+    note: glimpsed ? 'looked different in a later smoke run: run it again to judge that' : undefined,
+  };
 }

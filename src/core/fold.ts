@@ -83,6 +83,8 @@ export function foldEntry(history: History, { row, line, detail }: Entry, place:
   );
   track.last = mark;
   if (kind === 'auto-fail') track.failure = mark;
+  const hasChanged = detail?.asked?.why?.reason === 'screen-changed';
+  if (kind === 'smoke' && hasChanged) track.glimpse = mark;
   if (row.source === 'auto' || kind === 'smoke') return;
 
   const book = ensure(
@@ -95,7 +97,7 @@ export function foldEntry(history: History, { row, line, detail }: Entry, place:
     if (kind !== 'skip') track[kind] = mark;
     foldBook(book, mark, kind);
   } else if (kind === 'reused') foldReuse(book, track, mark);
-  else if (detail?.asked?.why?.reason === 'screen-changed') track.doubt = mark;
+  else if (hasChanged) track.doubt = mark;
   if (isWaiting(kind)) track.waiting = mark;
   else if (kind !== 'reused' && track.answers.push(mark) > ANSWERS_KEPT) track.answers.shift();
 }

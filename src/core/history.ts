@@ -43,6 +43,8 @@ export interface Track {
   waiting?: Mark;
   /** The screen was seen to differ from every passed look, and no person judged it. */
   doubt?: Mark;
+  /** The same, seen by a smoke run, which changes no status. */
+  glimpse?: Mark;
   failure?: Mark;
   /** The last few answers, oldest first. */
   answers: Mark[];

@@ -37,12 +37,20 @@ function ask(world: CabinetVerifyWorld, text: string): Promise<unknown> {
   return askHumanVerdict(world.page, bareId(text), question.filter(Boolean).join('\n'));
 }
 
+/** An error page may be just what is to be judged, so its status only gets a warning. */
+async function navigate({ page, baseUrl }: CabinetVerifyWorld, route: string): Promise<void> {
+  const status = (await page.goto(addressOf(baseUrl, route)))?.status() ?? 0;
+  const session = runtime.running;
+  if (status >= 400)
+    await session.link.say(session.current().id, 'warning', session.redact(`${route} answered HTTP ${status}`));
+}
+
 export function defineSteps(): void {
   const signIns = new SignIns();
   // Preflight is the gate; this step only lets a walkthrough say what it assumes.
   step('the local dev stack is up', async () => {});
   step('I am signed in as the {string} role', (world, role) => signIns.as(world, role));
-  step('I navigate to {string}', async (world, route) => world.page.goto(addressOf(world.baseUrl, route)));
+  step('I navigate to {string}', navigate);
   step('check {string} {}', async (world, name, trailing) => runRegisteredCheck(world, name, trailing));
   step('check {string}', async (world, name) => runRegisteredCheck(world, name, ''));
   step('ask the human {string}', async (world, text) => ask(world, text));

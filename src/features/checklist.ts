@@ -21,12 +21,15 @@ export interface ChecklistQuestion {
   pathHash: string;
 }
 
-const FENCE = /^(?:`{3,}(?!.*`)|~{3,})/;
+const FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,})/;
 const LABEL = /^(?:(?:[-*+]|\d+\.)\s+)?[*_]{0,2}(do|expect(?:ed)?)[*_]{0,2}\s*[:：](?:[*_]{1,2}(?=\s|$)|\*\*)?/i;
 
 function parseHeading(heading: string): ManualChecklistItem {
-  const text = heading.replace(/\s#+$/, '').trim();
-  const end = text.search(/[\s—–]|[:：](?!\d)/);
+  const text = heading
+    .replace(/\s#+$/, '')
+    .trim()
+    .replace(/^[\s—–:：]+(?=[^\s—–:：])/, '');
+  const end = text.slice(1).search(/[\s—–]|[:：](?!\d)/) + 1;
   const id = end > 0 ? text.slice(0, end) : text;
   const title =
     end > 0

@@ -7,7 +7,7 @@ import { hashedText, pathHashOf, prefixHashes } from '../core/path-hash.js';
 import { roleFromTags, type Scenario, type ScenarioRef, type Step, scenarioKey } from '../core/scenario.js';
 
 // The CommonJS build: Cucumber has it loaded already, and a report that parses nothing does not pay for it.
-const gherkin = (): typeof Gherkin => createRequire(import.meta.url)('@cucumber/gherkin');
+export const gherkin = (): typeof Gherkin => createRequire(import.meta.url)('@cucumber/gherkin');
 
 export class GherkinParseError extends VerifyError {
   override name = 'GherkinParseError';

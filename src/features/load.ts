@@ -12,6 +12,7 @@ import { compileScenarios, GherkinParseError, parseFeature } from './gherkin.js'
 
 export interface Feature {
   file: string;
+  text: string;
   document: GherkinDocument;
   scenarios: Scenario[];
 }
@@ -80,9 +81,11 @@ export function readFeatureText(root: string, file: string): string {
 }
 
 export function loadFeature(root: string, file: string): Feature {
-  const document = parseFeature(readFeatureText(root, file), file);
+  const text = readFeatureText(root, file);
+  const document = parseFeature(text, file);
   return {
     file,
+    text,
     document,
     scenarios: [...compileScenarios(document, file).values()].map((scenario) => planChecks(root, scenario)),
   };
@@ -103,10 +106,4 @@ export function loadFeatures(
     }
   }
   return { features, problems };
-}
-
-export function emptyFeatures(features: Feature[]): string[] {
-  return features
-    .filter(({ scenarios }) => scenarios.length === 0)
-    .map(({ file }) => `${file} holds no scenario, so nothing in it is verified`);
 }

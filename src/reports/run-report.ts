@@ -1,6 +1,6 @@
 // The one model of a run that every report of it is drawn from.
 import { existsSync } from 'node:fs';
-import { bareId } from '../core/check-id.js';
+import { afterId, bareId } from '../core/check-id.js';
 import { type RunResult, type RunScenario, resultOfRun } from '../core/outcome.js';
 import type { VerdictRow } from '../core/row.js';
 import { type Entry, eventsOf, missingShards, type Run } from '../core/run.js';
@@ -42,10 +42,17 @@ export interface RunReport extends RunResult {
   warnings: string[];
 }
 
+/** Some rows' text starts with a label of 0.2.3's, or with the id that is shown beside it anyway. */
+function withoutLabel({ stepText, checkId }: VerdictRow): string {
+  return stepText.startsWith(`${bareId(checkId)} `)
+    ? afterId(stepText)
+    : stepText.replace(/^(human|claude)-verdict[^:]*: /, '');
+}
+
 function findingOf({ row, detail }: Entry, { ref, flaky }: RunScenario, redact: Redact): Finding {
   const kind = kindOf(row);
   const notes = row.notes && redact(row.notes);
-  const text = redact(detail?.asked?.question || row.stepText.replace(/^(human|claude)-verdict[^:]*: /, ''));
+  const text = redact(detail?.asked?.question || withoutLabel(row));
   const shown = { ...row, notes, stepText: redact(row.stepText) };
   return {
     row: shown,

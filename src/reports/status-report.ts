@@ -2,7 +2,8 @@
 import type { Code, History } from '../core/history.js';
 import { type ScenarioStatus, STATUSES, type Status, statusesOf } from '../core/status.js';
 import { shellQuote } from '../core/text.js';
-import { emptyFeatures, loadFeatures } from '../features/load.js';
+import { silentGaps } from '../features/gaps.js';
+import { loadFeatures } from '../features/load.js';
 import type { TagFilter } from '../features/tags.js';
 import { currentCode } from '../git/git.js';
 import { loadHistory } from '../ledger/load-history.js';
@@ -67,7 +68,7 @@ export function statusReport(root: string, selects: TagFilter = () => true): Sta
     scenarios,
     counts: counts as Record<Status, number>,
     problems,
-    warnings: [...emptyFeatures(features), ...historyWarnings(history)],
+    warnings: [...features.flatMap(silentGaps), ...historyWarnings(history)],
     rerun: rerunCommand(scenarios),
     open: problems.length === 0 && counts.clean === scenarios.length,
   };

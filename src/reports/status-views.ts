@@ -38,6 +38,8 @@ export function statusText(c: Colors, report: StatusReport, redact: Redact): str
     lines.push(`${paint[entry.status](entry.status.padEnd(MARGIN))}${title}  ${c.dim(inertLine(placeOf(ref)))}`);
     for (const reason of reasonsOf(entry))
       lines.push(indent(`- ${indent(inert(redact(reason)), 2).trimStart()}`, MARGIN));
+    for (const { check, note } of entry.checks)
+      if (note) lines.push(c.yellow(indent(inertLine(`note: ${check.slot} ${note}`), MARGIN)));
   }
   if (report.scenarios.length > 0) lines.push('');
   for (const problem of report.problems) lines.push(`${c.red('problem:')} ${inert(redact(problem))}`);
@@ -52,13 +54,13 @@ export function statusText(c: Colors, report: StatusReport, redact: Redact): str
 export function statusJson(report: StatusReport, redact: Redact): object {
   const scenarios = report.scenarios.map((entry) => {
     const { ref, tags } = entry.scenario;
-    const checks = entry.checks.map(({ check, state, reason, mark, waiting }) => ({
+    const checks = entry.checks.map(({ check, state, reason, note, mark, waiting }) => ({
       checkId: check.id,
       kind: check.kind,
       line: check.line,
       pathHash: check.pathHash,
       state,
-      reason,
+      reason: reason ?? note ?? null,
       verdict: mark?.row.verdict ?? null,
       notes: mark?.row.notes ? redact(mark.row.notes) : null,
       runId: mark?.runId ?? null,

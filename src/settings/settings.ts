@@ -108,14 +108,3 @@ export function readSettings(env: Env): Settings {
   if (problems.length > 0) throw new VerifyError(problems.join('\n'));
   return settings;
 }
-
-/** Warnings about variables that look like ours but are not read. */
-export function misnamedVariables(env: Env): string[] {
-  return Object.keys(env).flatMap((name) => {
-    const renamed = /^DESICIFY_E2E_(.+)$/.exec(name)?.[1];
-    if (renamed) return [`${name} is no longer read: rename it to ${PREFIX}${renamed}`];
-    const upper = name.toUpperCase();
-    const ours = upper.startsWith(PREFIX) || upper === 'HEADLESS' || upper === 'SLOW_MO';
-    return ours && name !== upper && env[upper] === undefined ? [`${name} is not read: write it as ${upper}`] : [];
-  });
-}

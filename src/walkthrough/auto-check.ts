@@ -31,11 +31,12 @@ export async function autoCheck(
   );
 }
 
-function missingHandler({ name, trailing }: CheckStep): VerifyError {
+function missingHandler({ name, checkId, trailing }: CheckStep): VerifyError {
+  const similar = [...runtime.checks.keys()].find((other) => bareId(other) === checkId);
   const literal = `'${name.replace(/[\\']/g, '\\$&')}'`;
   return new VerifyError(
     [
-      `No handler is registered for check "${name}". Paste this into a file under steps/:`,
+      `No handler is registered for check "${name}". ${similar ? `Did you mean "${similar}"? If not, paste` : 'Paste'} this into a file under steps/:`,
       '',
       "import { expect } from '@playwright/test';",
       "import { registerCheck } from 'cabinet-verify';",

@@ -4,6 +4,7 @@ import type { Camera, Shot } from '../browser/camera.js';
 import { type Change, isRepeatable, overlaps, type Rect, type Why, type WhyReason } from '../core/question.js';
 import type { Look, Recall } from '../core/reuse.js';
 import { plural, sha256 } from '../core/text.js';
+import { verdictLabel } from '../core/verdict.js';
 import { writeWhole } from '../files/write.js';
 import { drawDiff } from '../pictures/compare.js';
 import { loadPicture, picturePath } from '../pictures/store.js';
@@ -17,7 +18,7 @@ const TEXTS: Record<WhyReason, string> = {
   environment: 'Another rendering environment, so the pictures cannot be compared.',
   unsettled: 'The page never settled, so it is always asked. Mask the part that keeps moving.',
   cut: 'The page is over the limit of 50 megapixels, so its picture is cut and it is always asked.',
-  'not-passed': 'Its last verdict was not a pass that can be reused.',
+  'not-passed': 'It was skipped last time, or its pass cannot be reused.',
   damaged: 'A ledger line since its pass is unreadable, so the pass is not trusted.',
   'reuse-off': 'Passed before, but reuse is off (CABINET_VERIFY_SKIP_FRESH_PASSES=1 turns it on).',
 };
@@ -42,7 +43,8 @@ function rendersAlike({ facts }: Look, shot: Shot): boolean {
 
 /** Adds the earlier picture, the size of the change and a diff. */
 function withChange(why: Why, root: string, runId: string, shot: Shot, look: Look): Why {
-  if (look.path === picturePath(shot.png)) return { ...why, text: `${why.text} The screen is the same as then.` };
+  if (look.path === picturePath(shot.png))
+    return { ...why, text: `${why.text} The screen is the same as at the earlier ${verdictLabel(look.row)}.` };
   if (!loadPicture(root, look.path))
     return { ...why, text: `${why.text} The earlier picture is gone from screenshots/.` };
   const earlierPicture = look.path;
@@ -73,7 +75,8 @@ function reasonFor(recall: Recall, seen: Seen | null, look: Look | undefined): W
 
 export async function explain(root: string, runId: string, recall: Recall, seen: Seen | null): Promise<Why> {
   const passed = recall.looks.find((look) => seen && rendersAlike(look, seen.shot)) ?? recall.looks[0];
-  const look = recall.blocked ? recall.earlierLook : passed;
+  // After a skip, what matters is still how the screen differs from the last pass.
+  const look = recall.blocked && recall.blocked !== 'not-passed' ? recall.earlierLook : passed;
   const reason = reasonFor(recall, seen, look);
   let why: Why = { reason, text: TEXTS[reason], earlier: recall.earlier };
   if (!seen) return why;

@@ -83,10 +83,8 @@ export class Session {
 
   describe(error: unknown): string {
     // Playwright adds the browser's whole log to the error of each call that its death ended.
-    const message = stripVTControlCharacters(messageOf(error)).replace(
-      /(?<!launch:.*)(?<=has been closed)\nBrowser logs:.*/s,
-      '',
-    );
+    const whole = stripVTControlCharacters(messageOf(error));
+    const message = whole.startsWith('browserType.') ? whole : whole.replace(/\nBrowser logs:\n.*/s, '');
     return clipMessage(this.redact(message)).trim() || 'Failed with no message';
   }
 

@@ -3,7 +3,7 @@ import type { BrowserContext, Page } from '../browser/playwright.js';
 import { showsSignInForm, signInByDefault } from '../browser/sign-in.js';
 import { VerifyError } from '../core/errors.js';
 import { addressOf } from '../settings/address.js';
-import { type Credentials, credentialsFor } from '../settings/credentials.js';
+import { type Credentials, configuredRoles, credentialPrefix, credentialsFor } from '../settings/credentials.js';
 import { runtime } from './runtime.js';
 
 interface SigningIn {
@@ -58,6 +58,9 @@ export class SignIns {
     const credentials = credentialsFor(role);
     world.role = role;
     if (!credentials) {
+      // A project with no credentials at all has no sign-in; in any other, this may be a slip.
+      const warning = `the role "${role}" has no ${credentialPrefix(role)}_EMAIL and _PASSWORD, so nobody is signed in`;
+      if (configuredRoles(process.env).length > 0) await session.link.say(session.current().id, 'warning', warning);
       await world.page.goto(addressOf(world.baseUrl, '/'));
       return;
     }

@@ -38,7 +38,7 @@ describe('signing in', () => {
         HALF_EMAIL: 'h@example.test',
       },
     });
-    await p.run();
+    expect((await p.run()).output).toContain('"guest" has no CABINET_VERIFY_GUEST_EMAIL');
     expect(p.rows().map(({ role, verdict, notes }) => [role, notes ?? verdict])).toEqual([
       ['user', 'auto:pass'],
       ['admin', 'auto:pass'],

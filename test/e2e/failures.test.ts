@@ -157,10 +157,12 @@ describe("Cucumber's own flags", () => {
 
   test('a step that skips the rest is not a pass', async () => {
     const p = await project({
-      scenarios: { one: ['it skips', ask('1.01')] },
+      scenarios: { one: [visit('/gone'), 'it skips', ask('1.01')] },
       steps: "Given('it skips', () => 'skipped');",
     });
-    expect([(await p.run()).banner, await p.statuses()]).toEqual(['UNJUDGED', ['unverdicted']]);
+    const { banner, output } = await p.run();
+    expect([banner, await p.statuses()]).toEqual(['UNJUDGED', ['unverdicted']]);
+    expect(output).toContain('/gone answered HTTP 404');
   });
 });
 

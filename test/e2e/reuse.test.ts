@@ -103,6 +103,10 @@ describe('a pass is tied to its pixels', () => {
     const p = await tour({ '/a': 'one' });
     await p.run();
     p.pages['/a'] = 'two';
+    await p.run({ env: { AUTO_SKIP_HUMAN: 1 } });
+    expect((await p.bin('report-status')).stdout).toMatch(
+      /note: a looked different in a later smoke run[\s\S]*1 clean/,
+    );
     await p.run({ env: { DEFER_HUMAN: 1 } });
     expect(await p.statuses()).toEqual(['stale']);
   });

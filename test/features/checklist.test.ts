@@ -21,6 +21,10 @@ test('every item is found, and nothing from a fence', () => {
   ]);
 });
 
+test('a heading that starts with a dash or a colon still has an id of one word', () => {
+  expect(parseManualChecklist('## :## Do:\n## — Open it').map(({ id }) => id)).toEqual(['##', 'Open']);
+});
+
 test.each(Object.keys(SAVED_FORMS))('saved with %s, it asks the same and hashes the same', (form) => {
   expect(load(SAVED_FORMS[form](LIST))).toEqual(load(LIST));
 });

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findBrowser } from '../../src/browser/find.ts';
@@ -5,7 +6,8 @@ import { resolveOptions } from '../../src/browser/options.ts';
 import { addressOf, normalizeUrl } from '../../src/settings/address.ts';
 import { credentialsFor } from '../../src/settings/credentials.ts';
 import { loadEnvFile } from '../../src/settings/env-file.ts';
-import { checkSettings, misnamedVariables, readSettings } from '../../src/settings/settings.ts';
+import { misnamedVariables } from '../../src/settings/misnamed.ts';
+import { checkSettings, readSettings } from '../../src/settings/settings.ts';
 import { openCommand } from '../../src/terminal/open.ts';
 import { folder, SAVED_FORMS } from '../support/folder.ts';
 
@@ -64,6 +66,20 @@ test.each(['PAUSE_ON_FAIL', 'NARRATE', 'TRACE'])('%s alone turns on only itself'
   const { demo, launch } = readSettings({ [`CABINET_VERIFY_${name}`]: '1', HEADLESS: '1' });
   expect([demo.pauseOnFail, demo.narrate, demo.trace].filter(Boolean)).toHaveLength(1);
   expect(launch).toMatchObject({ headless: true, slowMo: 0 });
+});
+
+test('a misspelt variable gets a warning, and no documented one does', () => {
+  const table = readFileSync(new URL('../../docs/reference.md', import.meta.url), 'utf8').split(
+    /All others start|## Commands/,
+  )[1];
+  const documented = [...table.matchAll(/^\| (.*?) \|/gm)].flatMap(
+    ([, cell]) => cell.match(/(?<=`)[A-Z_]+(?=`)/g) ?? [],
+  );
+  expect(documented.length).toBeGreaterThan(25);
+  const env = Object.fromEntries(
+    [...documented, 'X_EMAIL', 'DEFER_HUMANS'].map((name) => [`CABINET_VERIFY_${name}`, '1']),
+  );
+  expect(misnamedVariables(env)).toEqual([expect.stringMatching(/^CABINET_VERIFY_DEFER_HUMANS is not/)]);
 });
 
 test('half of a pair of credentials names the missing half', () => {

@@ -1,0 +1,37 @@
+// Finds what a feature file seems to say but Cucumber will never run.
+import { gherkin } from './gherkin.js';
+import type { Feature } from './load.js';
+
+function proseOf(nodes: ({ description: string } | undefined)[]): Set<string> {
+  return new Set(nodes.flatMap((node) => node?.description.split('\n') ?? []).map((line) => line.trim()));
+}
+
+/** Gherkin takes a misspelt step or heading for prose, if it stands right under a heading. */
+function droppedLines({ file, text, document: { feature } }: Feature): string[] {
+  const dialect = gherkin().dialects[feature?.language ?? 'en'];
+  if (!feature || !dialect) return [];
+  const steps = [dialect.given, dialect.when, dialect.then, dialect.and, dialect.but].flat();
+  const headings = [dialect.scenario, dialect.scenarioOutline, dialect.background, dialect.examples]
+    .flat()
+    .flatMap((word) => [`${word}:`, `${word} :`]);
+  const children = feature.children.flatMap((child) => child.rule?.children ?? [child]);
+  const underScenarios = proseOf(children.map(({ background, scenario }) => background ?? scenario));
+  const underOthers = proseOf([feature, ...feature.children.map(({ rule }) => rule)]);
+  return text.split('\n').flatMap((raw, index) => {
+    const line = raw.trim();
+    const plain = line.replace(/\s/g, ' ').toLowerCase();
+    const keywords = underScenarios.has(line) ? [...steps, ...headings] : underOthers.has(line) ? headings : [];
+    const keyword = keywords.find((word) => plain.startsWith(word.toLowerCase()));
+    if (!keyword) return [];
+    const fix = /[^\S ]/.test(line.slice(0, keyword.length))
+      ? 'Use an ordinary space there, not a no-break space or a tab.'
+      : `Write its keyword exactly as "${keyword.trim().replace(' :', ':')}".`;
+    return `${file}:${index + 1}: "${line.slice(0, 60)}" is read as a description, so it never runs. ${fix}`;
+  });
+}
+
+export function silentGaps(feature: Feature): string[] {
+  const empty =
+    feature.scenarios.length === 0 ? [`${feature.file} holds no scenario, so nothing in it is verified`] : [];
+  return [...droppedLines(feature), ...empty];
+}
