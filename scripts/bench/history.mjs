@@ -6,6 +6,7 @@ import { sibling, whileAnswering, writeFiles } from '../lib/project.mjs';
 import { compare, servePage, timeCucumber, timeNode } from './measure.mjs';
 
 const range = (count) => Array.from({ length: count }, (_, index) => index + 1);
+const QUICK_PAIRS = 15;
 const PEAK = `data:text/javascript,import{writeFileSync}from'fs';process.on('exit',()=>writeFileSync('reports/peak',String(process.resourceUsage().maxRSS)))`;
 
 function featureText() {
@@ -70,9 +71,9 @@ export async function history(e2e) {
   let runs = 1;
   for (const size of [1000, 10_000]) {
     for (; runs < size; runs++) copy(runs);
-    await compare(`${size} runs: report-status, first call`, first, bare, size > 1000 ? 3 : undefined);
-    await compare(`${size} runs: report-status, repeat call`, () => bin('report-status'), bare);
-    await compare(`${size} runs: report-last`, () => bin('report-last'), bare);
+    await compare(`${size} runs: report-status, first call`, first, bare, size > 1000 ? 1 : QUICK_PAIRS);
+    await compare(`${size} runs: report-status, repeat call`, () => bin('report-status'), bare, QUICK_PAIRS);
+    await compare(`${size} runs: report-last`, () => bin('report-last'), bare, QUICK_PAIRS);
     await first('--import', PEAK);
     console.log(
       `${size} runs: peak memory of a first call: ${Math.round(Number(readFileSync(join(cwd, 'reports/peak'), 'utf8')) / 1024)} MB`,

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { plainEnv, run } from '../lib/project.mjs';
 
-export const PAIRS = Number(process.env.BENCH_PAIRS ?? 7);
+export const PAIRS = Number(process.env.BENCH_PAIRS ?? 5);
 
 export function median(values) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];

@@ -23,7 +23,9 @@ async function launch(settings: Settings, options: BrowserLaunchOptions): Promis
   const type = playwright()[settings.engine];
   const { headless = true, args, slowMo } = options;
   if (settings.wsEndpoint) {
-    const headers = { 'x-playwright-launch-options': JSON.stringify({ headless, args }) };
+    const headers = {
+      'x-playwright-launch-options': JSON.stringify({ headless, args, executablePath: settings.browserPath }),
+    };
     return type
       .connect(settings.wsEndpoint, { headers, slowMo, exposeNetwork: '<loopback>', timeout: 30_000 })
       .catch((error: unknown) => {

@@ -63,17 +63,12 @@ Exits 1 on an error. Warnings do not block.
       ...misnamedVariables(env).map(at('warning')),
     ];
     const signs = { ok: c.green('✓'), warning: c.yellow('warning:'), error: c.red('✗ error:') };
-    for (const { level, text: words } of findings)
-      (level === 'error' ? complain : print)(`${signs[level]} ${inert(redact(words))}`);
+    for (const { level, text: words } of findings) print(`${signs[level]} ${inert(redact(words))}`);
     const errors = findings.filter(({ level }) => level === 'error').length;
-    if (errors > 0) print(c.red(`Preflight found ${plural(errors, 'error')}.`));
+    if (errors > 0) process.stderr.write(`Preflight found ${plural(errors, 'error')}.\n`);
     return errors > 0 ? 1 : 0;
   },
 };
-
-function complain(line: string): void {
-  process.stderr.write(`${line}\n`);
-}
 
 /** Runs the preflight bin in this process and resolves to its exit code. Takes the flags alone, or all of `process.argv`. */
 export function runPreflightCli(argv: string[] = process.argv.slice(2)): Promise<number> {

@@ -14,7 +14,7 @@ import { LIMITS } from './limits.js';
 import { isStoredPicture } from './question.js';
 import type { VerdictRow } from './row.js';
 import { type Attempt, attemptsOf, type Entry, eventsOf, missingShards, partsOf, type Run, resultOf } from './run.js';
-import { bareRef, type ScenarioRef, scenarioKey } from './scenario.js';
+import { bareRef, type ScenarioRef, sameScenario, scenarioKey } from './scenario.js';
 import { ensure } from './text.js';
 import { comparedPictures, isWaiting, kindOf, type RowKind } from './verdict.js';
 
@@ -35,13 +35,16 @@ function fileOf(history: History, file: string): FileHistory {
 }
 
 function subjectOf(history: History, ref: ScenarioRef, loose: boolean): Subject {
+  const { recent } = history;
+  if (recent?.loose === loose && sameScenario(recent.ref, ref)) return recent;
   const key = loose ? `${ref.role}\n${ref.title}` : scenarioKey(ref);
-  return ensure(fileOf(history, ref.file).subjects, key, () => ({
+  history.recent = ensure(fileOf(history, ref.file).subjects, key, () => ({
     ref,
     loose,
     firstRun: history.runs,
     tracks: new Map(),
   }));
+  return history.recent;
 }
 
 function foldBook(book: Book, mark: Mark, kind: RowKind): void {
@@ -78,7 +81,7 @@ export function foldEntry(history: History, { row, line, detail }: Entry, place:
   const { pathHash } = row;
   const track = ensure(
     subject.tracks,
-    `${slot}\n${pathHash}\n${nth}/${of}`,
+    of > 1 ? `${slot}\n${pathHash}\n${nth}/${of}` : pathHash ? `${slot}\n${pathHash}` : slot,
     (): Track => ({ slot, pathHash, nth, of, last: mark, answers: [] }),
   );
   track.last = mark;

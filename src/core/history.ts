@@ -95,6 +95,8 @@ export interface History {
   files: Map<string, FileHistory>;
   damage: Map<string, DamageMark>;
   warnings: string[];
+  /** The subject of the last row, which the next one most likely shares. */
+  recent?: Subject;
   latest?: { id: string; unfinished: boolean; problems: string[] };
 }
 

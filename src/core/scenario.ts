@@ -51,6 +51,10 @@ export function scenarioKey(ref: ScenarioRef): string {
   return `${ref.file}\0${ref.title}\0${ref.example ?? ''}\0${ref.role}\0${ref.twin}`;
 }
 
+export function sameScenario(a: ScenarioRef, b: ScenarioRef): boolean {
+  return a.title === b.title && a.file === b.file && a.example === b.example && a.role === b.role && a.twin === b.twin;
+}
+
 /** A scenario known only from a row, or from a caller outside Cucumber. */
 export function bareRef(file: string, title: string, role: string): ScenarioRef {
   return { file, line: 0, title, example: null, role, twin: 0 };

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, VerifyError } from '../core/errors.js';
-import { scenarioKey } from '../core/scenario.js';
+import { sameScenario, scenarioKey } from '../core/scenario.js';
 import { isRecord, parseJson } from '../core/text.js';
 import { acquireLock } from '../files/lock.js';
 import { eachLine } from '../files/text-file.js';
@@ -47,7 +47,7 @@ function readFiled(path: string): Filed[] {
 }
 
 function closes(report: RunReport, finding: Finding): boolean {
-  const same = report.scenarios.find(({ ref }) => scenarioKey(ref) === scenarioKey(finding.scenario));
+  const same = report.scenarios.find(({ ref }) => sameScenario(ref, finding.scenario));
   if (!same || finding.kind === 'pass') return false;
   if (finding.kind === 'issue')
     return same.findings.some(({ checkId, kind }) => checkId === finding.checkId && kind === 'pass');

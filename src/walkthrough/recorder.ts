@@ -6,7 +6,7 @@ import type { Code, History } from '../core/history.js';
 import { type CheckKey, type Recall, recall } from '../core/reuse.js';
 import { makeRow, type RowDraft, type VerdictRow } from '../core/row.js';
 import type { Run, RunEvent } from '../core/run.js';
-import { type Scenario, type ScenarioRef, scenarioKey } from '../core/scenario.js';
+import { type Scenario, type ScenarioRef, sameScenario } from '../core/scenario.js';
 import { ensure } from '../core/text.js';
 import { loadFeatures } from '../features/load.js';
 import { currentCode } from '../git/git.js';
@@ -88,7 +88,7 @@ export class Recorder {
       ref.file,
       () => loadFeatures(this.#root, [ref.file]).features[0]?.scenarios ?? [],
     );
-    const known = siblings.find((scenario) => scenarioKey(scenario.ref) === scenarioKey(ref));
+    const known = siblings.find((scenario) => sameScenario(scenario.ref, ref));
     const scenario = known ?? { ref, tags: [], steps: [], stepsHash: '', checks: [] };
     const others = siblings.filter((sibling) => sibling.ref.title !== ref.title);
     return recall(this.#history, this.#lateHash, scenario, known ? siblings : [scenario, ...others], key);

@@ -154,8 +154,21 @@ test('WS_ENDPOINT drives a browser on a Playwright server', async () => {
   const server = p.spawn(process.execPath, ['--input-type=module', '-e', script, browserPath()]);
   const env = { WS_ENDPOINT: await until(() => server.stdout.trim()), BROWSER_PATH: '/no/local/browser' };
   expect(await p.run({ env })).toMatchObject({ banner: 'PASSED', ids: ['1.01'] });
-  server.killGroup('SIGTERM');
-  await until(async () => (await p.run({ env })).output.includes('Cannot use the Playwright server'));
+  server.killGroup();
+  await server.done;
+  expect((await p.run({ env })).output).toContain('Cannot use the Playwright server');
+
+  const shared = p.spawn(process.execPath, [
+    'node_modules/playwright/cli.js',
+    'run-server',
+    '--host',
+    '127.0.0.1',
+    '--port',
+    '0',
+    '--unsafe',
+  ]);
+  const remote = { WS_ENDPOINT: await until(() => /ws:\S+/.exec(shared.output)?.[0]), BROWSER_PATH: browserPath() };
+  expect(await p.run({ env: remote })).toMatchObject({ banner: 'PASSED', ids: ['1.01'] });
 });
 
 describe('demo mode', () => {

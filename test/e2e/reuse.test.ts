@@ -235,9 +235,13 @@ describe('settled capture', () => {
   });
 
   test('a page over 50 megapixels is cut and never reused', async () => {
-    const p = await tour({ '/a': '<div style="height:45000px">Tall</div>' });
+    const p = await tour({ '/a': '<div style="height:45000px;background:lime">Tall</div>' });
     await p.run();
-    const [{ why, picture: facts }] = (await p.run({ env: { $NODE_OPTIONS: '--max-old-space-size=256' } })).asked;
+    const [{ why, picture: facts, screenshotPath }] = (
+      await p.run({ env: { $NODE_OPTIONS: '--max-old-space-size=256' } })
+    ).asked;
     expect([why.reason, facts.cut, facts.height]).toEqual(['cut', true, 39062]);
+    const tall = picture(screenshotPath);
+    for (let y = 1000; y < tall.height; y += 1000) expect([y, pixel(tall, 600, y)]).toEqual([y, [0, 255, 0]]);
   });
 });
