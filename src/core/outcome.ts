@@ -1,6 +1,6 @@
 // What one run came to: its scenarios, the final word on each check, and the outcome.
 import { bareId } from './check-id.js';
-import { type Attempt, attemptsOf, type Entry, partsOf, type Run, resultOf } from './run.js';
+import { type Attempt, attemptsOf, costOf, type Entry, partsOf, type Run, resultOf } from './run.js';
 import { bareRef, type ScenarioRef, scenarioKey } from './scenario.js';
 import { ensure, plural } from './text.js';
 import { isWaiting, kindOf, type RowKind } from './verdict.js';
@@ -46,7 +46,7 @@ export interface RunResult {
 
 const WORST_FIRST: Outcome[] = ['INTERRUPTED', 'FAILED', 'ISSUES', 'UNJUDGED', 'PASSED'];
 
-export function worstOf(outcomes: Outcome[]): Outcome {
+function worstOf(outcomes: Outcome[]): Outcome {
   return WORST_FIRST.find((outcome) => outcomes.includes(outcome)) ?? 'PASSED';
 }
 
@@ -172,6 +172,6 @@ export function resultOfRun(run: Run): RunResult {
     );
   if (run.damage.length > 0) remark('UNJUDGED', 'Its ledger has unreadable lines, so verdicts may be missing.');
   const finished = parts.length === 0 ? null : parts.every(({ end }) => end && !end.stopped);
-  const costUsd = Number(run.entries.reduce((sum, { row }) => sum + (row.costUsd ?? 0), 0).toFixed(8));
+  const costUsd = Number(costOf(run).toFixed(8));
   return { outcome: worstOf(outcomes), finished, remarks, scenarios, tally, costUsd };
 }

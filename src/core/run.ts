@@ -130,6 +130,10 @@ export function partsOf(run: Run): { start: PartStart; end?: PartEnd }[] {
   return [...last.values()].map((start) => ({ start, end: ends.get(start.part) }));
 }
 
+export function costOf(run: Run): number {
+  return run.entries.reduce((sum, { row }) => sum + (row.costUsd ?? 0), 0);
+}
+
 export function missingShards(run: Run): string[] {
   const present = new Set(eventsOf(run, 'start').flatMap((start) => start.shard ?? []));
   const totals = new Set([...present].map((shard) => Math.min(Number(shard.split('/')[1]) || 0, 10_000)));

@@ -17,7 +17,7 @@ export interface Merged {
 }
 
 /** Appends the lines of `from` that `to` lacks. A line that stands n times there is wanted n times here. */
-function mergeLines(from: string, to: string): boolean {
+function mergeLines(from: string, to: string): void {
   const held = new Map<string, number>();
   if (existsSync(to)) eachLine(to, (text) => held.set(text, (held.get(text) ?? 0) + 1));
   const missing: string[] = [];
@@ -26,9 +26,7 @@ function mergeLines(from: string, to: string): boolean {
     if (count > 0) held.set(text, count - 1);
     else missing.push(text);
   });
-  const changes = missing.length > 0 || !existsSync(to);
-  if (changes) appendLines(to, missing, { sync: true, create: true });
-  return changes;
+  if (missing.length > 0 || !existsSync(to)) appendLines(to, missing, { sync: true, create: true });
 }
 
 function filesOf(run: Run): Set<string> {

@@ -5,7 +5,7 @@ import { type DemoFlags, demoFlags, type LaunchOptions, resolveLaunchOptions, wi
 import type { Env } from './env-file.js';
 import { amount, badValue, choice, flag, text } from './values.js';
 
-export const DEFAULT_URL = 'http://localhost:5173';
+const DEFAULT_URL = 'http://localhost:5173';
 const PREFIX = 'CABINET_VERIFY_';
 const ENGINES = ['chromium', 'firefox', 'webkit'] as const;
 export type Engine = (typeof ENGINES)[number];

@@ -8,7 +8,7 @@ import { verdictLabel } from '../core/verdict.js';
 import { writeWhole } from '../files/write.js';
 import { drawDiff } from '../pictures/compare.js';
 import { loadPicture, picturePath } from '../pictures/store.js';
-import { compareWithLook } from './match.js';
+import { compareWithLook, rendersAlike } from './match.js';
 
 const TEXTS: Record<WhyReason, string> = {
   new: 'New: nobody has judged this check yet.',
@@ -35,10 +35,6 @@ function changeText({ pixels, total, regions }: Change): string {
   const where = regions.slice(0, 3).map(({ x, y, width, height }) => `${width}×${height} at ${x},${y}`);
   const more = regions.length > 3 ? ` and ${regions.length - 3} more` : '';
   return `${plural(pixels, 'pixel')} (${share < 0.01 ? 'under 0.01' : share.toFixed(2)}%) changed: ${where.join('; ')}${more}.`;
-}
-
-function rendersAlike({ facts }: Look, shot: Shot): boolean {
-  return !facts || facts.environment === shot.facts.environment;
 }
 
 /** Adds the earlier picture, the size of the change and a diff. */

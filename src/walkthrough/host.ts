@@ -4,8 +4,8 @@ import { firstLine, messageOf } from '../core/errors.js';
 import type { Outcome } from '../core/outcome.js';
 import type { CheckKey, Recall } from '../core/reuse.js';
 import type { RowDraft, VerdictRow } from '../core/row.js';
-import type { AttemptEnd, AttemptStart } from '../core/run.js';
-import { type ScenarioRef, scenarioKey } from '../core/scenario.js';
+import { type AttemptEnd, type AttemptStart, costOf } from '../core/run.js';
+import { NO_ROLE, type ScenarioRef, scenarioKey } from '../core/scenario.js';
 import { dollars } from '../core/text.js';
 import { chooseJudge } from '../judges/choose.js';
 import { appendProgress, clearDeadQuestion, resetProgress } from '../judges/exchange-files.js';
@@ -86,7 +86,7 @@ export class RunHost implements RunLink {
   #checkBudget(): void {
     const limit = this.#settings.maxCostUsd;
     if (limit === undefined) return;
-    const spent = this.recorder.run.entries.reduce((sum, { row }) => sum + (row.costUsd ?? 0), 0);
+    const spent = costOf(this.recorder.run);
     if (spent > limit + 1e-9)
       this.#stopped ??= `its cost of ${dollars(spent)} passed CABINET_VERIFY_MAX_COST_USD (${dollars(limit)})`;
   }
@@ -165,7 +165,7 @@ export class RunHost implements RunLink {
   }
 
   #recordFailure(id: string | null, checkId: string, stepText: string, notes: string): void {
-    const { file = '', title = '', role = 'unknown' } = this.#open.get(id)?.scenario ?? {};
+    const { file = '', title = '', role = NO_ROLE } = this.#open.get(id)?.scenario ?? {};
     const draft = { scenarioFile: file, scenarioTitle: title, role, checkId, stepText, notes, durationMs: 0 };
     try {
       this.#record(id, { ...draft, verdict: 'auto:fail', source: 'auto' }, { text: stepText });

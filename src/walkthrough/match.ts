@@ -27,6 +27,10 @@ export function compareWithLook(root: string, shot: Shot, look: Look): Compariso
   return earlier && now && compare(now, earlier, sharedMasks(shot.facts.masks, look.facts?.masks ?? []));
 }
 
+export function rendersAlike({ facts }: Look, shot: Shot): boolean {
+  return !facts || facts.environment === shot.facts.environment;
+}
+
 function allowedPixels(tolerance: Tolerance | undefined, total: number): number {
   return typeof tolerance === 'string' ? Math.floor((total * Number.parseFloat(tolerance)) / 100) : (tolerance ?? 0);
 }
@@ -84,7 +88,7 @@ export class Matcher {
     if (match) return { shot, match };
     shot = await camera.steady(shot);
     match = this.match(shot);
-    const isComparable = this.#looks.some(({ facts }) => !facts || facts.environment === shot.facts.environment);
+    const isComparable = this.#looks.some((look) => rendersAlike(look, shot));
     for (const pause of mayReuse && isComparable ? LATE_PAUSES_MS : []) {
       if (match || !isRepeatable(shot.facts)) break;
       await sleep(pause);
