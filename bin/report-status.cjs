@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-const { main, reportStatusCommand } = require('../dist/src/reports/bins.cjs');
+const { main, reportStatusCommand } = require('../dist/src/reports/formats/bins.cjs');
 
 main(reportStatusCommand);

@@ -28,7 +28,7 @@ buildSync({
   ...bundling,
   entryPoints: ['dist/src/cli/report-bins.js'],
   // Beside the sign-off page's stylesheet.
-  outfile: 'dist/src/reports/bins.cjs',
+  outfile: 'dist/src/reports/formats/bins.cjs',
   format: 'cjs',
   external: ['proper-lockfile'],
   define: { 'import.meta.url': 'moduleUrl' },

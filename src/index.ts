@@ -3,6 +3,11 @@ import { installIntoCucumber } from './cucumber/install.js';
 
 export type { BrowserConfig } from './browser/options.js';
 export { traceFilePath } from './browser/trace.js';
+export type { HumanCheckOptions } from './checks/attempt.js';
+export { autoCheck } from './checks/auto-check.js';
+export { askHumanVerdict, walkManualChecklist } from './checks/human-check.js';
+export type { CheckStep } from './checks/registry.js';
+export { addCost, configureBrowser, mask, narrateStep, nextHumanCheck, setAcItemId } from './checks/step-api.js';
 export { runPreflightCli } from './cli/preflight-command.js';
 export { demoActive, drainDemo, emitProgress, initDemo, initProgress, pauseOnFailure } from './compat/demo.js';
 export {
@@ -12,7 +17,23 @@ export {
   loadFixture,
   recommendedRewriteTimeoutSec,
 } from './compat/fixtures.js';
+export {
+  computePathHash,
+  computePathHashSafe,
+  type FreshPassRow,
+  getFreshPass,
+  isFreshPass,
+} from './compat/lookups.js';
 export { out } from './compat/out.js';
+export {
+  endRun,
+  getCurrentRows,
+  getCurrentRunId,
+  getCurrentScenarioFile,
+  recordVerdict,
+  setScenarioContext,
+  startRun,
+} from './compat/script-run.js';
 export { extractCheckIdFromStep } from './core/check-id.js';
 export type { RecordInput, VerdictRow } from './core/row.js';
 export type { HumanVerdictChar, HumanVerdictChar as ManualVerdictChar, HumanVerdictResult } from './core/verdict.js';
@@ -32,26 +53,5 @@ export type { RunSummary } from './ledger/summary.js';
 export { type PreflightOptions, preflight } from './preflight/stack.js';
 export { type Credentials, credentialsFor } from './settings/credentials.js';
 export { isDemoMode, type LaunchOptions, resolveLaunchOptions, traceEnabled } from './settings/demo.js';
-export type { HumanCheckOptions } from './walkthrough/attempt.js';
-export { autoCheck } from './walkthrough/auto-check.js';
-export { askHumanVerdict, walkManualChecklist } from './walkthrough/human-check.js';
-export {
-  computePathHash,
-  computePathHashSafe,
-  type FreshPassRow,
-  getFreshPass,
-  isFreshPass,
-} from './walkthrough/lookups.js';
-export type { CheckStep } from './walkthrough/runtime.js';
-export {
-  endRun,
-  getCurrentRows,
-  getCurrentRunId,
-  getCurrentScenarioFile,
-  recordVerdict,
-  setScenarioContext,
-  startRun,
-} from './walkthrough/script-run.js';
-export { addCost, configureBrowser, mask, narrateStep, nextHumanCheck, setAcItemId } from './walkthrough/step-api.js';
 
 installIntoCucumber();

@@ -6,7 +6,7 @@ import { rowProblem } from '../src/core/row.ts';
 import { parseManualChecklist } from '../src/features/checklist.ts';
 import { damageOf, parseEvent, parseLedgerLine } from '../src/ledger/parse-line.ts';
 import { plainPass } from '../src/ledger/plain-pass.ts';
-import { escapeXml } from '../src/reports/markup.ts';
+import { escapeXml } from '../src/reports/formats/escape.ts';
 import { parseEnvFile } from '../src/settings/env-file.ts';
 import { inert } from '../src/terminal/style.ts';
 import { holds, soup } from './support/property.ts';

@@ -2,7 +2,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { firstLine, messageOf, VerifyError } from '../core/errors.js';
 import type { Settings } from '../settings/settings.js';
-import { watchContext } from './activity.js';
 import { findBrowser } from './find.js';
 import type { ResolvedOptions } from './options.js';
 import {
@@ -13,6 +12,7 @@ import {
   playwright,
   within,
 } from './playwright.js';
+import { watchContext } from './wait-for-calm.js';
 
 export interface Tab {
   context: BrowserContext;

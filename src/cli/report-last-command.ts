@@ -2,9 +2,9 @@
 import { resolve } from 'node:path';
 import { UsageError } from '../core/errors.js';
 import { writeWhole } from '../files/write.js';
-import { pickRun } from '../ledger/layout.js';
+import { pickRun } from '../ledger/paths.js';
+import { runJson, runText } from '../reports/formats/run-text.js';
 import { loadRunReport, type RunReport } from '../reports/run-report.js';
-import { runJson, runText } from '../reports/run-views.js';
 import { inert, inertJson, inertLine } from '../terminal/style.js';
 import type { Command, Context } from './command.js';
 
@@ -40,8 +40,8 @@ async function chooseRun({ root, flags, positionals, warn }: Own): Promise<strin
 
 async function file({ root, flags, c, print }: Own, report: RunReport): Promise<number> {
   const [{ fileActions }, { findTracker }] = await Promise.all([
-    import('../reports/filing.js'),
-    import('../reports/trackers.js'),
+    import('../filing/file-actions.js'),
+    import('../filing/trackers.js'),
   ]);
   const tracker = findTracker(root, process.env);
   const filings = await fileActions(root, report, {
@@ -87,10 +87,10 @@ Reports on the latest run, or on the one named: issues and failures first.
     checkUsage(context);
     const report = await loadRunReport(root, await chooseRun(context), redact);
     for (const warning of report.warnings) warn(warning);
-    if (flags.html) save(flags.html, (await import('../reports/html.js')).runHtml(root, report));
-    if (flags.junit) save(flags.junit, (await import('../reports/junit.js')).runJunit(report));
+    if (flags.html) save(flags.html, (await import('../reports/formats/run-html.js')).runHtml(root, report));
+    if (flags.junit) save(flags.junit, (await import('../reports/formats/run-junit.js')).runJunit(report));
     if (flags['file-actions']) return file(context, report);
-    if (flags.markdown) print((await import('../reports/markdown.js')).runMarkdown(report));
+    if (flags.markdown) print((await import('../reports/formats/run-markdown.js')).runMarkdown(report));
     else print(flags.json ? inertJson(runJson(report)) : runText(c, root, report));
     return flags.merge && report.missingShards.length > 0 ? 1 : 0;
   },

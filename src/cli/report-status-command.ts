@@ -1,7 +1,7 @@
 // cabinet-verify-report-status: where every scenario stands, and the release gate.
 import { tagFilter } from '../features/tags.js';
+import { statusJson, statusText } from '../reports/formats/status-text.js';
 import { statusReport } from '../reports/status-report.js';
-import { statusJson, statusText } from '../reports/status-views.js';
 import { inertJson } from '../terminal/style.js';
 import type { Command } from './command.js';
 

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { UsageError } from '../core/errors.js';
 import { plural } from '../core/text.js';
-import { pickRun } from '../ledger/layout.js';
+import { pickRun } from '../ledger/paths.js';
 import { ReviewQueue } from '../review/queue.js';
 import { serveReview } from '../review/server.js';
 import { openExternally } from '../terminal/open.js';

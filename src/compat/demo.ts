@@ -1,28 +1,29 @@
 // The demo and progress helpers of 0.2.3, for projects with hooks of their own.
-import { snapshot } from '../browser/camera.js';
+
 import type { Page } from '../browser/playwright.js';
+import { snapshot } from '../capture/camera.js';
+import { type DemoTally, registry } from '../checks/registry.js';
 import { VerifyError } from '../core/errors.js';
 import { appendProgress, resetProgress } from '../judges/exchange-files.js';
 import { promptForPause } from '../judges/terminal.js';
-import { storePicture } from '../pictures/store.js';
+import { storePicture } from '../ledger/pictures.js';
 import { redactorFor } from '../settings/credentials.js';
 import { demoFlags } from '../settings/demo.js';
 import type { Env } from '../settings/env-file.js';
 import { Printer } from '../terminal/printer.js';
 import { indent, inert } from '../terminal/style.js';
-import { type DemoTally, runtime } from '../walkthrough/runtime.js';
 
 export function initDemo(env: Env = process.env): void {
-  runtime.demo = { active: demoFlags(env).demo, screenshots: [], stepsNarrated: 0, failuresPaused: 0 };
+  registry.demo = { active: demoFlags(env).demo, screenshots: [], stepsNarrated: 0, failuresPaused: 0 };
 }
 
 export function demoActive(): boolean {
-  return runtime.demo.active;
+  return registry.demo.active;
 }
 
 /** What the demo has done so far. Resets it. */
 export function drainDemo(): DemoTally {
-  const tally = runtime.demo;
+  const tally = registry.demo;
   initDemo({});
   return tally;
 }
@@ -37,9 +38,9 @@ export async function pauseOnFailure(
   if (result?.status !== 'FAILED' || !demoFlags(env).pauseOnFail) return;
   const printer = new Printer();
   const png = await snapshot(page ?? undefined).catch(() => null);
-  const picture = png && storePicture(runtime.session?.root ?? process.cwd(), png);
-  runtime.demo.failuresPaused++;
-  if (picture) runtime.demo.screenshots.push(picture);
+  const picture = png && storePicture(registry.session?.root ?? process.cwd(), png);
+  registry.demo.failuresPaused++;
+  if (picture) registry.demo.screenshots.push(picture);
   printer.line(
     indent(
       [printer.c.red('Step failed'), inert(redactorFor(env)(result.message ?? '')), picture].filter(Boolean).join('\n'),
@@ -51,12 +52,12 @@ export async function pauseOnFailure(
 }
 
 export function initProgress(cwd: string = process.cwd()): void {
-  runtime.progressRoot = cwd;
+  registry.progressRoot = cwd;
   resetProgress(cwd);
 }
 
 /** Does nothing before `initProgress` or the start of a run. */
 export function emitProgress(event: Record<string, unknown>): void {
-  const root = runtime.progressRoot ?? runtime.session?.root;
+  const root = registry.progressRoot ?? registry.session?.root;
   if (root) appendProgress(root, event);
 }

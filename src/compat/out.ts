@@ -3,7 +3,7 @@ import type { Download } from '../core/question.js';
 import { REPLY_HELP } from '../core/reply.js';
 import { shortSha } from '../core/text.js';
 import { type HumanVerdictChar, VERDICT_WORDS } from '../core/verdict.js';
-import { choices, presentQuestion } from '../judges/present.js';
+import { choices, presentQuestion } from '../judges/question-text.js';
 import { redactorFor } from '../settings/credentials.js';
 import { type Colors, colors, fileLink, indent, inert, inertLine, wantsColor } from '../terminal/style.js';
 

@@ -3,12 +3,12 @@ import { constants } from 'node:os';
 import { windowMode } from '../browser/find.js';
 import { within } from '../browser/playwright.js';
 import { messageOf } from '../core/errors.js';
+import { RunHost } from '../run/host.js';
+import { invoke, linkThrough, type RunLink } from '../run/link.js';
+import { type RunSocket, serveSocket } from '../run/socket.js';
 import { misnamedVariables } from '../settings/misnamed.js';
 import { readSettings } from '../settings/settings.js';
 import { inert } from '../terminal/style.js';
-import { RunHost } from '../walkthrough/host.js';
-import { type Hub, serveHub } from '../walkthrough/hub.js';
-import { invoke, linkThrough, type RunLink } from '../walkthrough/link.js';
 import { loadPlan } from './plan.js';
 
 export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -22,7 +22,7 @@ export class Coordinator {
     const host = this.#host ?? (await this.#starting);
     return this.#exitCode === null ? invoke(host, method, args) : NEVER;
   });
-  readonly hub: Hub = serveHub(this.link);
+  readonly socket: RunSocket = serveSocket(this.link);
   readonly #root: string;
   readonly #warnings: string[];
   readonly #closeBrowser: () => Promise<void>;
@@ -66,13 +66,13 @@ export class Coordinator {
     // After a hang-up, the terminal refuses what is still to be said.
     for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
     this.#host?.interrupt(reason);
-    await within(SHUTDOWN_MS, Promise.all([this.hub.stopWorkers(), this.#closeBrowser()]), null);
+    await within(SHUTDOWN_MS, Promise.all([this.socket.stopWorkers(), this.#closeBrowser()]), null);
     process.exit(exitCode);
   }
 
   /** At exit, so that the banner comes after Cucumber's own summary and knows Cucumber's verdict. */
   #finish(code: number): void {
-    this.hub.close();
+    this.socket.close();
     const outcome = this.#host?.finish(code).outcome ?? 'PASSED';
     const fails = outcome === 'FAILED' || outcome === 'INTERRUPTED' || (this.#strict && outcome !== 'PASSED');
     if (fails && code === 0) process.exitCode = this.#exitCode ?? 1;

@@ -1,4 +1,5 @@
 // Sets up a Cucumber run when the package is imported by one. Anywhere else it does nothing.
+
 import { isMainThread } from 'node:worker_threads';
 import {
   After,
@@ -9,46 +10,24 @@ import {
   BeforeStep,
   type ITestCaseHookParameter,
   type ITestStepHookParameter,
-  supportCodeLibraryBuilder,
-  World,
 } from '@cucumber/cucumber';
+import { isLoadingSupportCode, setDefaults, wrapSupportCode } from '../internals/cucumber-support-code.js';
+import type { RunLink } from '../run/link.js';
+import { joinSocket } from '../run/socket.js';
 import { loadEnvFile } from '../settings/env-file.js';
-import { joinHub } from '../walkthrough/hub.js';
-import type { RunLink } from '../walkthrough/link.js';
 import { Coordinator, SIGNALS } from './coordinator.js';
-import { type Definition, guard } from './guard.js';
 import { defineSteps } from './steps.js';
 import { Worker } from './worker.js';
 import { CabinetVerifyWorld } from './world.js';
+import { wrapUserCode } from './wrap-user-code.js';
 
 /** Tells workers where their run is: the coordinator's process id and its socket. */
-const HUB_VARIABLE = 'CABINET_VERIFY_INTERNAL_HUB';
-const CUCUMBER_TIMEOUT_MS = 5000;
+const SOCKET_VARIABLE = 'CABINET_VERIFY_INTERNAL_SOCKET';
 const STEP_TIMEOUT_MS = 240_000;
-const HOOKS = {
-  BeforeAll: 'beforeTestRunHookDefinitions',
-  Before: 'beforeTestCaseHookDefinitions',
-  BeforeStep: 'beforeTestStepHookDefinitions',
-  AfterStep: 'afterTestStepHookDefinitions',
-  After: 'afterTestCaseHookDefinitions',
-  AfterAll: 'afterTestRunHookDefinitions',
-} as const;
-
-type Library = Record<(typeof HOOKS)[keyof typeof HOOKS] | 'stepDefinitions', Definition[]> & {
-  defaultTimeout: number;
-};
-
-/** What is used of Cucumber's builder beyond its typed surface. The same in versions 12 and 13. */
-interface Builder {
-  status: string;
-  World: unknown;
-  defaultTimeout: number;
-  finalize(...args: unknown[]): Library;
-}
 
 /** A worker is a thread of the coordinator, or a child with a channel to it. A Cucumber that a step starts is neither. */
-function hubAddress(): string | undefined {
-  const [, pid, address] = /^(\d+) (.+)$/s.exec(process.env[HUB_VARIABLE] ?? '') ?? [];
+function socketAddress(): string | undefined {
+  const [, pid, address] = /^(\d+) (.+)$/s.exec(process.env[SOCKET_VARIABLE] ?? '') ?? [];
   const coordinator = isMainThread ? process.send && process.ppid : process.pid;
   const orphaned = isMainThread && process.send !== undefined && !process.connected;
   return process.env.CUCUMBER_WORKER_ID !== undefined && (Number(pid) === coordinator || orphaned)
@@ -57,21 +36,21 @@ function hubAddress(): string | undefined {
 }
 
 function connect(root: string, worker: Worker): () => RunLink {
-  const address = hubAddress();
+  const address = socketAddress();
   if (address) {
     // Ctrl-C reaches every process of the group; the coordinator alone acts on it.
     if (isMainThread) for (const signal of SIGNALS) process.on(signal, () => {});
-    const link = joinHub(address, async () => {
+    const link = joinSocket(address, async () => {
       await worker.stop().catch(() => {});
       if (isMainThread) process.exit(1);
     });
     return () => link;
   }
   const coordinator = new Coordinator(root, loadEnvFile(root, process.env), () => worker.stop());
-  process.env[HUB_VARIABLE] = `${process.pid} ${coordinator.hub.address}`;
+  process.env[SOCKET_VARIABLE] = `${process.pid} ${coordinator.socket.address}`;
   return () => {
     // Scenarios run in this very process, so no worker will call.
-    coordinator.hub.close();
+    coordinator.socket.close();
     return coordinator.link;
   };
 }
@@ -97,30 +76,12 @@ function defineHooks(worker: Worker, link: () => RunLink): Set<unknown> {
   return new Set(Object.values(hooks));
 }
 
-/** Our hooks go first, and so run outermost, whichever file was loaded first. Only then do they see every failure. */
-function arrange(library: Library, ours: Set<unknown>): Library {
-  const isOurs = ({ unwrappedCode }: Definition): boolean => ours.has(unwrappedCode);
-  for (const [name, key] of Object.entries(HOOKS)) {
-    library[key].sort((a, b) => Number(isOurs(b)) - Number(isOurs(a)));
-    for (const definition of library[key]) if (!isOurs(definition)) guard(definition, library.defaultTimeout, name);
-  }
-  for (const definition of library.stepDefinitions) guard(definition, library.defaultTimeout);
-  return library;
-}
-
 export function installIntoCucumber(): void {
-  const builder = supportCodeLibraryBuilder as unknown as Builder;
-  if (builder.status !== 'OPEN') return;
+  if (!isLoadingSupportCode()) return;
   const root = process.cwd();
   const worker = new Worker(root);
-  const ours = defineHooks(worker, connect(root, worker));
+  const ourHooks = defineHooks(worker, connect(root, worker));
   defineSteps();
-  // These are defaults: what the project set in a file that was loaded earlier stays.
-  if (builder.World === World) builder.World = CabinetVerifyWorld;
-  if (builder.defaultTimeout === CUCUMBER_TIMEOUT_MS) builder.defaultTimeout = STEP_TIMEOUT_MS;
-  const { finalize } = builder;
-  builder.finalize = (...args): Library => {
-    builder.finalize = finalize;
-    return arrange(builder.finalize(...args), ours);
-  };
+  setDefaults(CabinetVerifyWorld, STEP_TIMEOUT_MS);
+  wrapSupportCode(ourHooks, wrapUserCode);
 }

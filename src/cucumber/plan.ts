@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import { PassThrough } from 'node:stream';
 import type * as Api from '@cucumber/cucumber/api';
-import type { Plan } from '../walkthrough/host.js';
+import type { Plan } from '../run/host.js';
 
 /** Takes out the options that choose the configuration; the rest is configuration itself. */
 function splitArguments(argv: string[]): Api.ILoadConfigurationOptions {

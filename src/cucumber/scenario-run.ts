@@ -1,20 +1,22 @@
 // One scenario in one worker: its browser context, its steps and how it ends.
+
 import { join } from 'node:path';
 import { type ITestCaseHookParameter, type ITestStepHookParameter, Status } from '@cucumber/cucumber';
-import { forwardErrors, keepDownloads } from '../browser/observe.js';
+import { captioner } from '../browser/demo-overlays.js';
+import { forwardErrors, keepDownloads } from '../browser/errors-and-downloads.js';
 import { within } from '../browser/playwright.js';
 import type { Tab } from '../browser/pool.js';
-import { captioner } from '../browser/stage.js';
 import { Trace } from '../browser/trace.js';
+import type { Attempt } from '../checks/attempt.js';
+import { registry } from '../checks/registry.js';
+import type { Session } from '../checks/session.js';
+import { narrateStep } from '../checks/step-api.js';
 import { bareId, builtInStep } from '../core/check-id.js';
 import { firstLine, messageOf, VerifyError } from '../core/errors.js';
 import type { Step } from '../core/scenario.js';
-import { runDir } from '../ledger/layout.js';
-import type { Attempt } from '../walkthrough/attempt.js';
-import type { Remark } from '../walkthrough/link.js';
-import { runtime } from '../walkthrough/runtime.js';
-import type { Session } from '../walkthrough/session.js';
-import { narrateStep } from '../walkthrough/step-api.js';
+import { continueAfter } from '../internals/cucumber-step-result.js';
+import { runDir } from '../ledger/paths.js';
+import type { Remark } from '../run/link.js';
 
 const PAGE_ERRORS_SHOWN = 20;
 const NOT_RUN: Partial<Record<string, string>> = {
@@ -64,7 +66,7 @@ export class ScenarioRun {
     attempt.recorded.clear();
     if (this.#caption) {
       const words = this.#session.redact(narrateStep(pickleStep.text));
-      runtime.demo.stepsNarrated++;
+      registry.demo.stepsNarrated++;
       await Promise.all([this.#say('narration', words), this.#caption(words)]);
     }
     this.#stepSince = performance.now();
@@ -90,9 +92,9 @@ export class ScenarioRun {
       if (!attempt.recorded.has(message)) await this.#failStep(step, cause);
       await link.progress({ event: 'check-fail', step: redact(step.body), error: message });
       if (!settings.demo.pauseOnFail || result.status !== Status.FAILED) return;
-      runtime.demo.failuresPaused++;
+      registry.demo.failuresPaused++;
       // Cucumber skips the steps after a failed one. `finish` fails the scenario instead.
-      if ((await link.pause(attempt.id, redact(step.text))) === 'continue') result.status = Status.PASSED;
+      if ((await link.pause(attempt.id, redact(step.text))) === 'continue') continueAfter(result);
     } finally {
       attempt.step = undefined;
     }

@@ -1,11 +1,11 @@
 // The built-in steps.
 import { defineStep } from '@cucumber/cucumber';
+import { runRegisteredCheck } from '../checks/auto-check.js';
+import { askHumanVerdict, walkManualChecklist } from '../checks/human-check.js';
+import { registry } from '../checks/registry.js';
+import { SignIns } from '../checks/sign-in.js';
 import { afterId, bareId } from '../core/check-id.js';
 import { addressOf } from '../settings/address.js';
-import { runRegisteredCheck } from '../walkthrough/auto-check.js';
-import { askHumanVerdict, walkManualChecklist } from '../walkthrough/human-check.js';
-import { runtime } from '../walkthrough/runtime.js';
-import { SignIns } from '../walkthrough/signing-in.js';
 import type { CabinetVerifyWorld } from './world.js';
 
 type Body = (world: CabinetVerifyWorld, first: string, second: string) => Promise<unknown>;
@@ -28,7 +28,7 @@ function step(pattern: string, body: Body): void {
 }
 
 function ask(world: CabinetVerifyWorld, text: string): Promise<unknown> {
-  const { docString, table } = runtime.running.current().step ?? {};
+  const { docString, table } = registry.running.current().step ?? {};
   const question = [
     afterId(text) || 'Does this look right?',
     docString,
@@ -40,7 +40,7 @@ function ask(world: CabinetVerifyWorld, text: string): Promise<unknown> {
 /** An error page may be just what is to be judged, so its status only gets a warning. */
 async function navigate({ page, baseUrl }: CabinetVerifyWorld, route: string): Promise<void> {
   const status = (await page.goto(addressOf(baseUrl, route)))?.status() ?? 0;
-  const session = runtime.running;
+  const session = registry.running;
   if (status >= 400)
     await session.link.say(session.current().id, 'warning', session.redact(`${route} answered HTTP ${status}`));
 }

@@ -2,16 +2,16 @@
 import type { ITestCaseHookParameter } from '@cucumber/cucumber';
 import { resolveOptions } from '../browser/options.js';
 import { BrowserPool } from '../browser/pool.js';
+import { Attempt } from '../checks/attempt.js';
+import { registry } from '../checks/registry.js';
+import { Session } from '../checks/session.js';
 import { VerifyError } from '../core/errors.js';
 import type { Scenario } from '../core/scenario.js';
 import { ensure } from '../core/text.js';
 import { compileScenarios, pickleKey } from '../features/gherkin.js';
 import { storedPath } from '../files/paths.js';
+import type { RunLink } from '../run/link.js';
 import { readSettings } from '../settings/settings.js';
-import { Attempt } from '../walkthrough/attempt.js';
-import type { RunLink } from '../walkthrough/link.js';
-import { runtime } from '../walkthrough/runtime.js';
-import { Session } from '../walkthrough/session.js';
 import { ScenarioRun } from './scenario-run.js';
 import type { CabinetVerifyWorld } from './world.js';
 
@@ -28,8 +28,8 @@ export class Worker {
   async start(link: RunLink): Promise<void> {
     const info = await link.start();
     const settings = readSettings(process.env);
-    runtime.session = new Session(this.#root, settings, link, info);
-    runtime.demo.active = settings.demo.demo;
+    registry.session = new Session(this.#root, settings, link, info);
+    registry.demo.active = settings.demo.demo;
     this.#pool = new BrowserPool(settings);
   }
 
@@ -42,7 +42,7 @@ export class Worker {
   }
 
   async before(world: CabinetVerifyWorld, parameter: ITestCaseHookParameter): Promise<'skipped' | undefined> {
-    const session = runtime.running;
+    const session = registry.running;
     const { settings, link, redact } = session;
     await this.after({});
     const scenario = this.#scenarioOf(parameter);
@@ -66,7 +66,7 @@ export class Worker {
     session.attempt = attempt;
     this.current = new ScenarioRun(session, attempt);
     try {
-      const options = resolveOptions(settings, runtime.browserRules, scenario.tags);
+      const options = resolveOptions(settings, registry.browserRules, scenario.tags);
       const tab = await this.#pool.open(options);
       Object.assign(world, tab);
       await this.current.adopt(tab);
@@ -85,7 +85,7 @@ export class Worker {
       await current.finish(parameter);
     } finally {
       this.current = null;
-      runtime.running.attempt = null;
+      registry.running.attempt = null;
     }
   }
 

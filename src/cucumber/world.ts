@@ -1,12 +1,12 @@
 // The World that steps get as `this`, and the handlers that a project registers for it.
 import { World } from '@cucumber/cucumber';
+import { spotlight } from '../browser/demo-overlays.js';
 import type { BrowserContext, Locator, Page } from '../browser/playwright.js';
-import { spotlight } from '../browser/stage.js';
+import { type CheckStep, registry } from '../checks/registry.js';
 import { VerifyError } from '../core/errors.js';
 import { NO_ROLE } from '../core/scenario.js';
 import { demoFlags } from '../settings/demo.js';
 import { checkSettings } from '../settings/settings.js';
-import { type CheckStep, runtime } from '../walkthrough/runtime.js';
 
 export type { IWorldOptions } from '@cucumber/cucumber';
 
@@ -16,7 +16,7 @@ export class CabinetVerifyWorld extends World {
   /** The page that the built-in steps drive and judge. A step may point it at a popup. */
   declare page: Page;
   role: string = NO_ROLE;
-  baseUrl: string = (runtime.session ?? checkSettings(process.env)).settings.baseUrl;
+  baseUrl: string = (registry.session ?? checkSettings(process.env)).settings.baseUrl;
   tracing: boolean = false;
 
   /** Briefly outlines an element for an audience. Does nothing unless a demo flag is on. */
@@ -34,16 +34,16 @@ export function registerCheck<W = CabinetVerifyWorld>(idAndSlug: string, handler
   const name = idAndSlug.trim();
   if (typeof handler !== 'function')
     throw new VerifyError(`registerCheck("${name}") needs a function as its second argument.`);
-  if (runtime.checks.has(name))
+  if (registry.checks.has(name))
     throw new VerifyError(`The check "${name}" is already registered. Give each check a name of its own.`);
-  runtime.checks.set(name, handler);
+  registry.checks.set(name, handler);
 }
 
 export function setSignInHandler<W = CabinetVerifyWorld>(handler: SignInHandler<W>): void {
-  runtime.signIn = handler;
+  registry.signIn = handler;
 }
 
 /** Called after each sign-in when CABINET_VERIFY_AUTOFUND is on. */
 export function setAutofundHandler<W = CabinetVerifyWorld>(handler: AutofundHandler<W>): void {
-  runtime.autofund = handler;
+  registry.autofund = handler;
 }

@@ -14,7 +14,7 @@ import type { Printer } from '../terminal/printer.js';
 import { warningLine } from '../terminal/style.js';
 import { IGNORED, PENDING, pendingOf, RESPONSE, readPending } from './exchange-files.js';
 import type { Answer, Judge, Question } from './judge.js';
-import { presentQuestion } from './present.js';
+import { presentQuestion } from './question-text.js';
 
 const POLL_MS = 10;
 /** How long a reply that is not yet JSON may be taken for one that is still being written. */

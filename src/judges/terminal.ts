@@ -4,7 +4,7 @@ import type { Printer } from '../terminal/printer.js';
 import { dropTypeAhead, readLine } from '../terminal/prompt.js';
 import { inertLine } from '../terminal/style.js';
 import type { Answer, Judge, Question } from './judge.js';
-import { choices, presentQuestion } from './present.js';
+import { choices, presentQuestion } from './question-text.js';
 
 /** Asks until `parse` accepts a line. Null if the person ends the run instead. */
 async function promptUntil<T extends object>(

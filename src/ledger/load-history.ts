@@ -2,12 +2,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
-import { foldRun } from '../core/fold.js';
-import { emptyHistory, type History } from '../core/history.js';
 import { sha256 } from '../core/text.js';
 import { packageVersion } from '../files/package-info.js';
 import { writeWhole } from '../files/write.js';
-import { byStart, type Dated, reportsDir, runIds, startTime } from './layout.js';
+import { foldRun } from '../history/fold.js';
+import { emptyHistory, type History } from '../history/history.js';
+import { byStart, type Dated, reportsDir, runIds, startTime } from './paths.js';
 import { readRun, runSignature } from './read-run.js';
 
 /** The newest runs stay out of the index: they are the ones that still grow. */

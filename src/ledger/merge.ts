@@ -7,7 +7,7 @@ import type { Run } from '../core/run.js';
 import { fileWithin } from '../files/paths.js';
 import { eachLine } from '../files/text-file.js';
 import { appendLines, writeWhole } from '../files/write.js';
-import { ledgerPath, orderedRunIds, reportsDir, runDir, runIds, sidecarPath } from './layout.js';
+import { ledgerPath, orderedRunIds, reportsDir, runDir, runIds, sidecarPath } from './paths.js';
 import { readRun } from './read-run.js';
 
 export interface Merged {

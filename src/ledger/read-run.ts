@@ -6,8 +6,8 @@ import { rowDigest } from '../core/row.js';
 import type { Damage, RowDetail, Run } from '../core/run.js';
 import { ensure } from '../core/text.js';
 import { eachLine } from '../files/text-file.js';
-import { ledgerPath, sidecarPath, startTime } from './layout.js';
 import { damageOf, parseEvent, parseLedgerLine } from './parse-line.js';
+import { ledgerPath, sidecarPath, startTime } from './paths.js';
 
 const DAMAGE_LISTED = 20;
 

@@ -2,7 +2,7 @@
 import type { VerdictRow } from '../core/row.js';
 import type { Run } from '../core/run.js';
 import { writeWhole } from '../files/write.js';
-import { summaryPath } from './layout.js';
+import { summaryPath } from './paths.js';
 
 export interface RunSummary {
   runId: string;

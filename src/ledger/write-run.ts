@@ -7,7 +7,7 @@ import { rowDigest, rowProblem, type VerdictRow } from '../core/row.js';
 import { type Entry, type RowDetail, type RunEvent, SIDECAR_VERSION } from '../core/run.js';
 import { verdictLabel } from '../core/verdict.js';
 import { appendLines } from '../files/write.js';
-import { ledgerPath, reportsDir, runDir, runIdAt, sidecarPath } from './layout.js';
+import { ledgerPath, reportsDir, runDir, runIdAt, sidecarPath } from './paths.js';
 
 /** The disk refused a write. The run cannot go on, as further verdicts would be lost too. */
 export class LedgerError extends VerifyError {}

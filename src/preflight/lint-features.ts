@@ -2,8 +2,8 @@
 import { bareId } from '../core/check-id.js';
 import { placeOf, type Scenario, scenarioLabel } from '../core/scenario.js';
 import { plural } from '../core/text.js';
-import { silentGaps } from '../features/gaps.js';
 import { loadFeatures } from '../features/load.js';
+import { silentGaps } from '../features/never-run-lines.js';
 import { at, type PreflightFinding } from './finding.js';
 
 const [warning, error] = [at('warning'), at('error')];

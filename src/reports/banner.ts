@@ -1,7 +1,8 @@
 // The lines that close a run and its report.
-import type { Outcome, Tally } from '../core/outcome.js';
+
 import { dollars, plural, shortSha } from '../core/text.js';
 import { comparedPictures } from '../core/verdict.js';
+import type { Outcome, Tally } from '../history/run-outcome.js';
 import { type Colors, inert } from '../terminal/style.js';
 import type { RunReport } from './run-report.js';
 

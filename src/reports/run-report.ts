@@ -1,14 +1,14 @@
 // The one model of a run that every report of it is drawn from.
 import { existsSync } from 'node:fs';
 import { afterId, bareId } from '../core/check-id.js';
-import { type RunResult, type RunScenario, resultOfRun } from '../core/outcome.js';
 import type { VerdictRow } from '../core/row.js';
 import { type Entry, eventsOf, missingShards, type Run } from '../core/run.js';
 import type { ScenarioRef } from '../core/scenario.js';
 import type { Redact } from '../core/secrets.js';
 import { kindOf, type RowKind, verdictLabel } from '../core/verdict.js';
 import { fileWithin } from '../files/paths.js';
-import { summaryPath } from '../ledger/layout.js';
+import { type RunResult, type RunScenario, resultOfRun } from '../history/run-outcome.js';
+import { summaryPath } from '../ledger/paths.js';
 import { readRun } from '../ledger/read-run.js';
 
 /** The last word on a check, or a failure, ready to be shown. */

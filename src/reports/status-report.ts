@@ -1,13 +1,14 @@
 // The status of every scenario in the project, and whether the release gate is open.
-import type { Code, History } from '../core/history.js';
-import { type ScenarioStatus, STATUSES, type Status, statusesOf } from '../core/status.js';
+
 import { shellQuote } from '../core/text.js';
-import { silentGaps } from '../features/gaps.js';
 import { loadFeatures } from '../features/load.js';
+import { silentGaps } from '../features/never-run-lines.js';
 import type { TagFilter } from '../features/tags.js';
-import { currentCode } from '../git/git.js';
+import { currentCode } from '../git/code.js';
+import type { Code, History } from '../history/history.js';
+import { type ScenarioStatus, STATUSES, type Status, statusesOf } from '../history/status.js';
+import { lateHasher } from '../ledger/legacy/late-hash.js';
 import { loadHistory } from '../ledger/load-history.js';
-import { lateHasher } from './late-hash.js';
 
 export interface StatusReport {
   code: Code;

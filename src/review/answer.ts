@@ -8,7 +8,7 @@ import { isRecord } from '../core/text.js';
 import { typedNotes } from '../core/verdict.js';
 import { acquireLock } from '../files/lock.js';
 import { RESPONSE, readPending } from '../judges/exchange-files.js';
-import { runDir } from '../ledger/layout.js';
+import { runDir } from '../ledger/paths.js';
 import { appendRow, newId } from '../ledger/write-run.js';
 import type { ReviewQueue } from './queue.js';
 import type { ReviewItem, VerdictRequest } from './wire.js';

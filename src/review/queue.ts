@@ -1,20 +1,20 @@
 // What there is to review. It is worked out from the ledgers each time they change, so it needs no file of its own.
 import { basename, dirname } from 'node:path';
-import type { CheckStanding } from '../core/check-state.js';
-import { latestOf } from '../core/history.js';
-import { earlierVerdict } from '../core/reuse.js';
 import { scenarioKey } from '../core/scenario.js';
 import type { Redact } from '../core/secrets.js';
-import { statusesOf } from '../core/status.js';
 import { ensure, sha256 } from '../core/text.js';
 import { isWaiting, kindOf } from '../core/verdict.js';
 import { featureFiles, loadFeatures } from '../features/load.js';
 import { fileWithin } from '../files/paths.js';
+import type { CheckStanding } from '../history/check-status.js';
+import { latestOf } from '../history/history.js';
+import { earlierVerdict } from '../history/reuse.js';
+import { statusesOf } from '../history/status.js';
 import { readPending } from '../judges/exchange-files.js';
-import { runIds } from '../ledger/layout.js';
+import { lateHasher } from '../ledger/legacy/late-hash.js';
 import { loadHistory } from '../ledger/load-history.js';
+import { runIds } from '../ledger/paths.js';
 import { readRun, runSignature } from '../ledger/read-run.js';
-import { lateHasher } from '../reports/late-hash.js';
 import { type Capture, capturesOf, itemOf, liveItemOf } from './captures.js';
 import type { ReviewItem, ReviewState } from './wire.js';
 

@@ -9,7 +9,7 @@ import { codeOf, messageOf, VerifyError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { isStoredPicture } from '../core/question.js';
 import { parseJson } from '../core/text.js';
-import { loadPicture } from '../pictures/store.js';
+import { loadPicture } from '../ledger/pictures.js';
 import { answer, RequestError } from './answer.js';
 import type { ReviewQueue } from './queue.js';
 

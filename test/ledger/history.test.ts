@@ -2,11 +2,11 @@ import { appendFileSync, existsSync, readFileSync, rmSync, utimesSync, writeFile
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { getFreshPass } from '../../src/index.ts';
-import { orderedRunIds, pickRun } from '../../src/ledger/layout.ts';
+import { orderedRunIds, pickRun } from '../../src/ledger/paths.ts';
 import { readRun } from '../../src/ledger/read-run.ts';
 import { appendRow } from '../../src/ledger/write-run.ts';
+import { statusJson } from '../../src/reports/formats/status-text.ts';
 import { statusReport } from '../../src/reports/status-report.ts';
-import { statusJson } from '../../src/reports/status-views.ts';
 import { commit, folder, git, SAVED_FORMS, writeFiles } from '../support/folder.ts';
 import { compile, FILE, ledgerText, runOf, save } from '../support/runs.ts';
 

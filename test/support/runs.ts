@@ -1,10 +1,11 @@
 // Makes up runs in memory, exactly as the runtime would store them, for testing the rules quickly.
-import { foldRun } from '../../src/core/fold.ts';
-import { emptyHistory } from '../../src/core/history.ts';
+
 import { makeRow, rowDigest } from '../../src/core/row.ts';
-import { statusesOf } from '../../src/core/status.ts';
 import { reuseNote } from '../../src/core/verdict.ts';
 import { loadFeature } from '../../src/features/load.ts';
+import { foldRun } from '../../src/history/fold.ts';
+import { emptyHistory } from '../../src/history/history.ts';
+import { statusesOf } from '../../src/history/status.ts';
 import { folder, writeFiles } from './folder.ts';
 
 export const FILE = 'features/a.feature';

@@ -1,0 +1,61 @@
+// Automatic checks: run an assertion, and record how it went.
+import type { Page } from '../browser/playwright.js';
+import { afterId, bareId } from '../core/check-id.js';
+import { VerifyError } from '../core/errors.js';
+import { type CheckStep, registry } from './registry.js';
+
+/** Records `auto:pass` or `auto:fail` under the leading token, and rethrows. An assertion fails by throwing or by returning `false`. */
+export async function autoCheck(
+  world: { page?: Page } | null | undefined,
+  idAndDescription: string,
+  assertion: () => unknown,
+): Promise<void> {
+  const session = registry.running;
+  const attempt = session.current();
+  const checkId = bareId(idAndDescription);
+  const text = afterId(idAndDescription);
+  const stepText = attempt.step?.text ?? idAndDescription;
+  const since = performance.now();
+  const elapsed = (): number => Math.round(performance.now() - since);
+  try {
+    if ((await assertion()) === false) throw new VerifyError(`Check ${checkId} failed: its handler returned false.`);
+  } catch (error) {
+    if (!session.isLate)
+      await session.fail(attempt, { checkId, stepText, text, durationMs: elapsed() }, error, world?.page);
+    throw error;
+  }
+  await session.record(
+    session.current(),
+    { checkId, stepText, verdict: 'auto:pass', source: 'auto', durationMs: elapsed() },
+    text,
+  );
+}
+
+function missingHandler({ name, checkId, trailing }: CheckStep): VerifyError {
+  const similar = [...registry.checks.keys()].find((other) => bareId(other) === checkId);
+  const literal = `'${name.replace(/[\\']/g, '\\$&')}'`;
+  return new VerifyError(
+    [
+      `No handler is registered for check "${name}". ${similar ? `Did you mean "${similar}"? If not, paste` : 'Paste'} this into a file under steps/:`,
+      '',
+      "import { expect } from '@playwright/test';",
+      "import { registerCheck } from 'cabinet-verify';",
+      '',
+      `registerCheck(${literal}, async ({ page }) => {`,
+      ...(trailing ? [`  // ${trailing}`] : []),
+      "  await expect(page.getByText('REPLACE ME')).toBeVisible();",
+      '});',
+    ].join('\n'),
+  );
+}
+
+/** The built-in `check` step: the handler under the whole quoted name, or else under the bare id. */
+export function runRegisteredCheck(world: { page?: Page }, name: string, trailing: string): Promise<void> {
+  const { text = '', table, docString } = registry.running.current().step ?? {};
+  const step: CheckStep = { text, checkId: bareId(name), name, trailing, table, docString };
+  const handler = registry.checks.get(name.trim()) ?? registry.checks.get(step.checkId);
+  return autoCheck(world, `${step.checkId} ${trailing || afterId(name)}`, () => {
+    if (!handler) throw missingHandler(step);
+    return handler(world as never, step);
+  });
+}

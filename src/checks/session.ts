@@ -1,0 +1,122 @@
+// A worker's side of a run: where it is, and how it records.
+import { stripVTControlCharacters } from 'node:util';
+import type { Page } from '../browser/playwright.js';
+import { snapshot } from '../capture/camera.js';
+import { bareId } from '../core/check-id.js';
+import { messageOf, VerifyError } from '../core/errors.js';
+import { clipMessage } from '../core/limits.js';
+import { pathHashOf } from '../core/path-hash.js';
+import type { RecordInput } from '../core/row.js';
+import type { Redact } from '../core/secrets.js';
+import { findStep, scenariosIn } from '../features/find-step.js';
+import { readFeatureText } from '../features/load.js';
+import { storePicture } from '../ledger/pictures.js';
+import type { RunInfo, RunLink } from '../run/link.js';
+import { redactorFor } from '../settings/credentials.js';
+import type { Settings } from '../settings/settings.js';
+import type { Attempt } from './attempt.js';
+import { currentStep } from './step-timer.js';
+
+export class Session {
+  readonly root: string;
+  readonly settings: Settings;
+  readonly link: RunLink;
+  readonly info: RunInfo;
+  readonly redact: Redact = redactorFor(process.env);
+  attempt: Attempt | null = null;
+
+  constructor(root: string, settings: Settings, link: RunLink, info: RunInfo) {
+    this.root = root;
+    this.settings = settings;
+    this.link = link;
+    this.info = info;
+  }
+
+  /** Whether the calling code has outlived its step's time or its scenario. */
+  get isLate(): boolean {
+    const scope = currentStep();
+    return Boolean(scope?.timedOut || scope?.attempt?.closed);
+  }
+
+  /** The attempt that the calling code belongs to. */
+  current(): Attempt {
+    if (this.isLate)
+      throw new VerifyError(
+        'This step has timed out, or its scenario has ended, so it can no longer record a verdict.',
+      );
+    if (!this.attempt)
+      throw new VerifyError('No scenario is running. Record verdicts from a step, or call setScenarioContext first.');
+    return this.attempt;
+  }
+
+  /** The running step's hash. Outside one, that of the step which the id names, or else of the check's own words. */
+  hashFor(attempt: Attempt, checkId: string, text: string): string {
+    if (attempt.step) return attempt.step.pathHash;
+    const { file, title } = attempt.scenario.ref;
+    try {
+      const scenarios = scenariosIn(readFeatureText(this.root, file), file);
+      return findStep(scenarios, file, checkId, scenarios.some(({ ref }) => ref.title === title) ? title : undefined)
+        .pathHash;
+    } catch {
+      return pathHashOf([`${bareId(checkId)} ${text}`]);
+    }
+  }
+
+  async record(attempt: Attempt, input: RecordInput, text: string): Promise<void> {
+    const { file, title } = attempt.scenario.ref;
+    const isHuman = input.source !== 'auto';
+    const draft = {
+      ...input,
+      ...attempt.takeExtras(input),
+      scenarioFile: file,
+      scenarioTitle: title,
+      role: attempt.actor.role,
+      stepText: this.redact(input.stepText),
+      notes: input.notes && this.redact(input.notes),
+      pathHash:
+        input.pathHash || (isHuman ? this.hashFor(attempt, input.checkId, text) : (attempt.step?.pathHash ?? '')),
+    };
+    if (input.verdict === 'auto:fail') attempt.failure ??= draft.notes ?? `Check ${input.checkId} failed`;
+    const slot = isHuman && attempt.id ? attempt.slotFor(bareId(input.checkId)) : undefined;
+    await this.link.record(attempt.id, draft, { text: this.redact(text), slot });
+  }
+
+  describe(error: unknown): string {
+    // Playwright adds the browser's whole log to the error of each call that its death ended.
+    const whole = stripVTControlCharacters(messageOf(error));
+    const message = whole.startsWith('browserType.') ? whole : whole.replace(/\nBrowser logs:\n.*/s, '');
+    return clipMessage(this.redact(message)).trim() || 'Failed with no message';
+  }
+
+  async #keepSnapshot(page: Page | undefined): Promise<{ png: Buffer; path: string } | null> {
+    const png = await snapshot(page);
+    try {
+      return png && { png, path: storePicture(this.root, png) };
+    } catch {
+      // The failure matters more than its picture.
+      return null;
+    }
+  }
+
+  /** Writes an `auto:fail` row, with a picture where the page is alive. */
+  async fail(
+    attempt: Attempt,
+    what: { checkId: string; stepText: string; text?: string; durationMs?: number },
+    error: unknown,
+    page: Page | undefined = attempt.actor.page,
+  ): Promise<void> {
+    const { checkId, stepText, text = stepText, durationMs = 0 } = what;
+    const message = this.describe(error);
+    attempt.failure ??= message;
+    attempt.recorded.add(message);
+    const picture = await this.#keepSnapshot(page);
+    const screenshotPath = picture?.path ?? null;
+    if (picture) attempt.attach(picture.png, 'image/png');
+    if (!attempt.closed)
+      await this.record(
+        attempt,
+        { checkId, stepText, verdict: 'auto:fail', source: 'auto', notes: message, screenshotPath, durationMs },
+        text,
+      );
+  }
+}
