@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
 import { homeEnv, repo, run } from '../../scripts/lib/project.mjs';
 import { bannerOf, project } from '../support/project.ts';
-import { publicApi } from '../support/public-api.ts';
 
 const KILLED = 'run-2026-12-25T11-31-20-536Z';
 const NODE = 'node --env-file-if-exists=.env.local';
@@ -73,10 +72,4 @@ test('a project in the shape of 0.2.3 runs unchanged, with its history', async (
     (await p.last()).rows.filter(({ notes }) => notes?.includes('no picture')).map(({ checkId }) => checkId),
   ).toEqual(['1.03', '1.05', '2.01']);
   expect(await p.statuses()).toEqual(['stale', 'stale', 'clean']);
-});
-
-test('the public API is the one in the snapshot', async () => {
-  await expect(await publicApi(join(inject('installed').e2e, 'node_modules/cabinet-verify'))).toMatchFileSnapshot(
-    '../../fixtures/public-api.txt',
-  );
 });

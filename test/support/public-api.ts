@@ -1,45 +1,35 @@
-// The package's public surface as text: each export's declaration, the bins' flags and the variables.
+// The installed package's public surface, as facts that each stand alone on one line.
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { inject } from 'vitest';
+import { formatFacts } from './public-formats.ts';
+import { typeFacts } from './public-types.ts';
 
-function declarations(file, name) {
-  const statements = readFileSync(file, 'utf8')
-    .replace(/^ *\/\*\*.*?\*\/\n/gms, '')
-    .split(/\n(?=export |import |declare |interface |type )/);
-  return statements
-    .filter((statement) => new RegExp(`^export (declare )?(\\w+ ${name}\\b|type \\{ ${name} \\})`).test(statement))
-    .join('\n')
-    .trim();
+function flagFacts(root, bins) {
+  return Object.entries(bins).flatMap(([name, file]) => {
+    const help = execFileSync(process.execPath, [join(root, file), '--help'], { encoding: 'utf8' });
+    return help.match(/--[a-z-]+/g).map((flag) => `bin ${name}: ${flag}`);
+  });
 }
 
-export function publicApi(root) {
-  const source = join(root, 'dist/src');
-  const exported = [
-    ...readFileSync(join(source, 'index.d.ts'), 'utf8').matchAll(/export (?:type )?\{(.*?)\} from '(.*?)\.js'/gs),
-  ].flatMap(([, names, file]) =>
-    names
-      .split(',')
-      .map((name) => name.replace('type ', '').trim())
-      .filter(Boolean)
-      .map((name) => `// ${name}\n${declarations(join(source, `${file}.d.ts`), name.split(' ')[0])}`),
-  );
-  const bins = Object.entries(JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).bin).map(([name, file]) => {
-    const help = execFileSync(process.execPath, [join(root, file), '--help'], { encoding: 'utf8' });
-    return `${name} ${[...new Set(help.match(/--[a-z-]+/g))].sort().join(' ')}`;
-  });
-  const code = readdirSync(source, { recursive: true })
+function variableFacts(dist) {
+  const code = readdirSync(dist, { recursive: true })
     .filter((file) => file.endsWith('.js'))
-    .map((file) => readFileSync(join(source, file), 'utf8'));
-  const names = [...code.join('\n').matchAll(/(?:CABINET_VERIFY_|PREFIX\}|\b(?:on|parsed)\(')([A-Z][A-Z_]+)/g)].map(
-    ([, name]) => `CABINET_VERIFY_${name}`,
-  );
-  return `${[
-    ...exported.sort(),
-    bins.join('\n'),
-    [...new Set(names)]
-      .filter((name) => !name.includes('INTERNAL'))
-      .sort()
-      .join('\n'),
-  ].join('\n\n')}\n`;
+    .map((file) => readFileSync(join(dist, file), 'utf8'));
+  return [...code.join('\n').matchAll(/(?:CABINET_VERIFY_|PREFIX\}|\b(?:on|parsed)\(')([A-Z][A-Z_]+)/g)]
+    .map(([, name]) => `variable CABINET_VERIFY_${name}`)
+    .filter((fact) => !fact.includes('INTERNAL'));
+}
+
+export async function publicApi() {
+  const root = join(inject('installed').e2e, 'node_modules/cabinet-verify');
+  const { bin, types } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+  const facts = [
+    ...typeFacts(join(root, types)),
+    ...flagFacts(root, bin),
+    ...variableFacts(join(root, 'dist')),
+    ...(await formatFacts()),
+  ];
+  return [...new Set(facts)].sort();
 }
