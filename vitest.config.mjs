@@ -8,8 +8,16 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/e2e/**'],
+          exclude: ['test/e2e/**', 'test/history/**', 'test/reports/**'],
           testTimeout: Number(process.env.FUZZ_RUNS) ? 0 : 60_000,
+        },
+      },
+      {
+        test: {
+          name: 'history',
+          include: ['test/history/*.test.ts', 'test/reports/*.test.ts'],
+          setupFiles: 'test/support/install-stand-ins.ts',
+          testTimeout: Number(process.env.FUZZ_RUNS) ? 0 : 120_000,
         },
       },
       {

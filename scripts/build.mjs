@@ -24,6 +24,9 @@ const bundling = {
   allowOverwrite: true,
   logLevel: 'error',
 };
+const licences = ['chalk/license', 'valibot/LICENSE.md', '@exodus/bytes/LICENSE'].map(
+  (file) => `/* Includes ${dirname(file)}:\n${readFileSync(join(repo, 'node_modules', file), 'utf8')}*/\n`,
+);
 buildSync({
   ...bundling,
   entryPoints: ['dist/src/cli/report-bins.js'],
@@ -33,7 +36,7 @@ buildSync({
   external: ['proper-lockfile'],
   define: { 'import.meta.url': 'moduleUrl' },
   banner: {
-    js: `/* Includes chalk:\n${readFileSync(join(repo, 'node_modules/chalk/license'), 'utf8')}*/\n'use strict';\nconst moduleUrl = require('node:url').pathToFileURL(__filename).href;`,
+    js: `${licences.join('')}'use strict';\nconst moduleUrl = require('node:url').pathToFileURL(__filename).href;`,
   },
 });
 buildSync({

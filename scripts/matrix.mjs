@@ -1,5 +1,5 @@
 // Runs the end-to-end tests on each supported pair of Node and Cucumber. Other Nodes come from conda-forge, through micromamba.
-// Arguments choose Node versions, as in `22 24`. With --short it runs the terminal tests on Node 24, if that can be had.
+// Arguments choose Node versions, as in `22 24`. With --short it runs the terminal and failure tests on Node 24, if that can be had.
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
@@ -25,7 +25,9 @@ for (const major of short ? ['24'] : named.length > 0 ? named : Object.keys(CUCU
   const name = `Node ${major} with Cucumber ${CUCUMBER_FOR[major]}`;
   const folder = binFolder(major);
   if (!folder) {
-    results.push(`${name}: not run, as micromamba is missing or could not install that Node`);
+    results.push(
+      `${name}: LEFT OUT, as micromamba is missing or could not install that Node. Cucumber ${CUCUMBER_FOR[major]} is untested in this run`,
+    );
     if (!short) process.exitCode = 1;
     continue;
   }
@@ -38,7 +40,9 @@ for (const major of short ? ['24'] : named.length > 0 ? named : Object.keys(CUCU
     ...(short ? ['terminal', 'failures'] : []),
   ];
   const { status } = spawnSync(join(folder, 'node'), args, { cwd: repo, env, stdio: 'inherit' });
-  results.push(`${name}: ${status === 0 ? 'passed' : 'FAILED'}`);
+  results.push(
+    `${name}: ${status === 0 ? 'passed' : 'FAILED'}${short ? ' (only the terminal and failure tests; npm run test:matrix runs all)' : ''}`,
+  );
   if (status !== 0) process.exitCode = 1;
 }
 console.log(results.join('\n'));

@@ -2,19 +2,33 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { bareId, builtInStep, claimOn, extractCheckIdFromStep } from '../src/core/check-id.ts';
 import { parseReply, parseReplyFile } from '../src/core/reply.ts';
-import { rowProblem } from '../src/core/row.ts';
+import { makeRow, rowProblem } from '../src/core/row.ts';
 import { parseManualChecklist } from '../src/features/checklist.ts';
-import { damageOf, parseEvent, parseLedgerLine } from '../src/ledger/parse-line.ts';
+import { parseLedgerLine, scopeOfDamagedRow } from '../src/ledger/parse-row.ts';
 import { plainPass } from '../src/ledger/plain-pass.ts';
+import { parseRecord, recordLine } from '../src/ledger/schemas.ts';
 import { escapeXml } from '../src/reports/formats/escape.ts';
 import { parseEnvFile } from '../src/settings/env-file.ts';
 import { inert } from '../src/terminal/style.ts';
 import { holds, soup } from './support/property.ts';
-import { compile, runOf } from './support/runs.ts';
 
 const anyText = fc.string({ unit: 'binary' });
 const oneLine = anyText.map((text) => text.replace(/[\r\n\u2028\u2029]/g, ' '));
 const id = fc.stringMatching(/^[A-Z0-9é]{1,4}([.-][0-9]{1,2}){0,2}$/);
+const rowOf = (verdict) =>
+  makeRow(
+    { runId: 'run-1', runStartedAt: '2026-01-01T00:00:00.000Z', gitSha: 'a'.repeat(40) },
+    {
+      scenarioFile: 'features/a.feature',
+      scenarioTitle: 'A',
+      stepText: 'Then check "1.01" it',
+      checkId: '1.01',
+      role: 'user',
+      durationMs: 1,
+      verdict,
+      source: verdict.split(':')[0],
+    },
+  );
 
 test('a reply is accepted exactly when its first word is a verdict', () => {
   holds(soup('p', 'I', 's', 'N', 'pass', 'issue', 'skip', 'Note', 'o', ' ', ':', ',', '-', '/', '\t'), (line) => {
@@ -120,7 +134,7 @@ test('no line of .env.local can swallow the variable after it', () => {
 });
 
 test('a ledger line comes back whole; torn anywhere, it is damage that names no other check', () => {
-  const [{ row }] = runOf([[compile('Feature: F\n Scenario: A\n  Then ask the human "1.01"')[0], 'I']]).entries;
+  const row = rowOf('human:I');
   holds(
     soup('"checkId":"9"', '"scenarioFile":"x",', '\\', '"'),
     anyText,
@@ -132,14 +146,14 @@ test('a ledger line comes back whole; torn anywhere, it is damage that names no 
       const cut = 1 + (at % (line.length - 1));
       const torn = keepsStart ? line.slice(0, cut) : line.slice(cut);
       expect(parseLedgerLine(torn)).toHaveProperty('problem');
-      const { file = row.scenarioFile, checkId = '1.01' } = damageOf(torn, 1, '');
+      const { file = row.scenarioFile, checkId = '1.01' } = scopeOfDamagedRow(torn);
       expect([file, checkId]).toEqual([row.scenarioFile, '1.01']);
     },
   );
 });
 
 test('the quick reader of plain passes agrees with JSON, or leaves the line to it', () => {
-  const [{ row }] = runOf([[compile('Feature: F\n Scenario: A\n  Then check "1.01" it')[0], 'pass']]).entries;
+  const row = rowOf('auto:pass');
   const line = JSON.stringify(row);
   expect(plainPass(line)).toEqual(row);
   holds(fc.nat(line.length), fc.nat(2), soup('"', '\\', '\\"', '0', ',', '\t'), (at, dropped, added) => {
@@ -149,16 +163,40 @@ test('the quick reader of plain passes agrees with JSON, or leaves the line to i
 });
 
 test('a field of any other value is either refused or still makes a valid row', () => {
-  const run = runOf([[compile('Feature: F\n Scenario: A\n  Then ask the human "1.01"')[0], 'P']]);
-  const [{ row }] = run.entries;
+  const row = rowOf('human:P');
+  holds(fc.constantFrom(...Object.keys(row)), fc.jsonValue({ maxDepth: 1 }), (field, value) => {
+    const parsed = parseLedgerLine(JSON.stringify({ ...row, [field]: value }));
+    if (!('problem' in parsed)) expect([rowProblem(parsed), typeof parsed.pathHash]).toEqual([null, 'string']);
+  });
+});
+
+test('a record comes back whole, and is refused when it is torn or a field has another type', () => {
+  const links = { replaces: ['a'], closes: ['b'], closesHere: [], overrules: [] };
+  const verdict = {
+    type: 'verdict',
+    id: 'v',
+    run: 'r',
+    capture: 'c',
+    rank: 3,
+    at: 'now',
+    verdict: 'P',
+    source: 'human',
+    by: 'qa',
+    via: 'page',
+    row: 'd',
+    ...links,
+  };
+  const fields = Object.keys(verdict).filter((field) => field !== 'run');
   holds(
-    fc.constantFrom(...Object.keys(row)),
-    fc.jsonValue({ maxDepth: 1 }),
-    fc.constantFrom(...run.events),
-    (field, value, event) => {
-      const parsed = parseLedgerLine(JSON.stringify({ ...row, [field]: value }));
-      if (!('problem' in parsed)) expect([rowProblem(parsed), typeof parsed.pathHash]).toEqual([null, 'string']);
-      expect(parseEvent(JSON.stringify({ v: 1, ...event, at: value })) === null).toBe(typeof value !== 'string');
+    anyText,
+    fc.nat(),
+    fc.constantFrom(...fields),
+    fc.constantFrom(true, {}, [1], 1.5),
+    (notes, at, field, value) => {
+      const line = recordLine({ ...verdict, notes });
+      expect(parseRecord(line, 'r')).toMatchObject({ ...verdict, notes });
+      expect(parseRecord(line.slice(0, at % line.length), 'r')).toBeNull();
+      expect(parseRecord(recordLine({ ...verdict, notes, [field]: value }), 'r')).toBeNull();
     },
   );
 });

@@ -1,9 +1,10 @@
-// The reports, and the start of a run, on a long history: 20 scenarios of 8 automatic and 2 human checks, with sidecars.
+// The reports, and the start of a run, on a long history: 20 scenarios of 8 automatic and 2 human checks.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { rowDigest } from '../../dist/src/core/row.js';
 import { sibling, whileAnswering, writeFiles } from '../lib/project.mjs';
-import { compare, servePage, timeCucumber, timeNode } from './measure.mjs';
+import { benchEnv, compare, servePage, timeCucumber, timeNode } from './measure.mjs';
 
 const range = (count) => Array.from({ length: count }, (_, index) => index + 1);
 const QUICK_PAIRS = 15;
@@ -21,33 +22,56 @@ function featureText() {
     .join('')}`;
 }
 
-/** Copies one real run back in time, an hour apart. Details are tied to rows by a digest, which has to follow. */
-function copier(cwd, runId) {
-  const [ledger, sidecar] = [`${runId}.jsonl`, `${runId}/events.v1.ndjson`].map((name) =>
-    readFileSync(join(cwd, 'reports', name), 'utf8'),
-  );
-  const rows = ledger
+/** Copies one real run back in time, an hour apart, with ids and ranks of its own. With `rowsAlone` it copies only the ledger. */
+function copier(from, runId, to, rowsAlone) {
+  const read = (name) => readFileSync(join(from, 'reports', name), 'utf8');
+  const [ledger, records] = [read(`${runId}.jsonl`), read(`${runId}/records.v2.ndjson`)];
+  const all = records
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
-  const events = sidecar
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
-  const lines = (values) => values.map((value) => `${JSON.stringify(value)}\n`).join('');
+  const ownIds = new Set(all.filter(({ type }) => type !== 'code' && type !== 'inventory').map(({ id }) => id));
+  const [{ at, order }] = all;
   return (hours) => {
-    const earlier = (time) => new Date(Date.parse(time) - hours * 3_600_000).toISOString();
-    const runStartedAt = earlier(rows[0].runStartedAt);
-    const id = `run-${runStartedAt.replace(/[:.]/g, '-')}`;
-    const moved = rows.map((row) => ({ ...row, runId: id, runStartedAt }));
-    const digests = new Map(rows.map((row, index) => [rowDigest(row), rowDigest(moved[index])]));
-    const movedEvents = events.map((event) => ({ ...event, at: earlier(event.at), digest: digests.get(event.digest) }));
-    writeFiles(cwd, {
-      [`reports/${id}.jsonl`]: lines(moved),
-      [`reports/${id}/events.v1.ndjson`]: lines(movedEvents),
+    const earlier = order - hours * 3_600_000;
+    const startedAt = new Date(earlier).toISOString();
+    const id = `run-${startedAt.replace(/[:.]/g, '-')}`;
+    const moved = records
+      .replace(/\b[0-9a-f]{16}\b/g, (old) =>
+        ownIds.has(old) ? old.slice(0, 11) + hours.toString(16).padStart(5, '0') : old,
+      )
+      .replace(/"rank":(\d+)/g, (_all, rank) => `"rank":${rank - hours * all.length}`)
+      .replace(`"order":${order}`, `"order":${earlier}`)
+      .replaceAll(at, startedAt);
+    writeFiles(to, {
+      [`reports/${id}.jsonl`]: ledger.replaceAll(runId, id).replaceAll(at, startedAt),
       [`reports/${id}.summary.json`]: '{}',
+      ...(!rowsAlone && { [`reports/${id}/records.v2.ndjson`]: moved }),
     });
+    return id;
   };
+}
+
+/** Serves the review of one run. `give` times one verdict, from the request to the reply. */
+async function reviewOf(cwd, runId) {
+  const server = spawn(process.execPath, ['node_modules/.bin/cabinet-verify-review', '--no-open', runId], {
+    cwd,
+    env: benchEnv(),
+  });
+  const [url] = /http:\S+/.exec((await once(server.stdout, 'data')).join());
+  const give = async () => {
+    const [{ id, revision }] = (await (await fetch(`${url}api/state`)).json()).items;
+    const body = JSON.stringify({ id, revision, verdict: 'P', notes: '' });
+    const since = performance.now();
+    const response = await fetch(`${url}api/verdict`, {
+      method: 'POST',
+      body,
+      headers: { origin: new URL(url).origin },
+    });
+    if (!response.ok) throw new Error(await response.text());
+    return performance.now() - since;
+  };
+  return { give, close: () => server.kill() };
 }
 
 export async function history(e2e) {
@@ -60,7 +84,8 @@ export async function history(e2e) {
   const [cwd, fresh] = ['history', 'no-history'].map((name) => sibling(e2e, name, files));
   const env = { CABINET_VERIFY_DEV_URL: site.url };
   const [{ runId }] = await whileAnswering(cwd, timeCucumber(cwd, env), () => 'P');
-  const copy = copier(cwd, runId);
+  const copy = copier(cwd, runId, cwd, false);
+  const ids = [runId];
   const bare = () => timeNode(['-e', '0'], cwd);
   const bin = (name, ...flags) => timeNode([...flags, `node_modules/.bin/cabinet-verify-${name}`], cwd);
   const first = (...flags) => {
@@ -68,10 +93,9 @@ export async function history(e2e) {
     return bin('report-status', ...flags);
   };
 
-  let runs = 1;
   for (const size of [1000, 10_000]) {
-    for (; runs < size; runs++) copy(runs);
-    await compare(`${size} runs: report-status, first call`, first, bare, size > 1000 ? 1 : QUICK_PAIRS);
+    while (ids.length < size) ids.push(copy(ids.length));
+    await compare(`${size} runs: report-status, first call`, first, bare, size > 1000 ? 1 : undefined);
     await compare(`${size} runs: report-status, repeat call`, () => bin('report-status'), bare, QUICK_PAIRS);
     await compare(`${size} runs: report-last`, () => bin('report-last'), bare, QUICK_PAIRS);
     await first('--import', PEAK);
@@ -79,6 +103,14 @@ export async function history(e2e) {
       `${size} runs: peak memory of a first call: ${Math.round(Number(readFileSync(join(cwd, 'reports/peak'), 'utf8')) / 1024)} MB`,
     );
     if (size > 1000) continue;
+    const [old, newest] = [await reviewOf(cwd, ids[500]), await reviewOf(cwd, runId)];
+    await compare(
+      `${size} runs: a verdict on a run from the middle, against one on the newest`,
+      old.give,
+      newest.give,
+      QUICK_PAIRS,
+    );
+    for (const review of [old, newest]) review.close();
     const one = (folder) => timeCucumber(folder, { ...env, CABINET_VERIFY_DEFER_HUMAN: '1' }, '--name', 'number 1$');
     const kept = new Set(readdirSync(join(cwd, 'reports')));
     await compare(
@@ -90,4 +122,14 @@ export async function history(e2e) {
       if (!kept.has(name)) rmSync(join(cwd, 'reports', name), { recursive: true });
   }
   site.close();
+
+  rmSync(join(fresh, 'reports'), { recursive: true });
+  range(1000).forEach(copier(cwd, runId, fresh, true));
+  for (const name of ['report-status', 'report-last'])
+    await compare(
+      `1000 runs of rows alone: ${name}`,
+      () => timeNode([`node_modules/.bin/cabinet-verify-${name}`], fresh),
+      bare,
+      QUICK_PAIRS,
+    );
 }

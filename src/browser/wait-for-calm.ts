@@ -35,18 +35,23 @@ export async function watchContext(context: BrowserContext): Promise<void> {
 }
 
 /** A request that has been open for `patience` is taken for a stream or a long poll. */
-function networkIsQuiet(context: BrowserContext, patience: number): boolean {
+function networkWaits(context: BrowserContext, patience: number): string[] {
   const state = traffic.get(context);
   const now = performance.now();
-  return (
-    !state || (now - state.lastAt >= QUIET_MS && [...state.open.values()].every((since) => now - since > patience))
-  );
+  if (!state) return [];
+  // A query or a path may hold a token, so only the kind of request and its host are named.
+  const open = [...state.open]
+    .filter(([, since]) => now - since <= patience)
+    .map(([request]) => `a request (${request.resourceType()}) to ${new URL(request.url()).host}`);
+  return open.length === 0 && now - state.lastAt < QUIET_MS ? ['the network to stay quiet'] : open;
 }
 
 export interface Calm {
   calm: boolean;
   /** A font or an image never arrived. */
   loading: boolean;
+  /** In words. */
+  waitedFor: string[];
 }
 
 /** Waits for fonts, images, requests, short timers and a still DOM, for `limitMs` at most. */
@@ -54,16 +59,24 @@ export async function waitForCalm(page: Page, limitMs: number, patienceMs: numbe
   const deadline = performance.now() + limitMs;
   await watchContext(page.context());
   let timersUntil = Number.POSITIVE_INFINITY;
+  const waitedFor = new Set<string>();
   for (;;) {
     const state: Probe | null = await within(Math.max(limitMs, 1000), page.evaluate(probe), null);
     const now = performance.now();
     if (!state) await within(1000, page.evaluate(installWatch), null);
     // Timers set from a second on are not waited for, or a page that polls would never be calm.
     else if (timersUntil === Number.POSITIVE_INFINITY) timersUntil = now + 1050;
-    const idle = state !== null && (state.busyFor <= 0 || now > timersUntil);
-    const calm =
-      idle && !state.loading && state.quietFor >= QUIET_MS && networkIsQuiet(page.context(), patienceMs * 0.8);
-    if (calm || now >= deadline || page.isClosed()) return { calm, loading: state?.loading ?? true };
+    const waits = [
+      !state && 'the page to answer',
+      state && state.busyFor > 0 && now <= timersUntil && 'timers or animations',
+      state?.loading && 'fonts or images',
+      state && state.quietFor < QUIET_MS && 'the page to stop changing',
+      ...networkWaits(page.context(), patienceMs * 0.8),
+    ].filter((wait) => typeof wait === 'string');
+    for (const wait of waits) waitedFor.add(wait);
+    const calm = waits.length === 0;
+    if (calm || now >= deadline || page.isClosed())
+      return { calm, loading: state?.loading ?? true, waitedFor: [...waitedFor] };
     await sleep(20);
   }
 }

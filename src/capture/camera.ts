@@ -20,6 +20,8 @@ export interface CameraOptions {
   maskSelector?: string;
   masks?: Locator[];
   within?: Locator;
+  /** Is told what each wait was for. */
+  debug?: (text: string) => void;
 }
 
 export interface Shot {
@@ -48,12 +50,22 @@ function sameFrame(a: Shot, b: Shot): boolean {
 export class Camera {
   readonly #page: Page;
   readonly #options: CameraOptions;
-  #state: Calm = { calm: false, loading: false };
+  #state: Calm = { calm: false, loading: false, waitedFor: [] };
   #origin = { x: 0, y: 0 };
 
   constructor(page: Page, options: CameraOptions) {
     this.#page = page;
     this.#options = options;
+  }
+
+  async #waitForCalm(limitMs: number): Promise<void> {
+    const since = performance.now();
+    this.#state = await waitForCalm(this.#page, limitMs, this.#options.settleMs);
+    const { calm, waitedFor } = this.#state;
+    if (waitedFor.length > 0)
+      this.#options.debug?.(
+        `waited ${Math.round(performance.now() - since)} ms for ${waitedFor.join(', ')}${calm ? '' : '; the page is not calm yet'}`,
+      );
   }
 
   /** The boxes of all masked elements, in viewport coordinates. */
@@ -123,7 +135,7 @@ export class Camera {
         );
       if (!(taken instanceof Error)) return taken;
       if (tries === 3 || !/context was destroyed|navigat|Unable to capture/i.test(taken.message)) throw taken;
-      this.#state = await waitForCalm(this.#page, this.#options.settleMs);
+      await this.#waitForCalm(this.#options.settleMs);
     }
   }
 
@@ -161,11 +173,11 @@ export class Camera {
   async first(): Promise<Shot> {
     const { settleMs } = this.#options;
     const brief = Math.min(settleMs, 400);
-    this.#state = await waitForCalm(this.#page, brief, settleMs);
+    await this.#waitForCalm(brief);
     if (!this.#state.calm) {
       // Marks the masked elements, whose changes then no longer keep the page from being calm.
       await this.#maskBoxes();
-      this.#state = await waitForCalm(this.#page, settleMs - brief, settleMs);
+      await this.#waitForCalm(settleMs - brief);
     }
     return this.frame();
   }
@@ -174,6 +186,7 @@ export class Camera {
   async steady(first: Shot): Promise<Shot> {
     const deadline = performance.now() + this.#options.settleMs / 2;
     for (let previous = first, frames = 1; ; frames++) {
+      this.#options.debug?.(`waiting ${FRAME_GAP_MS} ms for a second frame that agrees with the last`);
       await sleep(FRAME_GAP_MS);
       const shot = await this.frame();
       const still = sameFrame(previous, shot);

@@ -1,8 +1,10 @@
 // One try at one scenario, as its worker sees it.
+
 import type { Locator, Page } from '../browser/playwright.js';
-import { slotNamer } from '../core/check-id.js';
+import { bareId, builtInStep } from '../core/check-id.js';
 import type { Download } from '../core/question.js';
 import type { Scenario, Step } from '../core/scenario.js';
+import type { AttemptRef } from '../run/link.js';
 import type { Tolerance } from '../settings/settings.js';
 
 export interface HumanCheckOptions {
@@ -33,7 +35,6 @@ export class Attempt {
   readonly id: string | null;
   readonly scenario: Scenario;
   readonly actor: Actor;
-  readonly slotFor: (id: string) => string = slotNamer();
   readonly masks: Locator[] = [];
   /** How many steps have begun. */
   stepCount = 0;
@@ -57,6 +58,17 @@ export class Attempt {
     this.id = id;
     this.scenario = scenario;
     this.actor = actor;
+  }
+
+  /** How the run's host knows it. */
+  get ref(): AttemptRef {
+    return this.id ?? this.scenario.ref;
+  }
+
+  /** The id under which a failure of this step is recorded. */
+  idOf(step: Step): string {
+    const { kind, argument = '' } = builtInStep(step.body) ?? {};
+    return (kind !== 'checklist' && bareId(argument)) || `step-${this.scenario.steps.indexOf(step) + 1}`;
   }
 
   addCost(usd: number | null | undefined): void {

@@ -1,7 +1,9 @@
 // Automatic checks: run an assertion, and record how it went.
+
 import type { Page } from '../browser/playwright.js';
 import { afterId, bareId } from '../core/check-id.js';
 import { VerifyError } from '../core/errors.js';
+import { assertionsEnded, owning } from './forgotten-await.js';
 import { type CheckStep, registry } from './registry.js';
 
 /** Records `auto:pass` or `auto:fail` under the leading token, and rethrows. An assertion fails by throwing or by returning `false`. */
@@ -17,12 +19,25 @@ export async function autoCheck(
   const stepText = attempt.step?.text ?? idAndDescription;
   const since = performance.now();
   const elapsed = (): number => Math.round(performance.now() - since);
+  let unawaited: Error[] | null = [];
+  const onRejection = (error: Error): void => {
+    if (unawaited) unawaited.push(error);
+    else session.failUnawaited(attempt, { checkId, stepText }, error);
+  };
   try {
-    if ((await assertion()) === false) throw new VerifyError(`Check ${checkId} failed: its handler returned false.`);
+    const result = await owning(onRejection, async () => {
+      const returned = await assertion();
+      await assertionsEnded();
+      return returned;
+    });
+    if (unawaited[0]) throw unawaited[0];
+    if (result === false) throw new VerifyError(`Check ${checkId} failed: its handler returned false.`);
   } catch (error) {
     if (!session.isLate)
       await session.fail(attempt, { checkId, stepText, text, durationMs: elapsed() }, error, world?.page);
     throw error;
+  } finally {
+    unawaited = null;
   }
   await session.record(
     session.current(),

@@ -1,19 +1,22 @@
 // A human check: capture the page, reuse a pass if the screen is the same, and otherwise ask.
+
 import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Page } from '../browser/playwright.js';
 import { Camera } from '../capture/camera.js';
 import { Matcher } from '../capture/match.js';
-import { bareId } from '../core/check-id.js';
+import { bareId, builtInStep, sameCheck } from '../core/check-id.js';
 import { VerifyError } from '../core/errors.js';
 import { clipMessage } from '../core/limits.js';
-import { type Download, isRepeatable } from '../core/question.js';
+import type { Download } from '../core/question.js';
+import { newId } from '../core/text.js';
 import type { HumanVerdictResult } from '../core/verdict.js';
 import { loadChecklist } from '../features/checklist.js';
 import { storedPath } from '../files/paths.js';
+import type { Recall } from '../history/reuse.js';
+import { downloadsDir } from '../ledger/paths.js';
 import { storePicture } from '../ledger/pictures.js';
-import { newId } from '../ledger/write-run.js';
-import type { Decision, HumanCheck } from '../run/link.js';
+import type { CheckResult, HumanCheck } from '../run/link.js';
 import { parseTolerance } from '../settings/settings.js';
 import type { Attempt, HumanCheckOptions } from './attempt.js';
 import { registry } from './registry.js';
@@ -34,7 +37,7 @@ interface Request {
 async function downloadsFor({ root, info }: Session, attempt: Attempt, named: Download[]): Promise<Download[]> {
   const kept = named.map(({ name, path }) => {
     if (!existsSync(resolve(root, path))) return { name, path };
-    const copy = join(root, 'reports', info.runId, 'downloads', newId(), basename(path));
+    const copy = join(downloadsDir(root, info.runId, newId()), basename(path));
     mkdirSync(dirname(copy), { recursive: true });
     copyFileSync(resolve(root, path), copy);
     return { name, path: copy };
@@ -48,6 +51,7 @@ function cameraFor(
   attempt: Attempt,
   page: Page,
   { mask = [], within }: HumanCheckOptions,
+  debug: (text: string) => void,
 ): Camera {
   if (page.isClosed()) throw new VerifyError('The page to judge is closed. Point the check at a page that is open.');
   return new Camera(page, {
@@ -55,81 +59,98 @@ function cameraFor(
     maskSelector: settings.mask,
     masks: [...attempt.masks, ...mask],
     within,
+    debug,
   });
 }
+
+type Seen = Pick<HumanCheck, 'picture' | 'facts' | 'why' | 'matches' | 'differs' | 'lookAlikes'>;
+
+const NOTHING_SEEN: Seen = { picture: null, differs: false, lookAlikes: [] };
 
 async function decide(
   session: Session,
   attempt: Attempt,
-  check: HumanCheck,
+  check: Omit<HumanCheck, keyof Seen>,
+  recall: Recall,
   { page, options }: Request,
-): Promise<Decision> {
+): Promise<CheckResult> {
   const { root, settings, link, info } = session;
-  const { slot, pathHash, role, asked } = check;
-  const recall =
-    settings.autoSkipHuman && !settings.skipFreshPasses
-      ? null
-      : await link.recall(check.scenario, { slot, pathHash, role });
-  const pass = settings.skipFreshPasses ? recall?.pass : null;
-  const downloads = await downloadsFor(session, attempt, options.downloads ?? []);
-  if (downloads.length > 0) asked.downloads = downloads;
-  if (pass && (!page || settings.freshBy === 'path' || !recall?.looks.length)) return link.reuse(check, pass, null);
-  if (!page)
-    return link.ask(
-      { ...check, asked: { ...asked, why: recall ? await explain(root, info.runId, recall, null) : undefined } },
-      false,
-    );
+  const debug = (text: string): void => session.debug(attempt, `${check.slot}: ${text}`);
+  const pass = settings.skipFreshPasses ? recall.pass : null;
+  const ask = (seen: Seen): Promise<CheckResult> => {
+    debug(`not reused (${seen.why?.reason}). ${seen.why?.text}`);
+    return link.ask({ ...check, ...seen });
+  };
+  const blindness = !page
+    ? 'the check has no picture'
+    : settings.freshBy === 'path'
+      ? 'FRESH_BY is path'
+      : recall.passed.length === 0
+        ? 'that pass has no picture'
+        : null;
+  if (pass && blindness) {
+    debug(`reused the pass from ${pass.run} by its steps alone, as ${blindness}`);
+    return link.reuse({ ...check, ...NOTHING_SEEN, matches: pass }, null);
+  }
+  if (!page) return ask({ ...NOTHING_SEEN, why: await explain(root, info.runId, recall, null) });
 
-  const camera = cameraFor(session, attempt, page, options);
+  const camera = cameraFor(session, attempt, page, options, debug);
   const tolerance =
     options.tolerance === undefined ? settings.tolerance : parseTolerance(options.tolerance, 'tolerance');
-  const { shot, match } = await new Matcher(root, recall?.looks ?? [], tolerance).capture(camera, Boolean(pass));
+  const matcher = new Matcher(root, recall.passed, tolerance, debug);
+  const { shot, match } = await matcher.capture(camera, pass !== null);
   session.current();
   attempt.attach(shot.png, 'image/png');
-  if (pass && match) {
-    return link.reuse(
-      { ...check, screenshotPath: match.look.path, asked: { ...asked, picture: match.look.facts } },
-      match.look.row,
-      match.comparison,
-    );
-  }
-  const screenshotPath = storePicture(root, shot.png);
-  const why = recall ? await explain(root, info.runId, recall, { camera, shot, matches: match !== null }) : undefined;
-  return link.ask(
-    { ...check, screenshotPath, asked: { ...asked, why, picture: shot.facts } },
-    settings.skipFreshPasses && isRepeatable(shot.facts),
-  );
+  const seen: Seen = {
+    picture: storePicture(root, shot.png),
+    facts: shot.facts,
+    matches: match?.passed.pass,
+    differs: !match && recall.passed.length > 0,
+    lookAlikes: recall.unjudged.filter((other) => matcher.looksLike(shot, other)).map(({ capture }) => capture),
+  };
+  if (!pass || !match)
+    return ask({ ...seen, why: await explain(root, info.runId, recall, { camera, shot, matches: match !== null }) });
+  debug(`reused the pass from ${match.passed.pass.run}: ${match.comparison}`);
+  return link.reuse({ ...check, ...seen, matches: match.passed.pass }, match.comparison);
 }
 
 async function humanCheck(session: Session, attempt: Attempt, request: Request): Promise<HumanVerdictResult> {
   const { checkId, pathHash, role, options } = request;
   if (!bareId(checkId))
     throw new VerifyError('A human check needs an id, as in: ask the human "1.04 slug: does it look right?"');
-  const question = clipMessage(session.redact(request.question));
-  const check: HumanCheck = {
-    ...attempt.takeExtras(options),
-    attempt: attempt.id,
-    scenario: attempt.scenario.ref,
+  const { step, stepCount } = attempt;
+  const { kind, argument = '' } = builtInStep(step?.body ?? '') ?? {};
+  const question = {
     checkId,
-    slot: attempt.id ? attempt.slotFor(bareId(checkId)) : bareId(checkId),
     pathHash,
     role,
-    stepText: session.redact(attempt.step?.text ?? `${checkId} ${question}`),
-    screenshotPath: null,
-    asked: { question, stepCount: attempt.stepCount },
+    question: clipMessage(session.redact(request.question)),
+    planned: (kind === 'human' && sameCheck(argument, checkId)) || kind === 'checklist',
   };
-  const work = (): Promise<Decision> => decide(session, attempt, check, request);
+  const extras = attempt.takeExtras(options);
+  const work = async (): Promise<CheckResult> => {
+    const reached = await session.link.reach(attempt.ref, question);
+    const downloads = await downloadsFor(session, attempt, options.downloads ?? []);
+    const check = {
+      ...question,
+      ...extras,
+      attempt: reached.attempt,
+      slot: reached.slot,
+      planned: reached.planned,
+      stepText: session.redact(step?.text ?? `${checkId} ${question.question}`),
+      stepCount,
+      downloads: downloads.length > 0 ? downloads : undefined,
+    };
+    return decide(session, attempt, check, reached, request);
+  };
   let recorded = false;
   try {
-    const decision = await (currentStep()?.untimed(work) ?? work());
-    recorded = decision.recorded;
-    attempt.attach(
-      `${bareId(checkId)} ${decision.label}${decision.notes && decision.verdict !== 'S' ? `: ${decision.notes}` : ''}`,
-      'text/plain',
-    );
-    return { verdict: decision.verdict, notes: decision.notes };
+    const { verdict, notes, label, ...result } = await (currentStep()?.untimed(work) ?? work());
+    recorded = result.recorded;
+    attempt.attach(`${bareId(checkId)} ${label}${notes && verdict !== 'S' ? `: ${notes}` : ''}`, 'text/plain');
+    return { verdict, notes };
   } finally {
-    if (!recorded) attempt.addCost(check.costUsd);
+    if (!recorded) attempt.addCost(extras.costUsd);
   }
 }
 

@@ -6,12 +6,12 @@ import { bareId } from '../core/check-id.js';
 import { messageOf, VerifyError } from '../core/errors.js';
 import { clipMessage } from '../core/limits.js';
 import { pathHashOf } from '../core/path-hash.js';
-import type { RecordInput } from '../core/row.js';
+import type { RecordInput, RunFields } from '../core/row.js';
 import type { Redact } from '../core/secrets.js';
 import { findStep, scenariosIn } from '../features/find-step.js';
 import { readFeatureText } from '../features/load.js';
 import { storePicture } from '../ledger/pictures.js';
-import type { RunInfo, RunLink } from '../run/link.js';
+import type { RunLink } from '../run/link.js';
 import { redactorFor } from '../settings/credentials.js';
 import type { Settings } from '../settings/settings.js';
 import type { Attempt } from './attempt.js';
@@ -21,11 +21,11 @@ export class Session {
   readonly root: string;
   readonly settings: Settings;
   readonly link: RunLink;
-  readonly info: RunInfo;
+  readonly info: RunFields;
   readonly redact: Redact = redactorFor(process.env);
   attempt: Attempt | null = null;
 
-  constructor(root: string, settings: Settings, link: RunLink, info: RunInfo) {
+  constructor(root: string, settings: Settings, link: RunLink, info: RunFields) {
     this.root = root;
     this.settings = settings;
     this.link = link;
@@ -77,8 +77,12 @@ export class Session {
         input.pathHash || (isHuman ? this.hashFor(attempt, input.checkId, text) : (attempt.step?.pathHash ?? '')),
     };
     if (input.verdict === 'auto:fail') attempt.failure ??= draft.notes ?? `Check ${input.checkId} failed`;
-    const slot = isHuman && attempt.id ? attempt.slotFor(bareId(input.checkId)) : undefined;
-    await this.link.record(attempt.id, draft, { text: this.redact(text), slot });
+    await this.link.record(attempt.ref, draft, this.redact(text));
+  }
+
+  /** For CABINET_VERIFY_DEBUG. */
+  debug(attempt: Attempt, text: string): void {
+    if (this.settings.debug) void this.link.say(attempt.id, 'debug', this.redact(text));
   }
 
   describe(error: unknown): string {
@@ -96,6 +100,19 @@ export class Session {
       // The failure matters more than its picture.
       return null;
     }
+  }
+
+  /** For a promise that the step did not wait for. It counts for its own attempt, also once that has ended. */
+  failUnawaited(attempt: Attempt, what: { checkId: string; stepText: string }, error: Error): void {
+    const failure = {
+      ...what,
+      verdict: 'auto:fail',
+      source: 'auto',
+      notes: this.describe(error),
+      durationMs: 0,
+    } as const;
+    // If the row cannot be written, the run's files are marked as broken, which fails the run.
+    this.record(attempt, failure, what.stepText).catch(() => {});
   }
 
   /** Writes an `auto:fail` row, with a picture where the page is alive. */

@@ -2,7 +2,7 @@
 import { messageOf } from '../core/errors.js';
 import { plural } from '../core/text.js';
 import { at, type PreflightFinding } from '../preflight/finding.js';
-import { checkBrowser, checkCredentials, checkCucumber } from '../preflight/installation.js';
+import { checkBrowser, checkConfig, checkCredentials, checkCucumber } from '../preflight/installation.js';
 import { lintFeatures } from '../preflight/lint-features.js';
 import { awaitStack, type PreflightOptions, stackUrl } from '../preflight/stack.js';
 import { misnamedVariables } from '../settings/misnamed.js';
@@ -58,6 +58,7 @@ Exits 1 on an error. Warnings do not block.
       ...checkBrowser(settings),
       ...lintFeatures(root),
       ...problems.map(at('error')),
+      ...checkConfig(root),
       ...checkCredentials(env),
       ...checkCucumber(root),
       ...misnamedVariables(env).map(at('warning')),

@@ -1,9 +1,11 @@
 // cabinet-verify-report-last: one run's report, in each of its forms. What a plain call does not need is loaded late.
 import { resolve } from 'node:path';
-import { UsageError } from '../core/errors.js';
+import { UsageError, VerifyError } from '../core/errors.js';
 import { writeWhole } from '../files/write.js';
-import { pickRun } from '../ledger/paths.js';
-import { runJson, runText } from '../reports/formats/run-text.js';
+import { loadProject, type Project, type ProjectOptions, runNamed } from '../ledger/project.js';
+import { lastRunOf } from '../ledger/run-entry.js';
+import { runJson } from '../reports/formats/run-json.js';
+import { runText } from '../reports/formats/run-text.js';
 import { loadRunReport, type RunReport } from '../reports/run-report.js';
 import { inert, inertJson, inertLine } from '../terminal/style.js';
 import type { Command, Context } from './command.js';
@@ -31,20 +33,20 @@ function checkUsage({ flags, positionals }: Own): void {
   if (flags.html === '' || flags.junit === '') throw new UsageError('--html and --junit need a file name.');
 }
 
-async function chooseRun({ root, flags, positionals, warn }: Own): Promise<string> {
-  if (!flags.merge) return pickRun(root, positionals[0]);
+async function chooseRun({ root, flags, positionals, warn }: Own): Promise<ProjectOptions['run']> {
+  if (!flags.merge) return runNamed(root, positionals[0]);
   const { runIds, warnings } = (await import('../ledger/merge.js')).mergeRuns(root, positionals);
   for (const warning of warnings) warn(warning);
-  return pickRun(root, runIds.at(-1));
+  return (runs) => lastRunOf(runs.filter(({ id }) => runIds.includes(id)));
 }
 
-async function file({ root, flags, c, print }: Own, report: RunReport): Promise<number> {
+async function file({ root, flags, c, print }: Own, project: Project, report: RunReport): Promise<number> {
   const [{ fileActions }, { findTracker }] = await Promise.all([
     import('../filing/file-actions.js'),
     import('../filing/trackers.js'),
   ]);
   const tracker = findTracker(root, process.env);
-  const filings = await fileActions(root, report, {
+  const filings = await fileActions(project, report, {
     tracker,
     includeNotes: flags['include-notes'] ?? false,
     dryRun: flags['dry-run'] ?? false,
@@ -85,11 +87,13 @@ Reports on the latest run, or on the one named: issues and failures first.
   async run(context): Promise<number> {
     const { root, flags, c, redact, print, warn } = context;
     checkUsage(context);
-    const report = await loadRunReport(root, await chooseRun(context), redact);
+    const project = loadProject(root, { run: await chooseRun(context) });
+    if (!project.run) throw new VerifyError('The merged folders hold no run that can be read.');
+    const report = loadRunReport(project, project.run, redact);
     for (const warning of report.warnings) warn(warning);
     if (flags.html) save(flags.html, (await import('../reports/formats/run-html.js')).runHtml(root, report));
     if (flags.junit) save(flags.junit, (await import('../reports/formats/run-junit.js')).runJunit(report));
-    if (flags['file-actions']) return file(context, report);
+    if (flags['file-actions']) return file(context, project, report);
     if (flags.markdown) print((await import('../reports/formats/run-markdown.js')).runMarkdown(report));
     else print(flags.json ? inertJson(runJson(report)) : runText(c, root, report));
     return flags.merge && report.missingShards.length > 0 ? 1 : 0;

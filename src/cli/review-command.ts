@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { UsageError } from '../core/errors.js';
 import { plural } from '../core/text.js';
-import { pickRun } from '../ledger/paths.js';
+import { loadProject, runNamed } from '../ledger/project.js';
 import { ReviewQueue } from '../review/queue.js';
 import { serveReview } from '../review/server.js';
 import { openExternally } from '../terminal/open.js';
@@ -25,7 +25,11 @@ and amend verdicts. With a run id it shows that run only.
   async run({ root, flags, positionals, c, redact, print, warn }): Promise<number> {
     if (positionals.length > 1) throw new UsageError('Name one run at most.');
     const port = wholeNumber(flags.port, '--port', 65_535) ?? 0;
-    const queue = new ReviewQueue(root, positionals[0] === undefined ? null : pickRun(root, positionals[0]), redact);
+    const queue = new ReviewQueue(
+      root,
+      positionals[0] === undefined ? null : runNamed(root, positionals[0])(loadProject(root).runs).id,
+      redact,
+    );
     const waiting = queue.state().items.filter((item) => item.waiting).length;
     const server = await serveReview(root, queue, port);
     print(`${plural(waiting, 'check')} waiting. Review at ${c.bold(server.url)}`);

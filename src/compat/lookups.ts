@@ -8,9 +8,11 @@ import { findStep, type ScenarioPick, scenariosIn } from '../features/find-step.
 import { GherkinParseError } from '../features/gherkin.js';
 import { readFeatureText } from '../features/load.js';
 import { storedPath } from '../files/paths.js';
+import { openIssues } from '../history/issues.js';
 import { freshPass } from '../history/reuse.js';
-import { lateHasher } from '../ledger/legacy/late-hash.js';
-import { loadHistory } from '../ledger/load-history.js';
+import { rowFields, rowOn } from '../ledger/give-verdict.js';
+import { loadProject } from '../ledger/project.js';
+import { readRun } from '../ledger/read-run.js';
 import { flag } from '../settings/values.js';
 
 export type FreshPassRow = VerdictRow;
@@ -49,7 +51,13 @@ export function computePathHashSafe(scenarioFile: string, checkId: string, pick?
 export function getFreshPass(scenarioFile: string, checkId: string, pathHash: string): FreshPassRow | null {
   if (!flag(process.env, 'CABINET_VERIFY_SKIP_FRESH_PASSES')) return null;
   const root = currentRoot();
-  return freshPass(loadHistory(root), lateHasher(root), storedPath(root, scenarioFile), checkId, pathHash);
+  const file = storedPath(root, scenarioFile);
+  const project = loadProject(root);
+  const issues = [...openIssues(project).byScenario].flatMap(([{ ref }, open]) => (ref.file === file ? open : []));
+  const { verdict, source } = freshPass(project, issues, file, checkId, pathHash) ?? {};
+  if (!verdict || !source) return null;
+  const row = readRun(root, verdict.run).rows.get(verdict.row) ?? rowOn(project.history, source, rowFields(verdict));
+  return { ...row, pathHash };
 }
 
 export function isFreshPass(scenarioFile: string, checkId: string, pathHash: string): boolean {

@@ -53,7 +53,9 @@ export const out = {
   stepAutoSkip: (id: string, text: string): void =>
     writeln(`  ${c.yellow('○')} ${inertLine(`${id} ${text}`)}  ${c.dim('skipped')}`),
   humanPrompt: (id: string, text: string, screenshotPath: string | null, downloads?: Download[]): void =>
-    writeln(`${presentQuestion(c, process.cwd(), { checkId: id, text, screenshotPath, downloads })}\n${choices(c)}`),
+    writeln(
+      `${presentQuestion(c, process.cwd(), { checkId: id, question: text, picture: screenshotPath, downloads })}\n${choices(c)}`,
+    ),
   humanInvalidVerdict: (input: string): void =>
     writeln(c.yellow(`    "${inertLine(input)}" is not a verdict: ${REPLY_HELP}.`)),
   humanRecorded: (char: HumanVerdictChar, notes: string | null, source: string = 'human'): void =>

@@ -10,6 +10,7 @@ import { storedPath } from '../files/paths.js';
 import { readRun } from '../ledger/read-run.js';
 import { type RunSummary, summarize } from '../ledger/summary.js';
 import { RunHost } from '../run/host.js';
+import { UNKNOWN_SELECTION } from '../run/selection.js';
 import { loadEnvFile } from '../settings/env-file.js';
 import { misnamedVariables } from '../settings/misnamed.js';
 import { readSettings } from '../settings/settings.js';
@@ -22,19 +23,25 @@ function scriptAttempt(file: string, title: string, role: string): Attempt {
   );
 }
 
+/** A script that ends well with no `endRun` has still finished its scenarios. */
+function endScenarios(exitCode: number): void {
+  if (exitCode === 0) registry.scriptHost?.scripts.end();
+}
+
 /** Starts a run under the working directory and resolves to its id. Inside Cucumber, that is the id of Cucumber's run. */
 export async function startRun(): Promise<string> {
   if (registry.session && !registry.scriptHost) return registry.session.info.runId;
   const root = process.cwd();
   const warnings = [...loadEnvFile(root, process.env), ...misnamedVariables(process.env)];
   const settings = readSettings(process.env);
-  const host: RunHost = new RunHost(root, settings, { total: null, shard: null, parallel: false }, async () => {
+  const host: RunHost = new RunHost(root, settings, UNKNOWN_SELECTION, async () => {
     host.interrupt('it was ended at a prompt');
     host.finish(0);
     process.exit(130);
   });
   for (const warning of warnings) void host.say(null, 'warning', warning);
   registry.scriptHost = host;
+  if (!process.listeners('exit').includes(endScenarios)) process.on('exit', endScenarios);
   registry.session = new Session(root, settings, host, host.recorder.info);
   registry.session.attempt = registry.earlyContext ?? scriptAttempt('', '', NO_ROLE);
   registry.earlyContext = null;
@@ -45,7 +52,7 @@ export async function startRun(): Promise<string> {
 export async function endRun(): Promise<RunSummary> {
   const { root, info } = registry.running;
   const host = registry.scriptHost;
-  if (!host) return summarize(root, readRun(root, info.runId));
+  if (!host) return summarize(root, info, getCurrentRows());
   registry.scriptHost = null;
   registry.session = null;
   return host.finish(0).summary;
@@ -81,5 +88,5 @@ export function getCurrentScenarioFile(): string {
 
 export function getCurrentRows(): VerdictRow[] {
   const { session } = registry;
-  return session ? readRun(session.root, session.info.runId).entries.map(({ row }) => row) : [];
+  return session ? readRun(session.root, session.info.runId).lines.map(({ row }) => row) : [];
 }

@@ -5,10 +5,12 @@ const MB = KB * KB;
 
 export const LIMITS = {
   sourceBytes: 10 * MB,
+  featureSteps: 100_000,
+  ledgerBytes: 128 * MB,
   lineBytes: MB,
   notesBytes: 64 * KB,
   picturePixels: 50_000_000,
-  looksPerCheck: 50,
+  picturesPerCheck: 50,
 } as const;
 
 export function sizeLabel(bytes: number): string {

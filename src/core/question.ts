@@ -43,6 +43,10 @@ export interface EarlierVerdict {
   notes: string | null;
   date: string;
   gitSha: string;
+  /** Who gave it, where that is known. */
+  by?: string | null;
+  /** The address, engine and viewport of its run. */
+  where?: string | null;
 }
 
 /** Paths are relative to the project's e2e folder. */
@@ -59,16 +63,6 @@ export interface Why {
 export interface Download {
   name: string;
   path: string;
-}
-
-/** What the sidecar keeps of a question. */
-export interface Asked {
-  question: string;
-  /** How many of the scenario's steps led here. */
-  stepCount: number;
-  why?: Why;
-  picture?: PictureFacts;
-  downloads?: Download[];
 }
 
 export function overlaps(a: Rect, b: Rect): boolean {

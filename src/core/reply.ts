@@ -1,11 +1,16 @@
 // Reads a person's reply, typed at the prompt or written to the reply file.
+
 import { sameCheck } from './check-id.js';
 import { notesProblem } from './limits.js';
+import type { Via } from './records.js';
 import { isRecord } from './text.js';
 import type { HumanVerdictChar, HumanVerdictResult } from './verdict.js';
 
 export interface Reply extends HumanVerdictResult {
   source: 'human' | 'claude';
+  via: Via;
+  /** Who answered, if not whoever started the run. */
+  reviewer?: string;
 }
 
 export interface Refusal {
@@ -21,7 +26,9 @@ export function parseReply(line: string): Reply | Refusal {
   if (!match) return { problem: `that is not a verdict: ${REPLY_HELP}` };
   const notes = text.slice(match[0].length).trim();
   const problem = notesProblem(notes);
-  return problem ? { problem } : { verdict: text.charAt(0).toUpperCase() as HumanVerdictChar, notes, source: 'human' };
+  return problem
+    ? { problem }
+    : { verdict: text.charAt(0).toUpperCase() as HumanVerdictChar, notes, source: 'human', via: 'terminal' };
 }
 
 /** Reads the parsed reply file against the open question. Key case is ignored, so that `Source` cannot pass for absent. */
@@ -44,5 +51,14 @@ export function parseReplyFile(value: unknown, question: { requestId: string; ch
   const problem = notesProblem(allNotes);
   if (problem) return { problem };
   const human = ['', 'human'].includes((source ?? '').trim().toLowerCase());
-  return { verdict: reply.verdict, notes: allNotes, source: human ? 'human' : 'claude' };
+  const reviewer = fields.get('reviewer') ?? '';
+  if (typeof reviewer !== 'string' || reviewer.length > 200)
+    return { problem: '"reviewer" must be a name of up to 200 characters' };
+  return {
+    verdict: reply.verdict,
+    notes: allNotes,
+    source: human ? 'human' : 'claude',
+    via: fields.get('via') === 'page' ? 'page' : 'file',
+    reviewer: reviewer.trim() || undefined,
+  };
 }

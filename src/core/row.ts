@@ -26,7 +26,7 @@ export type RecordInput = Pick<VerdictRow, 'checkId' | 'stepText' | 'verdict' | 
 /** A row before the run has added its own three fields. */
 export type RowDraft = RecordInput & Pick<VerdictRow, 'scenarioFile' | 'scenarioTitle' | 'role'>;
 
-type RunFields = Pick<VerdictRow, 'runId' | 'runStartedAt' | 'gitSha'>;
+export type RunFields = Pick<VerdictRow, 'runId' | 'runStartedAt' | 'gitSha'>;
 
 const SOURCE_OF = new Map<unknown, string>([
   ['auto:pass', 'auto'],
@@ -73,11 +73,15 @@ export function makeRow(run: RunFields, draft: RowDraft): VerdictRow {
   };
 }
 
-/** Ties a row to its detail in the sidecar. Rows with equal digests pair up in order. */
+/** Ties a row to its record. The writer sees to it that no two rows of a run with records have one digest. */
 export function rowDigest(row: VerdictRow): string {
-  const { runStartedAt, scenarioFile, scenarioTitle, checkId, pathHash, verdict, role, durationMs } = row;
+  const { scenarioFile, scenarioTitle, checkId, pathHash, verdict, screenshotPath, notes, durationMs, role } = row;
   return sha256(
-    `${runStartedAt}\n${scenarioFile}\n${scenarioTitle}\n${checkId}\n${pathHash}\n${verdict}\n${role}\n${durationMs}`,
+    JSON.stringify([scenarioFile, scenarioTitle, checkId, pathHash, verdict, screenshotPath, notes, durationMs, role]),
     16,
   );
+}
+
+export function costOf(rows: VerdictRow[]): number {
+  return rows.reduce((sum, row) => sum + (row.costUsd ?? 0), 0);
 }

@@ -1,4 +1,5 @@
 // A compiled scenario (each example row is one), and how it is told apart from the others.
+import { afterId } from './check-id.js';
 import type { StepArgument } from './path-hash.js';
 
 export interface ScenarioRef {
@@ -8,8 +9,10 @@ export interface ScenarioRef {
   /** The example row as `name=value, …`, or null outside an outline. */
   example: string | null;
   role: string;
-  /** Counts earlier scenarios of the file that agree in title, example and role. */
+  /** Counts earlier scenarios of the file that agree in title, example and role. Negative if rows alone cannot tell. */
   twin: number;
+  /** The name of the Rule that holds it: empty for none, and absent where an earlier release did not record it. */
+  rule?: string;
 }
 
 export interface Step extends StepArgument {
@@ -27,6 +30,7 @@ export interface PlannedCheck {
   id: string;
   slot: string;
   kind: 'auto' | 'human';
+  /** The question, or what an automatic check says of itself. */
   text: string;
   pathHash: string;
   role: string;
@@ -46,9 +50,14 @@ export interface Scenario {
 
 export const NO_ROLE = 'unknown';
 
+/** What twins have in common. */
+export function scenarioName(ref: ScenarioRef): string {
+  return `${ref.file}\0${ref.title}\0${ref.example ?? ''}\0${ref.role}`;
+}
+
 /** Leaves out the line, so that a scenario keeps its history when it moves within its file. */
 export function scenarioKey(ref: ScenarioRef): string {
-  return `${ref.file}\0${ref.title}\0${ref.example ?? ''}\0${ref.role}\0${ref.twin}`;
+  return `${scenarioName(ref)}\0${ref.twin}`;
 }
 
 export function sameScenario(a: ScenarioRef, b: ScenarioRef): boolean {
@@ -58,6 +67,12 @@ export function sameScenario(a: ScenarioRef, b: ScenarioRef): boolean {
 /** A scenario known only from a row, or from a caller outside Cucumber. */
 export function bareRef(file: string, title: string, role: string): ScenarioRef {
   return { file, line: 0, title, example: null, role, twin: 0 };
+}
+
+/** The question of a built-in `ask the human` step. */
+export function questionOf(argument: string, { docString, table = [] }: StepArgument): string {
+  const lines = [afterId(argument) || 'Does this look right?', docString, ...table.map((row) => row.join(' | '))];
+  return lines.filter(Boolean).join('\n');
 }
 
 export function scenarioLabel(ref: Pick<ScenarioRef, 'title' | 'example'>): string {

@@ -1,8 +1,17 @@
 // Small text helpers shared by every layer.
-import { hash } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 
 export function sha256(data: string | Buffer, length: number): string {
   return hash('sha256', data, 'hex').slice(0, length);
+}
+
+export function newId(): string {
+  return randomBytes(8).toString('hex');
+}
+
+/** `a, b, c and 2 more` */
+export function someOf(names: readonly string[], most = 5): string {
+  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
 }
 
 export function plural(count: number, noun: string): string {
@@ -42,4 +51,10 @@ export function ensure<K, V>(map: Map<K, V>, key: K, make: () => V): V {
     map.set(key, value);
   }
   return value;
+}
+
+export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<K, V[]> {
+  const groups = new Map<K, V[]>();
+  for (const value of values) ensure(groups, keyOf(value), () => []).push(value);
+  return groups;
 }

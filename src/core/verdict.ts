@@ -1,5 +1,4 @@
-// What a row means: who spoke, and whether it is a pass, an issue or only a stand-in for a person.
-import type { VerdictRow } from './row.js';
+// The verdicts, the rows that the runtime writes in a person's place, and the words for each.
 import { shortSha } from './text.js';
 
 export type HumanVerdictChar = 'P' | 'I' | 'S' | 'N';
@@ -25,64 +24,40 @@ export const STAND_INS = {
 } as const;
 
 export type StandIn = keyof typeof STAND_INS;
-export type RowKind = 'auto-pass' | 'auto-fail' | 'pass' | 'issue' | 'skip' | 'model-pass' | 'model-skip' | StandIn;
+export type AnswerKind = 'pass' | 'issue' | 'skip' | 'model-pass' | 'model-skip' | 'taken-back' | StandIn;
 
-const STAND_IN_NAMES = Object.keys(STAND_INS) as StandIn[];
-
-function standInOf(notes: string | null): StandIn | undefined {
-  return notes ? STAND_IN_NAMES.find((name) => notes.startsWith(STAND_INS[name].prefix)) : undefined;
+interface Given {
+  verdict: HumanVerdictChar;
+  source: 'human' | 'claude';
 }
 
-export function kindOf(row: Pick<VerdictRow, 'verdict' | 'notes'>): RowKind {
-  switch (row.verdict) {
-    case 'auto:pass':
-      return 'auto-pass';
-    case 'human:P':
-    case 'human:N':
-      return 'pass';
-    case 'human:I':
-    case 'claude:I':
-      return 'issue';
-    case 'human:S':
-      return standInOf(row.notes) ?? 'skip';
-    case 'claude:P':
-    case 'claude:N':
-      return 'model-pass';
-    case 'claude:S':
-      return 'model-skip';
-    default:
-      return 'auto-fail';
-  }
+export function kindOfVerdict({ verdict, source }: Given): AnswerKind {
+  if (verdict === 'I') return 'issue';
+  if (verdict === 'S') return source === 'human' ? 'skip' : 'model-skip';
+  return source === 'human' ? 'pass' : 'model-pass';
 }
 
-export function isWaiting(kind: RowKind): boolean {
-  return kind === 'deferred' || kind === 'timeout';
+export function verdictLabel({ verdict, source }: Given): string {
+  return source === 'human' ? VERDICT_WORDS[verdict] : `${VERDICT_WORDS[verdict]} (from a model)`;
 }
 
-/** A typed note as it is stored: a skip must not pass for one of the runtime's own rows. */
+export const LABELS = {
+  reused: 'Reused pass',
+  blind: 'Reused pass (picture not compared)',
+  smoke: 'Not asked (smoke run)',
+  waiting: 'Waiting for review',
+} as const;
+
+/** A typed note as it is stored: to a reader of rows alone, a skip must not look like one of the runtime's own. */
 export function typedNotes(verdict: HumanVerdictChar, notes: string): string | null {
-  return verdict === 'S' && standInOf(notes) ? `(typed) ${notes}` : notes || null;
+  const looksOurs = verdict === 'S' && Object.values(STAND_INS).some(({ prefix }) => notes.startsWith(prefix));
+  return looksOurs ? `(typed) ${notes}` : notes || null;
 }
 
-const COMPARED = 'picture compared';
+export const PICTURE_COMPARED = '; picture compared: ';
 
 /** `comparison` says how the pictures matched; null means that only the hash was compared. */
-export function reuseNote(pass: VerdictRow, comparison: string | null): string {
-  const prior = `prior ${pass.verdict} on ${pass.runStartedAt.slice(0, 10)} @ ${shortSha(pass.gitSha)}`;
-  return `${STAND_INS.reused.prefix} ${prior}; ${comparison ? `${COMPARED}: ${comparison}` : 'by steps alone, with no picture'}`;
-}
-
-export function comparedPictures(row: VerdictRow): boolean {
-  return row.screenshotPath !== null && (row.notes ?? '').includes(`; ${COMPARED}: `);
-}
-
-/** The row's verdict in words. */
-export function verdictLabel(row: VerdictRow): string {
-  const kind = kindOf(row);
-  if (row.source === 'auto') return kind === 'auto-pass' ? 'Passed' : 'Failed';
-  if (kind === 'reused') return comparedPictures(row) ? 'Reused pass' : 'Reused pass (picture not compared)';
-  if (kind === 'smoke') return 'Not asked (smoke run)';
-  if (isWaiting(kind)) return 'Waiting for review';
-  const word = VERDICT_WORDS[row.verdict.slice(-1) as HumanVerdictChar];
-  return row.source === 'claude' ? `${word} (from a model)` : word;
+export function reuseNote(pass: { verdict: string; date: string; gitSha: string }, comparison: string | null): string {
+  const prior = `prior ${pass.verdict} on ${pass.date.slice(0, 10)} @ ${shortSha(pass.gitSha)}`;
+  return `${STAND_INS.reused.prefix} ${prior}${comparison ? PICTURE_COMPARED + comparison : '; by steps alone, with no picture'}`;
 }

@@ -9,7 +9,7 @@ import { type RunSocket, serveSocket } from '../run/socket.js';
 import { misnamedVariables } from '../settings/misnamed.js';
 import { readSettings } from '../settings/settings.js';
 import { inert } from '../terminal/style.js';
-import { loadPlan } from './plan.js';
+import { loadSelection } from './selection.js';
 
 export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const SHUTDOWN_MS = 10_000;
@@ -45,7 +45,7 @@ export class Coordinator {
     try {
       const settings = readSettings(process.env);
       const { notice } = windowMode(settings);
-      const host = new RunHost(this.#root, settings, await loadPlan(), () =>
+      const host = new RunHost(this.#root, settings, await loadSelection(this.#root), () =>
         this.#interrupt('it was ended at a prompt', 130),
       );
       for (const warning of [...this.#warnings, ...misnamedVariables(process.env)])

@@ -1,6 +1,7 @@
 // One scenario in one worker: its browser context, its steps and how it ends.
 
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type ITestCaseHookParameter, type ITestStepHookParameter, Status } from '@cucumber/cucumber';
 import { captioner } from '../browser/demo-overlays.js';
 import { forwardErrors, keepDownloads } from '../browser/errors-and-downloads.js';
@@ -8,17 +9,18 @@ import { within } from '../browser/playwright.js';
 import type { Tab } from '../browser/pool.js';
 import { Trace } from '../browser/trace.js';
 import type { Attempt } from '../checks/attempt.js';
+import { assertionsEnded } from '../checks/forgotten-await.js';
 import { registry } from '../checks/registry.js';
 import type { Session } from '../checks/session.js';
 import { narrateStep } from '../checks/step-api.js';
-import { bareId, builtInStep } from '../core/check-id.js';
 import { firstLine, messageOf, VerifyError } from '../core/errors.js';
 import type { Step } from '../core/scenario.js';
 import { continueAfter } from '../internals/cucumber-step-result.js';
-import { runDir } from '../ledger/paths.js';
+import { downloadsDir, runDir } from '../ledger/paths.js';
 import type { Remark } from '../run/link.js';
 
 const PAGE_ERRORS_SHOWN = 20;
+const UNAWAITED_MS = 60_000;
 const NOT_RUN: Partial<Record<string, string>> = {
   UNDEFINED: 'This step, or one after it, is undefined: no step definition matches it.',
   AMBIGUOUS: 'This step, or one after it, is ambiguous: more than one step definition matches it.',
@@ -48,7 +50,7 @@ export class ScenarioRun {
     const { context } = tab;
     let errors = 0;
     this.#tab = tab;
-    this.attempt.downloads = keepDownloads(context, join(folder, 'downloads', `${this.attempt.id}`));
+    this.attempt.downloads = keepDownloads(context, downloadsDir(root, info.runId, `${this.attempt.id}`));
     if (settings.forwardConsole)
       forwardErrors(context, (text) => errors++ < PAGE_ERRORS_SHOWN && this.#say('page-error', text.slice(0, 2000)));
     if (settings.demo.narrate) this.#caption = captioner(context);
@@ -73,11 +75,12 @@ export class ScenarioRun {
   }
 
   #failStep(step: Step, error: unknown): Promise<void> {
-    const { kind, argument = '' } = builtInStep(step.body) ?? {};
-    const checkId =
-      (kind !== 'checklist' && bareId(argument)) || `step-${this.attempt.scenario.steps.indexOf(step) + 1}`;
     const durationMs = Math.round(performance.now() - this.#stepSince);
-    return this.#session.fail(this.attempt, { checkId, stepText: step.text, durationMs }, error);
+    return this.#session.fail(
+      this.attempt,
+      { checkId: this.attempt.idOf(step), stepText: step.text, durationMs },
+      error,
+    );
   }
 
   async afterStep({ result, error }: ITestStepHookParameter): Promise<void> {
@@ -131,6 +134,8 @@ export class ScenarioRun {
     const status = result?.status ?? Status.PASSED;
     const ranWell = status === Status.PASSED || status === Status.SKIPPED;
     try {
+      // An assertion that a step left running needs the page, and is this scenario's to answer for.
+      if (ranWell) await within(UNAWAITED_MS, assertionsEnded(), null);
       if (result && !ranWell && !attempt.failure) await this.#recordUnseenFailure(result);
       if (attempt.costUsd) {
         const text = 'Cost of the steps after the last check';
@@ -142,7 +147,8 @@ export class ScenarioRun {
       }
     } finally {
       attempt.closed = true;
-      await this.close();
+      // git reads the code while the browser closes the context.
+      await Promise.all([this.close(), nextTurn().then(() => this.#session.link.checkCode())]);
       const outcome = attempt.failure || !ranWell ? 'failed' : status === Status.SKIPPED ? 'skipped' : 'passed';
       await this.#session.link.endAttempt(attempt.id ?? '', outcome);
     }

@@ -1,10 +1,12 @@
 // The built-in steps.
+
 import { defineStep } from '@cucumber/cucumber';
 import { runRegisteredCheck } from '../checks/auto-check.js';
 import { askHumanVerdict, walkManualChecklist } from '../checks/human-check.js';
 import { registry } from '../checks/registry.js';
 import { SignIns } from '../checks/sign-in.js';
-import { afterId, bareId } from '../core/check-id.js';
+import { bareId } from '../core/check-id.js';
+import { questionOf } from '../core/scenario.js';
 import { addressOf } from '../settings/address.js';
 import type { CabinetVerifyWorld } from './world.js';
 
@@ -28,13 +30,7 @@ function step(pattern: string, body: Body): void {
 }
 
 function ask(world: CabinetVerifyWorld, text: string): Promise<unknown> {
-  const { docString, table } = registry.running.current().step ?? {};
-  const question = [
-    afterId(text) || 'Does this look right?',
-    docString,
-    ...(table ?? []).map((row) => row.join(' | ')),
-  ];
-  return askHumanVerdict(world.page, bareId(text), question.filter(Boolean).join('\n'));
+  return askHumanVerdict(world.page, bareId(text), questionOf(text, registry.running.current().step ?? {}));
 }
 
 /** An error page may be just what is to be judged, so its status only gets a warning. */

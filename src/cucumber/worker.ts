@@ -1,8 +1,10 @@
 // Runs scenarios in one of Cucumber's workers, or in its main process when the run is serial.
+
 import type { ITestCaseHookParameter } from '@cucumber/cucumber';
 import { resolveOptions } from '../browser/options.js';
 import { BrowserPool } from '../browser/pool.js';
 import { Attempt } from '../checks/attempt.js';
+import { noteAssertion, watchRejections } from '../checks/forgotten-await.js';
 import { registry } from '../checks/registry.js';
 import { Session } from '../checks/session.js';
 import { VerifyError } from '../core/errors.js';
@@ -10,6 +12,7 @@ import type { Scenario } from '../core/scenario.js';
 import { ensure } from '../core/text.js';
 import { compileScenarios, pickleKey } from '../features/gherkin.js';
 import { storedPath } from '../files/paths.js';
+import { watchAssertions } from '../internals/playwright-assertions.js';
 import type { RunLink } from '../run/link.js';
 import { readSettings } from '../settings/settings.js';
 import { ScenarioRun } from './scenario-run.js';
@@ -31,6 +34,7 @@ export class Worker {
     registry.session = new Session(this.#root, settings, link, info);
     registry.demo.active = settings.demo.demo;
     this.#pool = new BrowserPool(settings);
+    watchRejections();
   }
 
   #scenarioOf({ gherkinDocument, pickle }: ITestCaseHookParameter): Scenario {
@@ -44,7 +48,8 @@ export class Worker {
   async before(world: CabinetVerifyWorld, parameter: ITestCaseHookParameter): Promise<'skipped' | undefined> {
     const session = registry.running;
     const { settings, link, redact } = session;
-    await this.after({});
+    // Cucumber skips the After hooks of a scenario with no steps whose Before hook failed. That failure has its row already.
+    await this.after({}).catch(() => {});
     const scenario = this.#scenarioOf(parameter);
     const id = await link.beginAttempt({
       scenario: scenario.ref,
@@ -69,6 +74,7 @@ export class Worker {
       const options = resolveOptions(settings, registry.browserRules, scenario.tags);
       const tab = await this.#pool.open(options);
       Object.assign(world, tab);
+      watchAssertions(tab.page, noteAssertion);
       await this.current.adopt(tab);
       this.#pool.prepare(options);
     } catch (error) {

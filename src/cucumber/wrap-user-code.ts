@@ -1,6 +1,7 @@
 // Wraps the project's steps and hooks: it times them without counting a person's time, masks their errors and records failed hooks.
 
 import { promisify } from 'node:util';
+import { owning } from '../checks/forgotten-await.js';
 import { registry } from '../checks/registry.js';
 import { StepTimer } from '../checks/step-timer.js';
 import type { Definition, UserCode } from '../internals/cucumber-support-code.js';
@@ -29,10 +30,23 @@ async function recordFailedHook(name: string, error: unknown): Promise<void> {
 export function wrapUserCode(definition: Definition, defaultTimeout: number, hook?: string): void {
   const timeout = definition.options.timeout ?? defaultTimeout;
   const run = async (code: () => unknown): Promise<unknown> => {
+    const { session } = registry;
+    const attempt = session?.attempt ?? null;
+    const name = `${hook} hook at ${definition.uri}:${definition.line}`;
+    const step = hook ? undefined : attempt?.step;
+    const onRejection = (error: Error): void => {
+      if (attempt)
+        session?.failUnawaited(
+          attempt,
+          { checkId: step ? attempt.idOf(step) : 'hook', stepText: step?.text ?? name },
+          error,
+        );
+      else void session?.link.failRun(name, session.describe(error));
+    };
     try {
-      return await new StepTimer(registry.session?.attempt ?? null, timeout).run(code);
+      return await new StepTimer(attempt, timeout).run(() => owning(onRejection, code));
     } catch (error) {
-      if (hook) await recordFailedHook(`${hook} hook at ${definition.uri}:${definition.line}`, error).catch(() => {});
+      if (hook) await recordFailedHook(name, error).catch(() => {});
       throw redacted(error);
     }
   };

@@ -1,7 +1,7 @@
 // Parses a feature file and compiles its scenarios, with the hash of every step.
 import { createRequire } from 'node:module';
 import type * as Gherkin from '@cucumber/gherkin';
-import type { GherkinDocument, Step as GherkinStep, Pickle, PickleStep } from '@cucumber/messages';
+import type { GherkinDocument, Step as GherkinStep, Pickle, PickleStep, RuleChild } from '@cucumber/messages';
 import { firstLine, messageOf, VerifyError } from '../core/errors.js';
 import { hashedText, pathHashOf, prefixHashes } from '../core/path-hash.js';
 import { roleFromTags, type Scenario, type ScenarioRef, type Step, scenarioKey } from '../core/scenario.js';
@@ -19,9 +19,10 @@ function counter(): () => string {
 }
 
 export function parseFeature(text: string, file: string): GherkinDocument {
-  const { AstBuilder, GherkinClassicTokenMatcher, Parser } = gherkin();
+  const { AstBuilder, GherkinClassicTokenMatcher, GherkinInMarkdownTokenMatcher, Parser } = gherkin();
+  const matcher = file.endsWith('.md') ? new GherkinInMarkdownTokenMatcher() : new GherkinClassicTokenMatcher();
   try {
-    return new Parser(new AstBuilder(counter()), new GherkinClassicTokenMatcher()).parse(text);
+    return new Parser(new AstBuilder(counter()), matcher).parse(text);
   } catch (error) {
     const first = messageOf((error as { errors?: Error[] }).errors?.[0] ?? error);
     const [, line = '1', reason = first] = /^\((\d+):\d+\): (.*)/s.exec(first) ?? [];
@@ -33,21 +34,27 @@ export function parseFeature(text: string, file: string): GherkinDocument {
 interface Nodes {
   /** `owner` is the id of the Background or scenario that holds the step. */
   steps: Map<string, { step: GherkinStep; owner: string; background: boolean }>;
-  places: Map<string, { line: number; example: string | null }>;
+  places: Map<string, { line: number; example: string | null; rule: string }>;
+}
+
+/** Each Background and scenario, with the name of its Rule. */
+export function childrenOf({ feature }: GherkinDocument): (RuleChild & { rule: string })[] {
+  return (feature?.children ?? []).flatMap(({ rule, ...child }) =>
+    (rule?.children ?? [child]).map((inner) => ({ ...inner, rule: rule?.name ?? '' })),
+  );
 }
 
 function indexNodes(document: GherkinDocument): Nodes {
   const nodes: Nodes = { steps: new Map(), places: new Map() };
-  const children = (document.feature?.children ?? []).flatMap((child) => child.rule?.children ?? [child]);
-  for (const { background, scenario } of children) {
+  for (const { background, scenario, rule } of childrenOf(document)) {
     const owner = background ?? scenario;
     if (!owner) continue;
     for (const step of owner.steps) nodes.steps.set(step.id, { step, owner: owner.id, background: !scenario });
-    nodes.places.set(owner.id, { line: owner.location.line, example: null });
+    nodes.places.set(owner.id, { line: owner.location.line, example: null, rule });
     for (const { tableHeader, tableBody } of scenario?.examples ?? []) {
       for (const { id, location, cells } of tableBody) {
         const example = cells.map(({ value }, column) => `${tableHeader?.cells[column]?.value}=${value}`).join(', ');
-        nodes.places.set(id, { line: location.line, example });
+        nodes.places.set(id, { line: location.line, example, rule });
       }
     }
   }
@@ -90,8 +97,8 @@ export function compileScenarios(document: GherkinDocument, file: string): Map<s
     .compile(document, file, counter())
     .map((pickle): [string, Scenario] => {
       const tags = pickle.tags.map(({ name }) => name);
-      const { line = 0, example = null } = nodes.places.get(pickle.astNodeIds.at(-1) ?? '') ?? {};
-      const ref: ScenarioRef = { file, line, title: pickle.name, example, role: roleFromTags(tags), twin: 0 };
+      const { line = 0, example = null, rule = '' } = nodes.places.get(pickle.astNodeIds.at(-1) ?? '') ?? {};
+      const ref: ScenarioRef = { file, line, title: pickle.name, example, role: roleFromTags(tags), twin: 0, rule };
       const key = scenarioKey(ref);
       ref.twin = twins.get(key) ?? 0;
       twins.set(key, ref.twin + 1);

@@ -1,23 +1,34 @@
 // Finds a project's feature files and lists the checks in each scenario.
+
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { GherkinDocument } from '@cucumber/messages';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { afterId, bareId, builtInStep, firstQuoted, slotNamer } from '../core/check-id.js';
 import { codeOf, messageOf } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
-import type { PlannedCheck, Scenario } from '../core/scenario.js';
-import { decodeText, encodingOf, readBytes } from '../files/text-file.js';
+import { type PlannedCheck, questionOf, type Scenario } from '../core/scenario.js';
+import { sha256 } from '../core/text.js';
+import { decodeText, readBytes } from '../files/text-file.js';
 import { loadChecklist } from './checklist.js';
 import { compileScenarios, GherkinParseError, parseFeature } from './gherkin.js';
+import { neverRunLines } from './never-run-lines.js';
+import { checkCompiledSize, checkTextSize } from './size-limit.js';
 
 export interface Feature {
   file: string;
-  text: string;
-  document: GherkinDocument;
   scenarios: Scenario[];
+  /** What the file seems to say, but Cucumber will never run. */
+  warnings: string[];
 }
 
-/** Every `.feature` under `features/`, at any depth, sorted. */
+/** Gives the feature that was compiled under this digest of its name and text, or else compiles it. */
+export type FeatureCache = (key: string, compile: () => Feature) => Feature;
+
+export function isFeatureFile(name: string): boolean {
+  return /\.feature(\.md)?$/.test(name);
+}
+
+/** Every feature under `features/`, at any depth, sorted. */
 export function featureFiles(root: string, folder = 'features', visited = new Set<string>()): string[] {
   try {
     const real = realpathSync(join(root, folder));
@@ -27,7 +38,7 @@ export function featureFiles(root: string, folder = 'features', visited = new Se
       const path = `${folder}/${entry.name}`;
       const target = entry.isSymbolicLink() ? statSync(join(root, path), { throwIfNoEntry: false }) : entry;
       if (target?.isDirectory()) return entry.name === 'node_modules' ? [] : featureFiles(root, path, visited);
-      return target && entry.name.endsWith('.feature') && !entry.name.startsWith('._') ? [path] : [];
+      return target && isFeatureFile(entry.name) && !entry.name.startsWith('._') ? [path] : [];
     });
     return files.sort();
   } catch (error) {
@@ -41,12 +52,14 @@ function planChecks(root: string, scenario: Scenario): Scenario {
   const humanSlot = slotNamer();
   let { role } = scenario.ref;
   let problem: string | undefined;
-  for (const { body, line, pathHash } of scenario.steps) {
+  for (const step of scenario.steps) {
+    const { body, line, pathHash } = step;
     if (/^I am signed in as the ["'].* role$/.test(body)) role = firstQuoted(body) ?? role;
     const { kind, argument = '' } = builtInStep(body) ?? {};
     const id = bareId(argument);
     if (kind === 'auto') checks.push({ id, slot: id, kind, text: afterId(argument) || body, pathHash, role, line });
-    if (kind === 'human') checks.push({ id, slot: humanSlot(id), kind, text: afterId(argument), pathHash, role, line });
+    if (kind === 'human')
+      checks.push({ id, slot: humanSlot(id), kind, text: questionOf(argument, step), pathHash, role, line });
     if (kind !== 'checklist') continue;
     try {
       for (const item of loadChecklist(root, argument, scenario.ref.file)) {
@@ -69,7 +82,7 @@ function planChecks(root: string, scenario: Scenario): Scenario {
 
 export function readFeatureText(root: string, file: string): string {
   const bytes = readBytes(resolve(root, file), LIMITS.sourceBytes);
-  if (encodingOf(bytes) !== 'utf-8')
+  if (getBOMEncoding(bytes)?.startsWith('utf-16'))
     throw new GherkinParseError(`${file}:1 is saved as UTF-16, which Cucumber cannot run. Save it as UTF-8.`);
   const text = decodeText(bytes);
   if (/\r[^\r\n]/.test(text) && !text.trim().includes('\n')) {
@@ -77,30 +90,35 @@ export function readFeatureText(root: string, file: string): string {
       `${file}:1 ends its lines with CR alone, which Cucumber reads as one line. Save it with LF or CRLF.`,
     );
   }
+  checkTextSize(file, text);
   return text;
 }
 
-export function loadFeature(root: string, file: string): Feature {
-  const text = readFeatureText(root, file);
+function compileFeature(file: string, text: string): Feature {
   const document = parseFeature(text, file);
-  return {
-    file,
-    text,
-    document,
-    scenarios: [...compileScenarios(document, file).values()].map((scenario) => planChecks(root, scenario)),
-  };
+  checkCompiledSize(file, document);
+  const scenarios = [...compileScenarios(document, file).values()];
+  const empty = scenarios.length === 0 ? [`${file} holds no scenario, so nothing in it is verified`] : [];
+  return { file, scenarios, warnings: [...neverRunLines(file, text, document), ...empty] };
+}
+
+export function loadFeature(root: string, file: string, cached: FeatureCache = (_key, compile) => compile()): Feature {
+  const text = readFeatureText(root, file);
+  const feature = cached(sha256(`${file}\0${text}`, 32), () => compileFeature(file, text));
+  return { ...feature, scenarios: feature.scenarios.map((scenario) => planChecks(root, scenario)) };
 }
 
 /** A file that cannot be read is a problem of its own and does not hide the others. */
 export function loadFeatures(
   root: string,
   files: string[] = featureFiles(root),
+  cached?: FeatureCache,
 ): { features: Feature[]; problems: string[] } {
   const features: Feature[] = [];
   const problems: string[] = [];
   for (const file of files) {
     try {
-      features.push(loadFeature(root, file));
+      features.push(loadFeature(root, file, cached));
     } catch (error) {
       problems.push(messageOf(error));
     }

@@ -1,21 +1,21 @@
 // Finds what a feature file seems to say but Cucumber will never run.
-import { gherkin } from './gherkin.js';
-import type { Feature } from './load.js';
+import type { GherkinDocument } from '@cucumber/messages';
+import { childrenOf, gherkin } from './gherkin.js';
 
 function proseOf(nodes: ({ description: string } | undefined)[]): Set<string> {
   return new Set(nodes.flatMap((node) => node?.description.split('\n') ?? []).map((line) => line.trim()));
 }
 
 /** Gherkin takes a misspelt step or heading for prose, if it stands right under a heading. */
-function droppedLines({ file, text, document: { feature } }: Feature): string[] {
+export function neverRunLines(file: string, text: string, document: GherkinDocument): string[] {
+  const { feature } = document;
   const dialect = gherkin().dialects[feature?.language ?? 'en'];
   if (!feature || !dialect) return [];
   const steps = [dialect.given, dialect.when, dialect.then, dialect.and, dialect.but].flat();
   const headings = [dialect.scenario, dialect.scenarioOutline, dialect.background, dialect.examples]
     .flat()
     .flatMap((word) => [`${word}:`, `${word} :`]);
-  const children = feature.children.flatMap((child) => child.rule?.children ?? [child]);
-  const underScenarios = proseOf(children.map(({ background, scenario }) => background ?? scenario));
+  const underScenarios = proseOf(childrenOf(document).map(({ background, scenario }) => background ?? scenario));
   const underOthers = proseOf([feature, ...feature.children.map(({ rule }) => rule)]);
   return text.split('\n').flatMap((raw, index) => {
     const line = raw.trim();
@@ -28,10 +28,4 @@ function droppedLines({ file, text, document: { feature } }: Feature): string[] 
       : `Write its keyword exactly as "${keyword.trim().replace(' :', ':')}".`;
     return `${file}:${index + 1}: "${line.slice(0, 60)}" is read as a description, so it never runs. ${fix}`;
   });
-}
-
-export function silentGaps(feature: Feature): string[] {
-  const empty =
-    feature.scenarios.length === 0 ? [`${feature.file} holds no scenario, so nothing in it is verified`] : [];
-  return [...droppedLines(feature), ...empty];
 }

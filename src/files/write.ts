@@ -13,7 +13,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import { encodeText, encodingOf } from './text-file.js';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 
 /** Readers see the old file or the new one, never a part. */
 export function writeWhole(path: string, data: string | Uint8Array): void {
@@ -25,6 +25,11 @@ export function writeWhole(path: string, data: string | Uint8Array): void {
   } finally {
     rmSync(temporary, { force: true });
   }
+}
+
+function encodeText(text: string, encoding: ReturnType<typeof getBOMEncoding>): Buffer {
+  const bytes = Buffer.from(text, encoding?.startsWith('utf-16') ? 'utf16le' : 'utf8');
+  return encoding === 'utf-16be' ? bytes.swap16() : bytes;
 }
 
 export interface AppendOptions {
@@ -40,7 +45,7 @@ export function appendLines(path: string, lines: string[], { sync, create }: App
     const { size } = fstatSync(fd);
     const head = Buffer.alloc(2);
     if (size >= 2) readSync(fd, head, 0, 2, 0);
-    const encoding = encodingOf(head);
+    const encoding = getBOMEncoding(head);
     const newline = encodeText('\n', encoding);
     const tail = Buffer.from(newline);
     if (size > 0) readSync(fd, tail, 0, tail.length, Math.max(0, size - tail.length));

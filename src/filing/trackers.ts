@@ -7,7 +7,7 @@ import { text as textOf } from 'node:stream/consumers';
 import { VerifyError } from '../core/errors.js';
 import { placeOf, scenarioLabel } from '../core/scenario.js';
 import { storedPath } from '../files/paths.js';
-import { actionJson } from '../reports/formats/run-text.js';
+import { actionJson } from '../reports/formats/run-json.js';
 import type { Finding } from '../reports/run-report.js';
 import type { Env } from '../settings/env-file.js';
 import { text } from '../settings/values.js';

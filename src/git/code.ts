@@ -1,89 +1,140 @@
-// What git knows about the code under test.
-import { execFileSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { closeSync, existsSync, lstatSync, openSync, readlinkSync, readSync } from 'node:fs';
-import { join } from 'node:path';
-import { LIMITS } from '../core/limits.js';
-import type { Code } from '../history/history.js';
+// "This code": the content of the repository, less our outputs and `ignorePaths`, plus the app's version.
+import { createRequire } from 'node:module';
+import { relative, sep } from 'node:path';
+import type picomatch from 'picomatch';
+import { messageOf } from '../core/errors.js';
+import { type CodeVersion, UNKNOWN_CODE } from '../core/records.js';
+import { sha256 } from '../core/text.js';
+import { differingFiles, type FileList, type Scope, WorkTree } from './file-lists.js';
+import { tryGit } from './git.js';
 
-/** What runs and reviews write in the e2e folder. None of it is code, whether or not git ignores it. */
+/** What runs, reviews and other tools write in the e2e folder. None of it is code, whether or not git ignores it. */
 const OUTPUTS = [
   'reports',
   'screenshots',
   'traces',
   'node_modules',
-  '.verdict-*',
   '.verify-progress.jsonl',
+  '.last-verify-run',
   '.env.local',
 ];
+const EXCHANGE_FILES = '.verdict-';
+const MOST_EDITS = 2000;
 
-function git(cwd: string, args: string[], maxBuffer = 256 * 1024 * 1024): string | null {
-  try {
-    return execFileSync('git', ['--no-optional-locks', ...args], {
-      cwd,
-      encoding: 'utf8',
-      maxBuffer,
-      stdio: ['ignore', 'pipe', 'ignore'],
-    });
-  } catch {
-    return null;
+export interface Code {
+  id: string;
+  files: FileList;
+  /** Why the code cannot be told, in git's words. */
+  problem: string | null;
+}
+
+interface Place {
+  top: string;
+  /** The folder's path within its repository, with a final slash. */
+  prefix: string;
+  objectFormat: string;
+  head: string | null;
+  superproject: string | null;
+}
+
+function locate(folder: string): Place | { problem: string } {
+  const flags = ['--show-object-format', '--show-toplevel', '--show-prefix', '--show-superproject-working-tree'];
+  const { problem, stdout } = tryGit(folder, ['rev-parse', ...flags, '--verify', '--quiet', 'HEAD']);
+  const [objectFormat = '', top, prefix = '', ...rest] = stdout.toString().replace(/\n$/, '').split('\n');
+  if (!top) return { problem: problem || 'git finds no work tree here' };
+  // With no commit yet, git fails without a word.
+  const head = problem === null ? (rest.pop() ?? null) : null;
+  return { top, prefix, objectFormat, head, superproject: rest[0] ?? null };
+}
+
+function globMatcher(globs: string[]): (path: string) => boolean {
+  if (globs.length === 0) return () => false;
+  const patterns = globs.map((glob) => glob.replace(/^\.?\/|\/$/g, '') || '**');
+  const compile = createRequire(import.meta.url)('picomatch') as typeof picomatch;
+  return compile(
+    patterns.flatMap((pattern) => [pattern, `${pattern}/**`]),
+    { dot: true },
+  );
+}
+
+/** `own` is the way from the outermost repository to the one that holds the e2e folder. A glob may start at either. */
+function scopeOf(own: string, e2e: string, ignorePaths: string[]): Scope {
+  const isIgnored = globMatcher(ignorePaths);
+  const isOutput = (name: string): boolean =>
+    name.startsWith(EXCHANGE_FILES) || OUTPUTS.includes(name.split('/', 1)[0] ?? '');
+  return {
+    skipped: OUTPUTS.map((name) => e2e + name),
+    isCode: (path) =>
+      !(path.startsWith(e2e) && isOutput(path.slice(e2e.length))) &&
+      !isIgnored(path) &&
+      !(own !== '' && path.startsWith(own) && isIgnored(path.slice(own.length))),
+  };
+}
+
+export class Repository {
+  /** The commit of the repository that holds the e2e folder. */
+  readonly gitSha: string = 'unknown';
+  readonly top: string | null = null;
+  readonly appVersion: string | null;
+  readonly #workTree: WorkTree | null = null;
+  readonly #problem: string | null = null;
+  readonly #atCommit = new Map<string, FileList | null>();
+
+  constructor(root: string, ignorePaths: string[], appVersion: string | undefined) {
+    this.appVersion = appVersion ?? null;
+    const inner = locate(root);
+    let outer = inner;
+    while ('superproject' in outer && outer.superproject) outer = locate(outer.superproject);
+    if ('problem' in outer) this.#problem = outer.problem;
+    if ('problem' in inner || 'problem' in outer) return;
+    const own = inner === outer ? '' : `${relative(outer.top, inner.top).split(sep).join('/')}/`;
+    this.gitSha = inner.head ?? 'unknown';
+    this.top = outer.top;
+    this.#workTree = new WorkTree(outer.top, scopeOf(own, own + inner.prefix, ignorePaths), outer.objectFormat);
+  }
+
+  /** The code as it is on disk now. */
+  read(): Code {
+    const unknown = (problem: string | null): Code => ({ id: UNKNOWN_CODE, files: new Map(), problem });
+    try {
+      const files = this.#workTree?.files();
+      if (!files) return unknown(this.#problem);
+      const lines = [...files].map(([path, content]) => `${path}\0${content}\0`).sort();
+      return { id: sha256(`${this.appVersion ?? ''}\0${lines.join('')}`, 20), files, problem: null };
+    } catch (error) {
+      return unknown(messageOf(error));
+    }
+  }
+
+  /** Null where git does not have the commit. */
+  filesAt(commit: string): FileList | null {
+    if (!this.#atCommit.has(commit)) this.#atCommit.set(commit, this.#workTree?.filesAt(commit) ?? null);
+    return this.#atCommit.get(commit) ?? null;
+  }
+
+  /** The code as a commit and the edits made on top of it. */
+  describe({ files }: Code): Pick<CodeVersion, 'commit' | 'edits' | 'appVersion'> {
+    const commit =
+      (this.top && tryGit(this.top, ['rev-parse', '--verify', '--quiet', 'HEAD']).stdout.toString().trim()) || null;
+    const edited = differingFiles((commit && this.filesAt(commit)) || new Map(), files);
+    const edits =
+      edited.length > MOST_EDITS ? null : Object.fromEntries(edited.map((path) => [path, files.get(path) ?? null]));
+    return { commit, edits, appVersion: this.appVersion };
+  }
+
+  /** The files in which a recorded version differs from `code`. Null where git no longer has that version. */
+  filesDiffering({ commit, edits }: Pick<CodeVersion, 'commit' | 'edits'>, code: Code): string[] | null {
+    const base = commit === null ? new Map() : this.filesAt(commit);
+    if (!base || !edits) return null;
+    const then: FileList = new Map(base);
+    for (const [path, content] of Object.entries(edits)) {
+      if (content === null) then.delete(path);
+      else then.set(path, content);
+    }
+    return differingFiles(then, code.files);
   }
 }
 
-function contentDigest(path: string): string {
-  const stat = lstatSync(path, { throwIfNoEntry: false });
-  if (!stat) return 'gone';
-  if (stat.isSymbolicLink()) return readlinkSync(path);
-  // git lists a folder only if it is a repository of its own, or stands where a tracked file was.
-  if (stat.isDirectory()) return existsSync(join(path, '.git')) ? JSON.stringify(currentCode(path)) : 'folder';
-  if (!stat.isFile()) return 'special';
-  const digest = createHash('sha256').update(stat.mode & 0o100 ? 'x' : '-');
-  const chunk = Buffer.allocUnsafe(Math.min(stat.size + 1, 1024 * 1024));
-  const fd = openSync(path, 'r');
-  try {
-    for (let size = readSync(fd, chunk); size > 0; size = readSync(fd, chunk)) digest.update(chunk.subarray(0, size));
-  } finally {
-    closeSync(fd);
-  }
-  return digest.digest('hex');
-}
-
-/** The commit, and a digest of every uncommitted change in the repository. */
-export function currentCode(root: string): Code {
-  const [top, gitSha] = git(root, ['rev-parse', '--show-toplevel', 'HEAD'])?.trim().split('\n') ?? [];
-  if (!top || !gitSha) return { gitSha: 'unknown', tree: '' };
-  const excluded = OUTPUTS.map((name) => `:(exclude)${name}`);
-  const status = git(root, [
-    'status',
-    '--porcelain',
-    '-z',
-    '--no-renames',
-    '--untracked-files=all',
-    '--',
-    ':/',
-    ...excluded,
-  ]);
-  if (status === '') return { gitSha, tree: '' };
-  try {
-    if (status === null) throw new Error('git status failed');
-    const paths = new Set(
-      status
-        .split('\0')
-        .filter(Boolean)
-        .map((line) => line.slice(3)),
-    );
-    const digest = createHash('sha256');
-    for (const path of [...paths].sort()) digest.update(`${path}\0${contentDigest(join(top, path))}\0`);
-    return { gitSha, tree: digest.digest('hex').slice(0, 16) };
-  } catch {
-    // Changes that cannot be read must never equal those of another moment.
-    return { gitSha, tree: `unreadable-${Date.now()}` };
-  }
-}
-
-/** A file of the e2e folder as it was at a commit, or null where git does not have it. */
-export function fileAtCommit(root: string, gitSha: string, file: string): string | null {
-  return /^[0-9a-f]{7,64}$/i.test(gitSha)
-    ? git(root, ['cat-file', 'blob', `${gitSha}:./${file}`], LIMITS.sourceBytes)
-    : null;
+export function isUncommitted({ edits }: Pick<CodeVersion, 'edits'>): boolean {
+  return edits === null || Object.keys(edits).length > 0;
 }

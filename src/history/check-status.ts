@@ -1,121 +1,171 @@
 // Where one human check stands today.
-
 import { bareId } from '../core/check-id.js';
-import type { VerdictRow } from '../core/row.js';
+import type { Capture, Damage, Verdict } from '../core/records.js';
 import type { PlannedCheck, ScenarioRef } from '../core/scenario.js';
-import { shortSha } from '../core/text.js';
-import { kindOf } from '../core/verdict.js';
-import { openIssue, type Past } from './attribution.js';
+import { damageOn, ranOn } from './failures.js';
+import { byRank, type History } from './history.js';
+import type { Issue } from './issues.js';
+import type { Today } from './today.js';
 import {
-  type Code,
-  type DamageMark,
-  damageAfter,
-  type History,
-  latestOf,
-  type Mark,
-  sameCode,
-  type Track,
-} from './history.js';
-
-/** Works out the hash of a row that was stored without one; empty if it cannot be trusted. */
-export type LateHash = (row: VerdictRow) => string;
-
-export interface Today {
-  history: History;
-  code: Code;
-  lateHash: LateHash;
-}
+  type Decision,
+  decisionsOn,
+  holds,
+  isPass,
+  isReuse,
+  judgedPictures,
+  knewOf,
+  matchOf,
+  rejectionsOf,
+  standingOn,
+  verdictOn,
+} from './verdicts.js';
 
 export type CheckState = 'passed' | 'skipped' | 'stale' | 'unjudged' | 'issue' | 'failed';
 
-export interface CheckStanding {
-  check: PlannedCheck;
+export interface Check extends PlannedCheck {
+  /** A custom step asks it, so its question is not part of its hash. */
+  custom?: boolean;
+}
+
+export interface CheckStatus {
+  check: Check;
   state: CheckState;
-  reason: string | null;
-  /** Worth knowing, although it does not keep the scenario from being clean. */
-  note?: string;
-  /** The row that decided the state. */
-  mark?: Mark;
-  /** A capture that still waits for a person. */
-  waiting?: Mark;
-  /** Earlier answers at any hash, oldest first. */
-  answers: Mark[];
-  /** A rerun would reuse the pass by its hash alone, which confirms nothing. */
-  needsAsking?: boolean;
+  /** Why it is not passed. */
+  cause?:
+    | 'issue'
+    | 'never-judged'
+    | 'edited'
+    | 'waiting'
+    | 'model'
+    | 'rejected'
+    | 'damage'
+    | 'other-code'
+    | 'unjudged-screen';
+  decision?: Decision;
+  /** Oldest first. */
+  issues: Issue[];
+  /** Passes that stand beside an open issue on the same capture. */
+  disagreeing: Verdict[];
+  /** The captures that a reviewer has yet to judge, oldest first. */
+  waiting: Capture[];
+  damage?: Damage;
+  /** Every capture of the check that the history holds, oldest first. */
+  captures: Capture[];
 }
 
-export function codeDifference(then: Code, now: Code): string {
-  if (now.gitSha === 'unknown') return 'outside a git commit, so the code cannot be compared';
-  if (then.gitSha === 'unknown') return 'on an unknown commit';
-  return then.gitSha === now.gitSha ? 'with other uncommitted changes' : `on commit ${shortSha(then.gitSha)}`;
-}
-
-export function damageText(damage: DamageMark): string {
-  return `an unreadable line (reports/${damage.runId}.jsonl:${damage.line}) may have overruled its pass`;
-}
-
-export function damageOver(history: History, pass: Mark, title: string): DamageMark | undefined {
-  const { scenarioFile, scenarioTitle, checkId } = pass.row;
-  const where = { file: scenarioFile, titles: [scenarioTitle, title] };
-  return damageAfter(history, pass.seq, where, (id) => id === bareId(checkId));
-}
-
-function whyUnjudged(tracks: Track[], atHash: Track[], waiting: Mark | undefined): string {
-  if (waiting) return 'waits for review';
-  if (atHash.some(({ last }) => kindOf(last.row) === 'model-pass')) return 'only a model has passed it';
-  return tracks.some(({ real }) => real) ? 'has no verdict for its present steps' : 'never judged';
-}
-
-export function humanStanding(today: Today, ref: ScenarioRef, past: Past, check: PlannedCheck): CheckStanding {
-  const tracks = past.own.map(({ track }) => track).filter(({ slot }) => slot === check.slot);
-  const atHash = tracks.filter(
-    (track) => (track.pathHash || today.lateHash((track.real ?? track.last).row)) === check.pathHash,
+/** A pass belongs to one scenario, example row, path of steps and question. */
+export function capturesOfQuestion(history: History, ref: ScenarioRef, check: Check, captures: Capture[]): Capture[] {
+  return captures.filter(
+    (capture) =>
+      capture.pathHash === check.pathHash &&
+      (!check.custom || capture.question === check.text) &&
+      (history.attemptOf(capture)?.scenario.rule ?? ref.rule) === ref.rule,
   );
-  const real = latestOf(atHash.map((track) => track.real));
-  const reused = (kind: 'reuse' | 'confirmed'): Track['reuse'] => {
-    const mark = latestOf([real, ...atHash.map((track) => track[kind]?.mark)]);
-    return atHash.find((track) => mark && track[kind]?.mark === mark)?.[kind];
-  };
-  const [reuse, confirmed] = [reused('reuse'), reused('confirmed')];
-  const queued = latestOf(atHash.map((track) => track.waiting));
-  const answered = latestOf(tracks.flatMap((track) => [track.real, track.reuse?.mark]));
-  const waiting = latestOf([queued, answered]) === queued ? queued : undefined;
-  const answers = tracks.flatMap((track) => track.answers).sort((a, b) => a.seq - b.seq);
-  const standing = (state: CheckState, reason: string | null, mark?: Mark): CheckStanding => ({
+}
+
+/** Whether the capture is evidence for this code: the code stood still for the whole of its attempt. */
+export function confirms(history: History, capture: Capture, isCode: Today['isThisCode']): boolean {
+  const attempt = history.attemptOf(capture);
+  return attempt !== undefined && isCode(capture.code) && ranOn(history, attempt, isCode);
+}
+
+/** No person has judged it, and no later capture has taken its place. */
+export function isUnjudged(history: History, capture: Capture): boolean {
+  const { id } = capture;
+  const isReplaced = history.naming(id, 'capture').length + history.naming(id, 'settled').length > 0;
+  return !isReuse(capture) && !isReplaced && !verdictOn(history, capture);
+}
+
+/** The captures of this code that show something which nobody has judged. `captures` are those of one slot. */
+export function unjudgedScreens({ history, isThisCode }: Today, captures: Capture[]): Capture[] {
+  const unjudged = captures.filter((capture) => isThisCode(capture.code) && isUnjudged(history, capture));
+  const rejections = unjudged.length > 0 ? rejectionsOf(history, captures) : [];
+  const covers = (decision: Decision | undefined): boolean =>
+    decision !== undefined &&
+    (holds(history, decision, rejections) || (decision.verdict.verdict === 'S' && isThisCode(decision.source.code)));
+  return unjudged.filter((capture) => {
+    const alike = captures.filter((other) => sameQuestion(other, capture));
+    const onPicture = judgedPictures(history, alike).find((judged) => judged.capture.picture === capture.picture);
+    return !covers(matchOf(history, capture)) && !covers(onPicture);
+  });
+}
+
+export function sameQuestion(a: Capture, b: Capture): boolean {
+  return a.pathHash === b.pathHash && a.role === b.role && (a.planned || b.planned || a.question === b.question);
+}
+
+/** The capture that came last by the clock. It decides only what is shown. */
+export function newestOf(history: History, captures: Capture[]): Capture | undefined {
+  const order = (capture: Capture): number => history.partOf(capture)?.order ?? 0;
+  return captures.toSorted((a, b) => order(a) - order(b) || byRank(a, b)).at(-1);
+}
+
+export function damageOver(history: History, ref: ScenarioRef, slot: string, verdict: Verdict): Damage | undefined {
+  const id = bareId(slot);
+  return damageOn(history, ref).find((damage) => (damage.checkId ?? id) === id && !knewOf(verdict, damage.id));
+}
+
+function whyUnjudged(history: History, all: Capture[], asked: Capture[], waiting: Capture[]): CheckStatus['cause'] {
+  const newest = newestOf(
+    history,
+    asked.filter(({ handling }) => handling !== 'smoke'),
+  );
+  if (newest && standingOn(history, newest).some(({ source, verdict }) => source === 'claude' && verdict !== 'S'))
+    return 'model';
+  if (waiting.length > 0) return 'waiting';
+  return all.some((capture) => verdictOn(history, capture)) ? 'edited' : 'never-judged';
+}
+
+/** `captures` are those of the check's slot, and `issues` the open ones on it. */
+export function humanCheckStatus(
+  today: Today,
+  ref: ScenarioRef,
+  check: Check,
+  captures: Capture[],
+  issues: Issue[],
+): CheckStatus {
+  const { history, isThisCode } = today;
+  const asked = capturesOfQuestion(history, ref, check, captures);
+  const screens = unjudgedScreens(today, captures);
+  const newest = newestOf(
+    history,
+    asked.filter(({ handling }) => handling !== 'smoke'),
+  );
+  const queued = newest && isUnjudged(history, newest) ? [newest] : [];
+  // A smoke run queues nothing by itself: the check has to be run in earnest, unless what it saw is in the way.
+  const decisions = decisionsOn(history, asked);
+  const isInTheWay = (capture: Capture): boolean =>
+    capture.handling !== 'smoke' || decisions.length > 0 || check.custom === true;
+  const waiting = [...new Set([...screens.filter(isInTheWay), ...queued])].sort(byRank);
+  const decision = decisions.findLast(({ capture }) => confirms(history, capture, isThisCode)) ?? decisions.at(-1);
+  const status = (state: CheckState, cause?: CheckStatus['cause'], more: Partial<CheckStatus> = {}): CheckStatus => ({
     check,
     state,
-    reason,
-    mark,
+    cause,
+    decision,
+    issues,
+    disagreeing: [],
     waiting,
-    answers,
+    captures,
+    ...more,
   });
 
-  const issue = openIssue(past, check.slot, check.role);
-  if (issue) return standing('issue', `open issue${issue.row.source === 'claude' ? ' from a model' : ''}`, issue);
-  const basis = confirmed?.basis ?? reuse?.basis ?? real;
-  // An `I` here was closed by a pass at another hash, which says nothing about these steps.
-  if (!basis || kindOf(basis.row) === 'issue') return standing('unjudged', whyUnjudged(tracks, atHash, waiting));
-  const damage = damageOver(today.history, basis, ref.title);
-  if (damage) return standing('unjudged', damageText(damage), basis);
-
-  const evidence = confirmed?.mark ?? basis;
-  const skipped = kindOf(basis.row) === 'skip';
-  if (!sameCode(evidence.code, today.code)) {
-    const reason = `${skipped ? 'skipped' : 'passed'} ${codeDifference(evidence.code, today.code)}`;
-    const blind = reuse !== undefined && reuse.mark !== evidence;
-    const more = waiting ? '; waits for review' : blind ? '; reused since with no picture compared' : '';
-    return {
-      ...standing('stale', reason + more, evidence),
-      needsAsking: blind || (!skipped && !evidence.row.screenshotPath?.startsWith('screenshots/')),
-    };
+  const issue = issues.at(-1);
+  if (issue) {
+    const disagreeing = issues.flatMap(({ capture }) => standingOn(history, capture).filter(isPass));
+    return status('issue', 'issue', { decision: { ...issue, source: issue.capture }, disagreeing });
   }
-  const doubt = latestOf(atHash.map((track) => track.doubt));
-  if (doubt && doubt.seq > evidence.seq)
-    return standing('stale', 'the screen has changed since it was judged', evidence);
-  if (skipped) return { ...standing('skipped', null, evidence), note: 'was skipped, so nobody has passed it' };
-  const glimpsed = atHash.some(({ glimpse }) => glimpse && glimpse.seq > evidence.seq);
-  return {
-    ...standing('passed', null, evidence),
-    note: glimpsed ? 'looked different in a later smoke run: run it again to judge that' : undefined,
-  };
+  if (!decision) return status('unjudged', whyUnjudged(history, captures, asked, waiting));
+  const { capture, verdict, source } = decision;
+  const isSkip = verdict.verdict === 'S';
+  if (!isSkip && !holds(history, decision, rejectionsOf(history, captures)))
+    return status('unjudged', 'rejected', { decision: undefined });
+  const damage = damageOver(history, ref, check.slot, verdict);
+  if (damage) return status('unjudged', 'damage', { damage });
+  // A reuse whose pass was taken back, like one that compared no picture, adds nothing to the verdict behind it.
+  const evidence = isSkip || capture.handling === 'blind' ? source : capture;
+  const standing = verdictOn(history, capture) ? decision : { ...decision, capture: evidence };
+  if (!confirms(history, standing.capture, isThisCode)) return status('stale', 'other-code', { decision: standing });
+  if (screens.length > 0) return status('stale', 'unjudged-screen', { decision: standing });
+  return status(isSkip ? 'skipped' : 'passed', undefined, { decision: standing });
 }

@@ -1,135 +1,144 @@
-// What all runs so far add up to. It does not depend on today's feature files, so it can be cached.
-import type { VerdictRow } from '../core/row.js';
-import type { AskedCheck, Damage, RowDetail } from '../core/run.js';
-import type { ScenarioRef } from '../core/scenario.js';
+// A set of records, with the lookups that the rules need. The order in which records are added changes no answer.
+import {
+  type AnyRecord,
+  type Attempt,
+  type AttemptResult,
+  type Capture,
+  endId,
+  type PartEnd,
+  type PartStart,
+  type RecordOf,
+} from '../core/records.js';
+import { type ScenarioRef, scenarioKey } from '../core/scenario.js';
+import { ensure } from '../core/text.js';
 
-/** The code that a run saw. */
-export interface Code {
-  gitSha: string;
-  tree: string;
-}
+type Type = AnyRecord['type'];
 
-export interface Moment {
-  /** Position among all rows, by the start of their run and then by line. */
-  seq: number;
-  /** Position of the run among all runs. */
-  run: number;
-  runId: string;
-  code: Code;
-}
-
-export interface Mark extends Moment {
-  row: VerdictRow;
-  line: number;
-  detail?: RowDetail;
-}
-
-/** The latest row of each kind for one check of one subject at one hash. */
-export interface Track {
-  slot: string;
-  pathHash: string;
-  /** With no sidecar, equal rows of one run are told apart only by order: this is the `nth` `of` them. */
-  nth: number;
-  of: number;
-  last: Mark;
-  /** A person's P, N, I or S, or a model's I. */
-  real?: Mark;
-  pass?: Mark;
-  issue?: Mark;
-  /** A reuse that a pass backed at the time, and that pass. */
-  reuse?: { mark: Mark; basis: Mark };
-  /** The latest reuse whose picture was compared. */
-  confirmed?: { mark: Mark; basis: Mark };
-  waiting?: Mark;
-  /** The screen was seen to differ from every passed look, and no person judged it. */
-  doubt?: Mark;
-  /** The same, seen by a smoke run, which changes no status. */
-  glimpse?: Mark;
-  failure?: Mark;
-  /** The last few answers, oldest first. */
-  answers: Mark[];
-}
-
-/** The latest attempt that ran to its end or failed. */
-export interface Ending extends Moment {
-  passed: boolean;
-  flaky: boolean;
-  stepsHash: string;
-  autoPassed: string[];
-  asked: AskedCheck[];
-  failure?: VerdictRow;
-}
-
-/** A scenario as history knew it. A loose subject comes from rows with no sidecar, so only its title and role are known. */
-export interface Subject {
-  ref: ScenarioRef;
-  loose: boolean;
-  firstRun: number;
-  tracks: Map<string, Track>;
-  ending?: Ending;
-  /** The run of an attempt that was cut short after the latest ending. */
-  unfinishedIn?: string;
-}
-
-/** What may be reused for one file, check id and role. */
-export interface Book {
-  /** A person's latest verdict at each hash. */
-  latest: Map<string, Mark>;
-  /** Passes with a picture on which no issue was raised since, oldest first. */
-  looks: Mark[];
-}
-
-export interface FileHistory {
-  subjects: Map<string, Subject>;
-  books: Map<string, Book>;
-}
-
-export interface DamageMark extends Damage {
-  seq: number;
-  runId: string;
-}
-
-export interface History {
-  seq: number;
-  runs: number;
-  files: Map<string, FileHistory>;
-  damage: Map<string, DamageMark>;
-  warnings: string[];
-  /** The subject of the last row, which the next one most likely shares. */
-  recent?: Subject;
-  latest?: { id: string; unfinished: boolean; problems: string[] };
-}
-
-export function emptyHistory(): History {
-  return { seq: 0, runs: 0, files: new Map(), damage: new Map(), warnings: [] };
-}
-
-export function bookKey(id: string, role: string): string {
-  return `${id} ${role}`;
-}
-
-export function latestOf<T extends Moment>(moments: Iterable<T | undefined>): T | undefined {
-  let latest: T | undefined;
-  for (const moment of moments) if (moment && (!latest || moment.seq > latest.seq)) latest = moment;
-  return latest;
-}
-
-export function sameCode(a: Code, b: Code): boolean {
-  return a.gitSha !== 'unknown' && a.gitSha === b.gitSha && a.tree === b.tree;
-}
-
-/** An unreadable line after `since` that may have been about this scenario, and about a check that `concerns` accepts. */
-export function damageAfter(
-  history: History,
-  since: number,
-  where: { file: string; titles: string[] },
-  concerns: (checkId: string) => boolean,
-): DamageMark | undefined {
-  for (const damage of history.damage.values()) {
-    if (damage.seq <= since) continue;
-    if (damage.file !== undefined && damage.file !== where.file) continue;
-    if (damage.title !== undefined && !where.titles.includes(damage.title)) continue;
-    if (damage.checkId === undefined || concerns(damage.checkId)) return damage;
+/** The record that this one belongs to. An attempt belongs to its scenario, and a part to its run. */
+export function parentOf(record: AnyRecord): string | null {
+  switch (record.type) {
+    case 'start':
+      return record.run;
+    case 'end':
+      return record.part;
+    case 'attempt':
+      return scenarioKey(record.scenario);
+    case 'result':
+    case 'failure':
+    case 'capture':
+      return record.attempt;
+    case 'verdict':
+    case 'timeout':
+      return record.capture;
+    default:
+      return null;
   }
-  return undefined;
+}
+
+/** The ids of what this record closes, replaces or supersedes. */
+function namedBy(record: AnyRecord): string[] {
+  switch (record.type) {
+    case 'start':
+      return record.ended;
+    case 'end':
+      return record.settles;
+    case 'attempt':
+      return record.supersedes;
+    case 'capture':
+      return record.replaces;
+    case 'verdict':
+      return [...record.replaces, ...record.closes, ...record.closesHere];
+    case 'dismissal':
+      return [record.target];
+    case 'settled':
+      return record.ids;
+    default:
+      return [];
+  }
+}
+
+export function byRank(a: { rank: number; id: string }, b: { rank: number; id: string }): number {
+  return a.rank - b.rank || (a.id < b.id ? -1 : 1);
+}
+
+export class History {
+  /** The highest rank of any record. */
+  rank = 0;
+  readonly #byId = new Map<string, AnyRecord>();
+  readonly #byType = new Map<Type, AnyRecord[]>();
+  readonly #children = new Map<string, AnyRecord[]>();
+  readonly #naming = new Map<string, AnyRecord[]>();
+
+  constructor(records: Iterable<AnyRecord> = []) {
+    for (const record of records) this.add(record);
+  }
+
+  get size(): number {
+    return this.#byId.size;
+  }
+
+  records(): Iterable<AnyRecord> {
+    return this.#byId.values();
+  }
+
+  add(record: AnyRecord): void {
+    if (this.#byId.has(record.id)) return;
+    const parent = parentOf(record);
+    this.#byId.set(record.id, record);
+    ensure(this.#byType, record.type, () => []).push(record);
+    if (parent !== null) ensure(this.#children, parent, () => []).push(record);
+    for (const id of namedBy(record)) ensure(this.#naming, id, () => []).push(record);
+    if ('rank' in record && record.rank > this.rank) this.rank = record.rank;
+  }
+
+  has(id: string): boolean {
+    return this.#byId.has(id);
+  }
+
+  get<T extends Type>(type: T, id: string | null | undefined): RecordOf<T> | undefined {
+    const record = this.#byId.get(id ?? '');
+    return record?.type === type ? (record as RecordOf<T>) : undefined;
+  }
+
+  all<T extends Type>(type: T): readonly RecordOf<T>[] {
+    return (this.#byType.get(type) ?? []) as RecordOf<T>[];
+  }
+
+  /** The records of one type that belong to `parent`. */
+  under<T extends Type>(parent: string, type: T): RecordOf<T>[] {
+    return (this.#children.get(parent)?.filter((record) => record.type === type) ?? []) as RecordOf<T>[];
+  }
+
+  /** The records of one type that close, replace or supersede `id`. */
+  naming<T extends Type>(id: string, type: T): RecordOf<T>[] {
+    return (this.#naming.get(id)?.filter((record) => record.type === type) ?? []) as RecordOf<T>[];
+  }
+
+  /** Oldest first. */
+  attemptsOf(scenario: ScenarioRef): Attempt[] {
+    return this.under(scenarioKey(scenario), 'attempt').sort(byRank);
+  }
+
+  /** Oldest first. */
+  capturesOf(scenario: ScenarioRef): Capture[] {
+    return this.under(scenarioKey(scenario), 'attempt')
+      .flatMap(({ id }) => this.under(id, 'capture'))
+      .sort(byRank);
+  }
+
+  resultOf(attempt: string): AttemptResult | undefined {
+    return this.get('result', endId(attempt));
+  }
+
+  endOf(part: string): PartEnd | undefined {
+    return this.get('end', endId(part));
+  }
+
+  attemptOf(capture: Capture): Attempt | undefined {
+    return this.get('attempt', capture.attempt);
+  }
+
+  partOf(capture: Capture): PartStart | undefined {
+    return this.get('start', this.attemptOf(capture)?.part);
+  }
 }

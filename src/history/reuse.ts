@@ -1,129 +1,121 @@
-// What history allows for a check that is about to be asked. Pixels can then only veto it.
-
+// What the history allows for a check that is about to be asked. Its picture can then only veto a reuse.
 import { bareId } from '../core/check-id.js';
-import {
-  type EarlierVerdict,
-  isStoredPicture,
-  type PictureFacts,
-  type Rect,
-  type WhyReason,
-} from '../core/question.js';
-import type { VerdictRow } from '../core/row.js';
-import type { Scenario } from '../core/scenario.js';
-import { kindOf, verdictLabel } from '../core/verdict.js';
-import { attribute, openIssue } from './attribution.js';
-import { damageOver, type LateHash } from './check-status.js';
-import { type Book, bookKey, type History, latestOf, type Mark } from './history.js';
+import type { EarlierVerdict, PictureFacts, Rect, WhyReason } from '../core/question.js';
+import type { Capture, VerdictRef } from '../core/records.js';
+import type { ScenarioRef } from '../core/scenario.js';
+import { type Check, capturesOfQuestion, damageOver, isUnjudged } from './check-status.js';
+import { byRank } from './history.js';
+import { type Issue, unclosedIssues } from './issues.js';
+import type { Today } from './today.js';
+import { asEarlier, type Decision, decisionsOn, holds, judgedPictures, knewOf, rejectionsOf } from './verdicts.js';
 
-export interface CheckKey {
-  slot: string;
-  pathHash: string;
-  role: string;
-}
-
-/** A picture that a person passed. */
-export interface Look {
+export interface StoredPicture {
   path: string;
-  row: VerdictRow;
   facts?: PictureFacts;
 }
 
+export interface PassedPicture extends StoredPicture {
+  pass: VerdictRef;
+  /** Pictures that were given an `I` which this pass did not know of. A screen like one of them is asked. */
+  rejected: StoredPicture[];
+}
+
 export interface Recall {
-  /** The pass that the hash allows to be reused, or null. */
-  pass: VerdictRow | null;
+  /** The pass that the steps alone allow to be reused, or null. */
+  pass: VerdictRef | null;
   /** Why there is none. */
   blocked: WhyReason | null;
   /** Newest first. */
-  looks: Look[];
+  passed: PassedPicture[];
+  /** Captures of this code that nobody has judged. One that shows the same screen as the new capture is replaced by it. */
+  unjudged: (StoredPicture & { capture: string })[];
   earlier?: EarlierVerdict;
   /** The picture that the earlier verdict was given on. */
-  earlierLook?: Look;
+  earlierPicture?: StoredPicture;
   /** Where the screen had changed when this check was last captured. */
   lastRegions: Rect[];
 }
 
-export function earlierVerdict({ row, detail }: Pick<Mark, 'row' | 'detail'>): EarlierVerdict {
-  return {
-    verdict: row.verdict,
-    label: verdictLabel(row),
-    notes: row.notes,
-    date: detail?.at ?? row.runStartedAt,
-    gitSha: row.gitSha,
+function pictureOf(capture: Capture | undefined): StoredPicture[] {
+  return capture?.picture ? [{ path: capture.picture, facts: capture.facts }] : [];
+}
+
+function refOf({ verdict }: Decision): VerdictRef {
+  return { run: verdict.run, verdict: verdict.id };
+}
+
+/** `issues` are the open ones on this check. */
+export function recall({ history, isThisCode }: Today, ref: ScenarioRef, check: Check, issues: Issue[]): Recall {
+  const captures = history.capturesOf(ref).filter(({ slot }) => slot === check.slot);
+  const asked = capturesOfQuestion(history, ref, check, captures).filter(({ role }) => role === check.role);
+  const rejections = rejectionsOf(history, captures);
+  const isDamaged = ({ verdict }: Decision): boolean => damageOver(history, ref, check.slot, verdict) !== undefined;
+  const latest = decisionsOn(history, asked).at(-1);
+  const earlier = issues.at(-1) ?? latest ?? decisionsOn(history, captures).at(-1);
+  const passed = judgedPictures(history, asked)
+    .filter((decision) => holds(history, decision, rejections) && !isDamaged(decision))
+    .flatMap((decision) =>
+      pictureOf(decision.source).map((picture) => ({
+        ...picture,
+        pass: refOf(decision),
+        rejected: rejections
+          .filter(({ verdict }) => !knewOf(decision.verdict, verdict.id))
+          .flatMap(({ capture }) => pictureOf(capture)),
+      })),
+    );
+
+  const whyBlocked = (): WhyReason | null => {
+    if (issues.length > 0) return 'open-issue';
+    if (!earlier) return 'new';
+    if (!latest) return earlier.capture.pathHash === '' ? 'not-passed' : 'steps-edited';
+    if (!holds(history, latest, rejections)) return 'not-passed';
+    if (isDamaged(latest)) return 'damaged';
+    return passed.length === 0 && latest.source.picture ? 'not-passed' : null;
   };
-}
-
-function lookOf(mark: Mark | undefined): Look[] {
-  const path = mark?.row.screenshotPath ?? null;
-  return mark && isStoredPicture(path) ? [{ path, row: mark.row, facts: mark.detail?.asked?.picture }] : [];
-}
-
-function latestAt(book: Book | undefined, pathHash: string, lateHash: LateHash): Mark | undefined {
-  const hashless = book?.latest.get('');
-  const hashed = book?.latest.get(pathHash);
-  if (!hashless || latestOf([hashed, hashless]) === hashed) return hashed;
-  return kindOf(hashless.row) !== 'pass' || lateHash(hashless.row) === pathHash ? hashless : hashed;
-}
-
-/** `siblings` are all scenarios of the file, `scenario` among them. */
-export function recall(
-  history: History,
-  lateHash: LateHash,
-  scenario: Scenario,
-  siblings: Scenario[],
-  key: CheckKey,
-): Recall {
-  const { file, title } = scenario.ref;
-  const past = attribute(history, siblings).get(scenario) ?? { own: [], shared: [], inherited: [] };
-  const tracks = past.own.map(({ track }) => track).filter(({ slot }) => slot === key.slot);
-  const book = history.files.get(file)?.books.get(bookKey(bareId(key.slot), key.role));
-  const issue = openIssue(past, key.slot, key.role);
-  const latest = latestAt(book, key.pathHash, lateHash);
-  const earlier = issue ?? latest ?? latestOf(tracks.map(({ real }) => real));
-  const passed = (book?.looks ?? []).filter(
-    (mark) => mark.row.pathHash === key.pathHash && !damageOver(history, mark, title),
-  );
-  const lastWhy = latestOf(tracks.map(({ last }) => last))?.detail?.asked?.why;
-
-  let blocked: WhyReason | null = null;
-  if (issue) blocked = 'open-issue';
-  else if (!latest)
-    blocked = !earlier ? 'new' : [key.pathHash, ''].includes(earlier.row.pathHash) ? 'not-passed' : 'steps-edited';
-  else if (kindOf(latest.row) !== 'pass') blocked = 'not-passed';
-  else if (damageOver(history, latest, title)) blocked = 'damaged';
-  else if (passed.length === 0 && isStoredPicture(latest.row.screenshotPath)) blocked = 'not-passed';
+  const blocked = whyBlocked();
+  const lastWhy = captures.at(-1)?.why;
   return {
-    pass: blocked ? null : (latest?.row ?? null),
+    pass: latest && !blocked ? refOf(latest) : null,
     blocked,
-    looks: passed.flatMap(lookOf).reverse(),
-    earlier: earlier && earlierVerdict(earlier),
-    earlierLook: lookOf(earlier)[0],
+    passed: passed.reverse(),
+    unjudged: asked
+      .filter((capture) => isThisCode(capture.code) && isUnjudged(history, capture))
+      .flatMap((capture) => pictureOf(capture).map((picture) => ({ ...picture, capture: capture.id }))),
+    earlier: earlier && asEarlier(history, earlier.verdict),
+    earlierPicture: pictureOf(history.get('capture', earlier?.verdict.capture))[0],
     lastRegions:
       lastWhy?.reason === 'screen-changed' || lastWhy?.reason === 'unsettled' ? (lastWhy.change?.regions ?? []) : [],
   };
 }
 
-/** The hash-only answer, for callers that name no scenario or role: an open issue on any of them refuses it. */
+/** The answer by hash alone, for callers that name no scenario or role: an open issue with that id in the file refuses it. */
 export function freshPass(
-  history: History,
-  lateHash: LateHash,
+  today: Today,
+  issues: Issue[],
   file: string,
   checkId: string,
   pathHash: string,
-): VerdictRow | null {
+): Decision | null {
+  const { history } = today;
   const id = bareId(checkId);
-  const known = history.files.get(file);
-  if (!known || !pathHash) return null;
-  const books = [...known.books].filter(([key]) => key.startsWith(bookKey(id, '')));
-  const latest = latestOf(books.map(([, book]) => latestAt(book, pathHash, lateHash)));
-  if (!latest || kindOf(latest.row) !== 'pass' || damageOver(history, latest, latest.row.scenarioTitle)) return null;
-  const subjects = [...known.subjects.values()];
-  const isOpen = subjects.some((subject) => {
-    const { title, role } = subject.ref;
-    const kin = subjects.filter(
-      (other) => other === subject || (subject.loose && other.ref.title === title && other.ref.role === role),
-    );
-    const own = kin.flatMap((other) => [...other.tracks.values()].map((track) => ({ subject: other, track })));
-    return openIssue({ own, shared: [], inherited: [] }, id, role) !== undefined;
-  });
-  return isOpen ? null : { ...latest.row, pathHash };
+  const isThatCheck = (capture: Capture): boolean =>
+    bareId(capture.slot) === id && history.attemptOf(capture)?.scenario.file === file;
+  const isListed = (capture: Capture): boolean =>
+    today.scenarios.some(({ ref }) => ref.file === file && ref.title === history.attemptOf(capture)?.scenario.title);
+  if (!pathHash || issues.some(({ slot }) => bareId(slot) === id)) return null;
+  if (
+    unclosedIssues(today).some(
+      ({ capture }) => isThatCheck(capture) && !isListed(capture) && capture.pathHash === pathHash,
+    )
+  )
+    return null;
+  const captures = history.all('capture').filter(isThatCheck).sort(byRank);
+  const latest = decisionsOn(
+    history,
+    captures.filter((capture) => capture.pathHash === pathHash),
+  ).at(-1);
+  const ref = latest && history.attemptOf(latest.capture)?.scenario;
+  return ref && holds(history, latest, rejectionsOf(history, captures)) && !damageOver(history, ref, id, latest.verdict)
+    ? latest
+    : null;
 }

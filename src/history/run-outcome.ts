@@ -1,36 +1,30 @@
-// What one run came to: its scenarios, the final word on each check, and the outcome.
-import { bareId } from '../core/check-id.js';
-import { type Attempt, attemptsOf, costOf, type Entry, partsOf, type Run, resultOf } from '../core/run.js';
-import { bareRef, type ScenarioRef, scenarioKey } from '../core/scenario.js';
-import { ensure, plural } from '../core/text.js';
-import { isWaiting, kindOf, type RowKind } from '../core/verdict.js';
+// What one run came to: its scenarios, the last word on each check, and the outcome.
+import type { Attempt, Capture, Failure, Verdict } from '../core/records.js';
+import { bareRef, NO_ROLE, type ScenarioRef, scenarioKey } from '../core/scenario.js';
+import { groupBy, plural, someOf } from '../core/text.js';
+import { type AnswerKind, kindOfVerdict, LABELS, verdictLabel } from '../core/verdict.js';
+import { hasFailed, partsOf } from './failures.js';
+import { byRank, type History } from './history.js';
+import { isPass, isReuse, matchOf, rejectionsOf, standingOn, stands, verdictOn } from './verdicts.js';
 
 export type Outcome = 'PASSED' | 'FAILED' | 'ISSUES' | 'UNJUDGED' | 'INTERRUPTED';
 
-export interface RunScenario {
-  ref: ScenarioRef;
-  steps: string[];
-  outcome: Outcome;
-  flaky: boolean;
-  /** Every `auto:fail`, those of an attempt that was retried too. */
-  failures: Entry[];
-  /** The last row of each human check. */
-  answers: Entry[];
-  autoPassed: string[];
+/** The last word on a capture. For a reuse, `verdict` is the one that stands on the capture it rests on. */
+export interface Answer {
+  capture: Capture;
+  kind: AnswerKind;
+  label: string;
+  verdict?: Verdict;
 }
 
-export interface Tally {
-  scenarios: number;
-  autoPassed: number;
-  failed: number;
-  passed: number;
-  issues: number;
-  skipped: number;
-  reused: number;
-  asked: number;
-  waiting: number;
-  unjudged: number;
-  flaky: number;
+export interface RunScenario {
+  ref: ScenarioRef;
+  outcome: Outcome;
+  flaky: boolean;
+  /** Those of an attempt that was retried too. */
+  failures: Failure[];
+  answers: Answer[];
+  autoPassed: string[];
 }
 
 export interface RunResult {
@@ -40,138 +34,142 @@ export interface RunResult {
   /** What else the reader must know about the run as a whole. */
   remarks: string[];
   scenarios: RunScenario[];
-  tally: Tally;
-  costUsd: number;
 }
 
 const WORST_FIRST: Outcome[] = ['INTERRUPTED', 'FAILED', 'ISSUES', 'UNJUDGED', 'PASSED'];
 
-function worstOf(outcomes: Outcome[]): Outcome {
+export function worstOf(outcomes: Outcome[]): Outcome {
   return WORST_FIRST.find((outcome) => outcomes.includes(outcome)) ?? 'PASSED';
 }
 
-interface Group {
-  ref: ScenarioRef;
-  attempts: Attempt[];
-  loose: Entry[];
-  answers: Map<string, Entry>;
+export function answerOn(history: History, capture: Capture): Answer {
+  const verdict = verdictOn(history, capture) ?? standingOn(history, capture).at(-1);
+  if (verdict) return { capture, kind: kindOfVerdict(verdict), label: verdictLabel(verdict), verdict };
+  if (capture.handling === 'smoke') return { capture, kind: 'smoke', label: LABELS.smoke };
+  if (!isReuse(capture))
+    return {
+      capture,
+      kind: history.under(capture.id, 'timeout').length > 0 ? 'timeout' : 'deferred',
+      label: LABELS.waiting,
+    };
+  const behind = matchOf(history, capture)?.verdict;
+  if (!behind || isPass(behind))
+    return {
+      capture,
+      kind: 'reused',
+      label: capture.handling === 'blind' ? LABELS.blind : LABELS.reused,
+      verdict: behind,
+    };
+  return behind.verdict === 'I'
+    ? { capture, kind: 'issue', label: `${verdictLabel(behind)}, in place of the reused pass`, verdict: behind }
+    : { capture, kind: 'taken-back', label: 'The reused pass was taken back', verdict: behind };
 }
 
-/** Rows with no detail cannot be told from a twin's, so none of them replaces another unless it follows a stand-in. */
-function answerKey({ row, line, detail }: Entry, answers: Map<string, Entry>): string {
-  if (detail?.attempt) return detail.slot ?? bareId(row.checkId);
-  const key = `${bareId(row.checkId)}\n${row.pathHash}`;
-  const earlier = answers.get(key);
-  const amends = earlier && (detail?.slot !== undefined || (isWaiting(kindOf(earlier.row)) && !isWaiting(kindOf(row))));
-  return !earlier || amends ? key : `${key}\n${line}`;
+/** An `I` stays the run's word on a check until a pass in the same run closes it. */
+function lastWord(history: History, captures: Capture[]): Answer[] {
+  const isClosed = ({ id, run }: Verdict): boolean =>
+    history
+      .naming(id, 'verdict')
+      .some((pass) => pass.run === run && isPass(pass) && stands(history, pass) && pass.closes.includes(id));
+  const issue = rejectionsOf(history, captures).findLast(({ verdict }) => !isClosed(verdict));
+  if (issue)
+    return [{ capture: issue.capture, kind: 'issue', label: verdictLabel(issue.verdict), verdict: issue.verdict }];
+  return captures.slice(-1).map((capture) => answerOn(history, capture));
 }
 
-function groupRows(run: Run): Group[] {
-  const attempts = attemptsOf(run);
-  const groups = new Map<string, Group>();
-  const groupOf = (ref: ScenarioRef, kind: string): Group =>
-    ensure(groups, kind + scenarioKey(ref), () => ({ ref, attempts: [], loose: [], answers: new Map() }));
-  for (const attempt of attempts.values()) groupOf(attempt.start.scenario, '').attempts.push(attempt);
-  for (const entry of run.entries) {
-    const { row, detail } = entry;
-    const ref = attempts.get(detail?.attempt ?? '')?.start.scenario;
-    if (attempts.size > 0 && row.verdict === 'auto:pass') continue;
-    const group = ref ? groupOf(ref, '') : groupOf(bareRef(row.scenarioFile, row.scenarioTitle, row.role), 'loose');
-    if (row.source === 'auto') {
-      if (!ref) group.loose.push(entry);
-      continue;
-    }
-    const key = answerKey(entry, group.answers);
-    const earlier = group.answers.get(key);
-    // Only a person's pass or a newer issue replaces an issue.
-    if (!earlier || kindOf(earlier.row) !== 'issue' || ['pass', 'issue'].includes(kindOf(row)))
-      group.answers.set(key, entry);
-  }
-  return [...groups.values()];
-}
-
-function judgement(answers: Entry[]): Outcome {
-  const kinds = answers.map(({ row }) => kindOf(row));
-  const skipsAnIssue = answers.some(
-    ({ row, detail }) => kindOf(row) === 'skip' && detail?.asked?.why?.reason === 'open-issue',
-  );
+function judgement(answers: Answer[]): Outcome {
+  const kinds = answers.map(({ kind }) => kind);
+  const skipsAnIssue = answers.some(({ kind, capture }) => kind === 'skip' && capture.why?.reason === 'open-issue');
   if (kinds.includes('issue') || skipsAnIssue) return 'ISSUES';
   const judged = kinds.every((kind) => kind === 'pass' || kind === 'reused' || kind === 'skip');
   return judged && (kinds.length === 0 || kinds.some((kind) => kind !== 'skip')) ? 'PASSED' : 'UNJUDGED';
 }
 
-function scenarioOf({ ref, attempts, loose, answers: byCheck }: Group): RunScenario {
-  const last = attempts.at(-1);
-  const answers = [...byCheck.values()];
-  const looseFailures = loose.filter(({ row }) => row.verdict === 'auto:fail');
-  const result = last ? resultOf(last) : looseFailures.length > 0 ? 'failed' : 'passed';
-  const ran = { passed: 'PASSED', failed: 'FAILED', skipped: 'UNJUDGED', unfinished: 'INTERRUPTED' } as const;
-  const failures = [...attempts.flatMap((attempt) => attempt.failures), ...looseFailures];
+/** `attempts` are one scenario's, oldest first. */
+function scenarioOf(history: History, attempts: Attempt[], last: Attempt): RunScenario {
+  const captures = attempts.flatMap(({ id }) => history.under(id, 'capture').sort(byRank));
+  const answers = [...groupBy(captures, ({ slot }) => slot).values()].flatMap((ofSlot) => lastWord(history, ofSlot));
+  const end = history.resultOf(last.id);
+  const result = hasFailed(history, last) ? 'failed' : (end?.result ?? 'unfinished');
+  const ran = {
+    passed: 'PASSED',
+    partial: 'PASSED',
+    failed: 'FAILED',
+    skipped: 'UNJUDGED',
+    unfinished: 'INTERRUPTED',
+  } as const;
+  const failures = attempts.flatMap(({ id }) => history.under(id, 'failure'));
   return {
-    ref,
-    steps: last?.start.steps ?? [],
+    ref: last.scenario,
     outcome: worstOf([ran[result], judgement(answers)]),
     flaky: result === 'passed' && failures.length > 0,
     failures,
     answers,
-    autoPassed:
-      last?.end?.passed ?? loose.filter(({ row }) => row.verdict === 'auto:pass').map(({ row }) => row.checkId),
+    autoPassed: end?.passed ?? [],
   };
 }
 
-function tallyOf(run: Run, scenarios: RunScenario[]): Tally {
-  const kinds = scenarios.flatMap(({ answers }) => answers.map(({ row }) => kindOf(row)));
-  const count = (...wanted: RowKind[]): number => kinds.filter((kind) => wanted.includes(kind)).length;
-  return {
-    scenarios: scenarios.filter(({ ref }) => ref.file !== '' || ref.title !== '').length,
-    autoPassed: run.entries.filter(({ row }) => row.verdict === 'auto:pass').length,
-    failed: scenarios.reduce((sum, { flaky, failures }) => sum + (flaky ? 0 : failures.length), 0),
-    passed: count('pass'),
-    issues: count('issue'),
-    skipped: count('skip'),
-    reused: count('reused'),
-    asked: count('pass', 'issue', 'skip', 'model-pass', 'model-skip', 'timeout'),
-    waiting: count('deferred', 'timeout'),
-    unjudged: count('smoke', 'deferred', 'timeout', 'model-pass', 'model-skip'),
-    flaky: scenarios.filter(({ flaky }) => flaky).length,
-  };
+function scenariosOf(history: History, run: string, attempts: Attempt[]): RunScenario[] {
+  const scenarios = [...groupBy(attempts, ({ scenario }) => scenarioKey(scenario)).values()].flatMap((own) =>
+    own.slice(-1).map((last) => scenarioOf(history, own, last)),
+  );
+  const failures = history
+    .all('failure')
+    .filter((failure) => failure.run === run && !history.get('attempt', failure.attempt));
+  if (failures.length > 0)
+    scenarios.push({
+      ref: bareRef('', '', NO_ROLE),
+      outcome: 'FAILED',
+      flaky: false,
+      failures,
+      answers: [],
+      autoPassed: [],
+    });
+  return scenarios;
 }
 
-export function resultOfRun(run: Run): RunResult {
-  const scenarios = groupRows(run).map(scenarioOf);
-  const tally = tallyOf(run, scenarios);
+/** `history` has to hold all of the run's records, and the verdicts that its reuses rest on. */
+export function resultOfRun(history: History, run: string): RunResult {
+  const order = ({ part }: Attempt): number => history.get('start', part)?.order ?? 0;
+  const attempts = history
+    .all('attempt')
+    .filter((attempt) => attempt.run === run)
+    .sort((a, b) => order(a) - order(b) || byRank(a, b));
+  const scenarios = scenariosOf(history, run, attempts);
   const outcomes = scenarios.map(({ outcome }) => outcome);
   const remarks: string[] = [];
   const remark = (outcome: Outcome, text: string): void => {
     outcomes.push(outcome);
     remarks.push(text);
   };
-  const parts = partsOf(run);
-  const attempts = [...attemptsOf(run).values()];
-  for (const { start, end } of parts) {
-    const name = start.shard ? `Shard ${start.shard}` : 'The run';
-    const started = new Set(
-      attempts
-        .filter((attempt) => attempt.start.part === start.part)
-        .map((attempt) => scenarioKey(attempt.start.scenario)),
-    );
+  const parts = partsOf(history, run).filter(({ rowsOnly }) => !rowsOnly);
+  const ends = parts.map(({ id }) => history.endOf(id));
+  for (const [index, { id, shard }] of parts.entries()) {
+    const [name, end] = [shard ? `Shard ${shard}` : 'The run', ends[index]];
+    const started = new Set(attempts.filter(({ part }) => part === id).map(({ scenario }) => scenarioKey(scenario)));
     const unstarted = (end?.planned ?? 0) - started.size;
     if (!end) remark('INTERRUPTED', `${name} is unfinished: it was killed, or is still going.`);
     if (end?.stopped) remark('INTERRUPTED', `${name} is unfinished: ${end.stopped}.`);
     if (end?.failure) remark('FAILED', `${name} failed: ${end.failure}`);
     if (unstarted > 0) remark('UNJUDGED', `${plural(unstarted, 'selected scenario')} did not start.`);
   }
-  if (new Set(parts.map(({ start }) => `${start.gitSha} ${start.tree}`)).size > 1)
-    remark('UNJUDGED', 'Its parts ran on different code.');
-  if (scenarios.length === 0)
-    remark(
-      'UNJUDGED',
-      parts.every(({ end }) => end?.planned === 0) && parts.length > 0
-        ? 'Nothing ran: no scenario matches the tags or paths.'
-        : 'Nothing ran.',
+  if (new Set(parts.map(({ code }) => code)).size > 1) remark('UNJUDGED', 'Its parts ran on different code.');
+  if (scenarios.length === 0) {
+    const noneSelected = parts.length > 0 && ends.every((end) => end?.planned === 0);
+    const why = ends[0]?.nothingSelected ?? 'no scenario matches the tags or paths';
+    remark('UNJUDGED', noneSelected ? `Nothing ran: ${why}.` : 'Nothing ran.');
+  }
+  if (history.all('damage').some((damage) => damage.run === run && history.naming(damage.id, 'dismissal').length === 0))
+    remark('UNJUDGED', 'Its ledger has unreadable lines, so verdicts may be missing.');
+  const disturbed = attempts.map(({ id }) => history.resultOf(id)?.changedFiles).filter((files) => files !== undefined);
+  if (disturbed.length > 0)
+    remarks.push(
+      `${codeChangedText([...new Set(disturbed.flat())])} ${plural(disturbed.length, 'scenario')} confirmed nothing.`,
     );
-  if (run.damage.length > 0) remark('UNJUDGED', 'Its ledger has unreadable lines, so verdicts may be missing.');
-  const finished = parts.length === 0 ? null : parts.every(({ end }) => end && !end.stopped);
-  const costUsd = Number(costOf(run).toFixed(8));
-  return { outcome: worstOf(outcomes), finished, remarks, scenarios, tally, costUsd };
+  const finished = parts.length === 0 ? null : ends.every((end) => end && !end.stopped);
+  return { outcome: worstOf(outcomes), finished, remarks, scenarios };
+}
+
+function codeChangedText(files: string[]): string {
+  return `The code changed during the run (${someOf(files)}). If the app or a step writes these files, list them under "ignorePaths" in cabinet-verify.json.`;
 }

@@ -1,141 +1,164 @@
-// The status rules: has-issues, unverdicted, stale or clean, and why.
-
-import { bareId, claimOn } from '../core/check-id.js';
-import { firstLine } from '../core/errors.js';
+// The status of every scenario, and the gate: a pure function of the records, today's features and today's code.
+import { bareId } from '../core/check-id.js';
+import type { Attempt, Capture, Damage } from '../core/records.js';
 import type { PlannedCheck, Scenario } from '../core/scenario.js';
-import { kindOf } from '../core/verdict.js';
-import { attribute, openIssue, type Past } from './attribution.js';
-import { type CheckStanding, codeDifference, damageText, humanStanding, type Today } from './check-status.js';
-import { latestEnding } from './ending.js';
-import { damageAfter, type Ending, latestOf, type Mark, sameCode } from './history.js';
+import { groupBy } from '../core/text.js';
+import { type Check, type CheckStatus, humanCheckStatus, unjudgedScreens } from './check-status.js';
+import { damageOn, hasPassed, isOpenFailure, type RunProblem, ranOn, runProblems } from './failures.js';
+import { type Issue, openIssues } from './issues.js';
+import type { Today } from './today.js';
 
 export const STATUSES = ['clean', 'stale', 'has-issues', 'unverdicted'] as const;
 export type Status = (typeof STATUSES)[number];
 
+/** What keeps a scenario from being clean, beyond what its checks say. */
+export type Cause =
+  | 'failed'
+  | 'unplannable'
+  | 'no-steps'
+  | 'never-ended'
+  | 'damage'
+  | 'checks-not-run'
+  | 'all-skipped'
+  | 'other-code'
+  | 'steps-edited';
+
 export interface ScenarioStatus {
   scenario: Scenario;
   status: Status;
-  /** Why it is not clean, beyond what its checks say. */
-  reasons: string[];
-  flaky: boolean;
-  checks: CheckStanding[];
+  cause?: Cause;
+  checks: CheckStatus[];
+  /** Oldest first. */
+  attempts: Attempt[];
+  /** The latest failure that no attempt has superseded. */
+  failure?: Attempt;
+  /** The latest attempt that passed: on this code, if one did. */
+  passed?: Attempt;
+  damage?: Damage;
 }
 
-/** Whether the row's id was written in a feature file or a checklist that it names, so that deleting it there removes the check. */
-function cameFromSource({ row }: Mark): boolean {
-  const id = bareId(row.checkId);
-  if (/^(human|claude)-verdict/.test(row.stepText)) return row.pathHash !== '';
-  return (
-    row.stepText.includes('walk the manual checklist ') ||
-    [`"${id}`, `'${id}`, ` ${id} `].some((form) => row.stepText.includes(form))
-  );
+export interface Gate {
+  scenarios: ScenarioStatus[];
+  problems: RunProblem[];
 }
 
-/** Human checks that a project's own steps make, which only earlier runs can tell of. */
-function unplannedChecks(scenario: Scenario, past: Past, ending: Ending | undefined): PlannedCheck[] {
-  const planned = new Set(scenario.checks.filter(({ kind }) => kind === 'human').map(({ slot }) => slot));
-  const { line, role } = scenario.ref;
-  const found = new Map<string, PlannedCheck>();
-  for (const slot of new Set([...past.own, ...past.shared, ...past.inherited].map(({ track }) => track.slot))) {
-    if (planned.has(slot)) continue;
-    const issue = openIssue(past, slot, role);
-    const last = latestOf([
-      issue,
-      ...past.own.map(({ track }) =>
-        track.slot === slot && track.last.row.source !== 'auto' ? track.last : undefined,
-      ),
-    ]);
-    if (!last) continue;
-    const id = bareId(slot);
-    const step = scenario.steps.find(({ body }) => claimOn(body, id) > 0);
-    const inSource = step !== undefined && !scenario.checks.some((check) => check.id === id);
-    if (cameFromSource(last) && !inSource && !(issue && scenario.problem)) continue;
-    const asked = ending?.asked.find((check) => check.slot === slot);
-    const leftOut = ending?.passed && !asked && ending.run > last.run;
-    if (leftOut && !(issue && inSource)) continue;
-    const { pathHash, stepText } = last.row;
-    const unedited =
-      scenario.steps.some((other) => other.pathHash === pathHash) ||
-      (!step && ending?.stepsHash === scenario.stepsHash);
-    const text = last.detail?.asked?.question ?? stepText;
-    found.set(slot, {
-      id,
-      slot,
-      kind: 'human',
-      text,
-      pathHash: (unedited ? pathHash : step?.pathHash) || 'edited',
-      role,
-      line: step?.line ?? line,
-    });
-  }
-  // A check that the sidecar lists but whose row is gone has no verdict.
-  const known = new Set(past.own.map(({ track }) => track.slot));
-  for (const { slot, pathHash, text } of ending?.stepsHash === scenario.stepsHash ? ending.asked : []) {
-    if (!planned.has(slot) && !known.has(slot))
-      found.set(slot, { id: bareId(slot), slot, kind: 'human', text, pathHash, role, line });
-  }
-  return [...found.values()];
+function checkOf(scenario: Scenario, capture: Capture, slot: string, edited: boolean): Check {
+  const step = scenario.steps.find(({ pathHash }) => pathHash === capture.pathHash);
+  const line = step?.line ?? scenario.ref.line;
+  const pathHash = (edited && !step) || !capture.pathHash ? 'edited' : capture.pathHash;
+  return {
+    id: bareId(slot),
+    slot,
+    kind: 'human',
+    text: capture.question,
+    pathHash,
+    role: capture.role,
+    line,
+    custom: true,
+  };
 }
 
-function autoStanding(check: PlannedCheck, ending: Ending | undefined, today: Today): CheckStanding {
-  if (ending?.failure && bareId(ending.failure.checkId) === check.id)
-    return { check, state: 'failed', reason: null, answers: [] };
-  if (!ending?.autoPassed.includes(check.id)) return { check, state: 'unjudged', reason: null, answers: [] };
-  return { check, state: sameCode(ending.code, today.code) ? 'passed' : 'stale', reason: null, answers: [] };
-}
-
-function failureText({ failure, runId }: Ending): string {
-  return failure ? `failed at ${failure.stepText}: ${firstLine(failure.notes ?? '')}` : `failed in ${runId}`;
-}
-
-function whyUnverdicted(
-  scenario: Scenario,
-  past: Past,
-  ending: Ending | undefined,
-  checks: CheckStanding[],
+/** The checks that only the records tell of: what custom steps asked, captured or were given an issue on. */
+function customChecks(
   today: Today,
-): string[] {
-  const { file, title } = scenario.ref;
-  if (scenario.problem) return [scenario.problem];
-  if (scenario.steps.every(({ background }) => background)) return ['it has no steps of its own'];
-  if (!ending) return [past.subject?.unfinishedIn || past.own.length > 0 ? 'never run to its end' : 'never run'];
-  const humans = checks.filter(({ check }) => check.kind === 'human');
-  const isOurs = (id: string): boolean => /^(step-\d+|hook)$/.test(id) || ending.autoPassed.includes(id);
-  const damage = damageAfter(today.history, ending.seq, { file, titles: [title] }, isOurs);
-  const unrun = checks.filter(({ check, state }) => check.kind === 'auto' && state === 'unjudged');
-  const allSkipped = humans.length > 0 && humans.every(({ mark }) => mark && kindOf(mark.row) === 'skip');
-  return [
-    ...(damage ? [damageText(damage)] : []),
-    ...unrun.map(({ check }) => `check ${check.id} has not run`),
-    ...(allSkipped ? ['all of its human checks were skipped'] : []),
-  ];
+  scenario: Scenario,
+  passed: Attempt | undefined,
+  bySlot: Map<string, Capture[]>,
+  issues: Issue[],
+): Check[] {
+  const { history } = today;
+  const edited = passed?.stepsHash !== scenario.stepsHash;
+  const asked = (history.resultOf(passed?.id ?? '')?.asked ?? []).flatMap((id) => history.get('capture', id) ?? []);
+  const found = new Map<string, Check>();
+  for (const { capture, slot } of issues) found.set(slot, checkOf(scenario, capture, slot, false));
+  for (const [slot, captures] of bySlot) {
+    const capture = unjudgedScreens(
+      today,
+      captures.filter(({ planned }) => !planned),
+    ).at(-1);
+    if (capture) found.set(slot, checkOf(scenario, capture, slot, false));
+  }
+  for (const capture of asked.filter(({ planned }) => !planned))
+    found.set(capture.slot, checkOf(scenario, capture, capture.slot, edited));
+  for (const { kind, slot } of scenario.checks) if (kind === 'human') found.delete(slot);
+  const position = ({ slot }: Check): number => asked.findIndex((capture) => capture.slot === slot) >>> 0;
+  return [...found.values()].sort((a, b) => position(a) - position(b) || (a.slot < b.slot ? -1 : 1));
 }
 
-function statusOf(scenario: Scenario, past: Past, today: Today): ScenarioStatus {
-  const ending = latestEnding(scenario, past);
-  const checks = [...scenario.checks, ...unplannedChecks(scenario, past, ending)].map((check) =>
-    check.kind === 'auto' ? autoStanding(check, ending, today) : humanStanding(today, scenario.ref, past, check),
+function autoCheckStatus(
+  { history, isThisCode }: Today,
+  check: PlannedCheck,
+  attempt: Attempt | undefined,
+): CheckStatus {
+  const status = { check, issues: [], disagreeing: [], waiting: [], captures: [] };
+  if (!attempt) return { ...status, state: 'unjudged' };
+  if (history.under(attempt.id, 'failure').some(({ checkId }) => bareId(checkId) === check.id))
+    return { ...status, state: 'failed' };
+  if (!history.resultOf(attempt.id)?.passed.includes(check.id)) return { ...status, state: 'unjudged' };
+  return { ...status, state: ranOn(history, attempt, isThisCode) ? 'passed' : 'stale' };
+}
+
+function scenarioStatus(today: Today, scenario: Scenario, issues: Issue[]): ScenarioStatus {
+  const { history, isThisCode } = today;
+  const { ref } = scenario;
+  const attempts = history.attemptsOf(ref);
+  const failure = attempts.findLast((attempt) => isOpenFailure(today, attempt));
+  const passes = attempts.filter((attempt) => hasPassed(history, attempt));
+  const passed = passes.findLast((attempt) => ranOn(history, attempt, isThisCode)) ?? passes.at(-1);
+  const bySlot = groupBy(history.capturesOf(ref), ({ slot }) => slot);
+  const issuesBySlot = groupBy(issues, ({ slot }) => slot);
+  const checks = [...scenario.checks, ...customChecks(today, scenario, passed, bySlot, issues)].map((check) =>
+    check.kind === 'auto'
+      ? autoCheckStatus(today, check, failure ?? passed)
+      : humanCheckStatus(today, ref, check, bySlot.get(check.slot) ?? [], issuesBySlot.get(check.slot) ?? []),
   );
-  const result = (status: Status, reasons: string[]): ScenarioStatus => ({
+  const humans = checks.filter(({ check }) => check.kind === 'human');
+  const damage = damageOn(history, ref).find(
+    ({ id, checkId }) =>
+      !passed?.supersedes.includes(id) && mayBeAutomatic(checkId, history.resultOf(passed?.id ?? '')?.passed),
+  );
+  const is = (status: Status, cause?: Cause): ScenarioStatus => ({
     scenario,
     status,
-    reasons,
-    flaky: ending?.flaky ?? false,
+    cause,
     checks,
+    attempts,
+    failure,
+    passed,
+    damage,
   });
-  const some = (state: string): boolean => checks.some((standing) => standing.state === state);
+  const some = (state: string, among = checks): boolean => among.some((check) => check.state === state);
 
-  if (ending && !ending.passed) return result('has-issues', [failureText(ending)]);
-  if (some('issue')) return result('has-issues', []);
-  const reasons = whyUnverdicted(scenario, past, ending, checks, today);
-  if (!ending || reasons.length > 0 || some('unjudged')) return result('unverdicted', reasons);
-  if (!sameCode(ending.code, today.code))
-    return result('stale', [`last ran ${codeDifference(ending.code, today.code)}`]);
-  if (ending.stepsHash !== scenario.stepsHash) return result('stale', ['its steps were edited after it last ran']);
-  return result(some('stale') ? 'stale' : 'clean', []);
+  if (failure) return is('has-issues', 'failed');
+  if (some('issue')) return is('has-issues');
+  if (scenario.problem) return is('unverdicted', 'unplannable');
+  if (scenario.steps.every(({ background }) => background)) return is('unverdicted', 'no-steps');
+  if (!passed) return is('unverdicted', 'never-ended');
+  if (damage) return is('unverdicted', 'damage');
+  if (
+    some(
+      'unjudged',
+      checks.filter(({ check }) => check.kind === 'auto'),
+    )
+  )
+    return is('unverdicted', 'checks-not-run');
+  if (humans.length > 0 && humans.every(({ decision }) => decision?.verdict.verdict === 'S'))
+    return is('unverdicted', 'all-skipped');
+  if (some('unjudged')) return is('unverdicted');
+  if (!ranOn(history, passed, isThisCode)) return is('stale', 'other-code');
+  if (passed.stepsHash !== scenario.stepsHash) return is('stale', 'steps-edited');
+  return is(some('stale') ? 'stale' : 'clean');
 }
 
-/** `scenarios` are all those of one file. */
-export function statusesOf(scenarios: Scenario[], today: Today): ScenarioStatus[] {
-  return [...attribute(today.history, scenarios)].map(([scenario, past]) => statusOf(scenario, past, today));
+/** Whether a damaged row with this id may have been a failure of a step, a hook or one of these automatic checks. */
+function mayBeAutomatic(checkId: string | undefined, automatic: string[] = []): boolean {
+  return checkId === undefined || /^(step-\d+|hook)$/.test(checkId) || automatic.includes(checkId);
+}
+
+export function gateOf(today: Today): Gate {
+  const { byScenario } = openIssues(today);
+  return {
+    scenarios: today.scenarios.map((scenario) => scenarioStatus(today, scenario, byScenario.get(scenario) ?? [])),
+    problems: runProblems(today),
+  };
 }

@@ -4,15 +4,12 @@ import type { Settings } from '../settings/settings.js';
 import { ExchangeJudge, type ExchangeOptions } from './exchange.js';
 import type { Judge } from './judge.js';
 import { TerminalJudge } from './terminal.js';
-import { autoSkipJudge, deferredJudge } from './unattended.js';
 
 export function hasTerminal(): boolean {
   return isatty(0);
 }
 
 export function chooseJudge(settings: Settings, options: Omit<ExchangeOptions, 'timeoutMs'>): Judge {
-  if (settings.autoSkipHuman) return autoSkipJudge;
-  if (settings.deferHuman) return deferredJudge;
   return hasTerminal()
     ? new TerminalJudge(options.printer, options.root)
     : new ExchangeJudge({ ...options, timeoutMs: settings.verdictTimeoutMs });

@@ -1,13 +1,14 @@
 // The files in the e2e folder through which other programs follow a run and answer it.
+
 import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { codeOf } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import type { Download, PictureFacts, Why } from '../core/question.js';
 import type { ScenarioRef } from '../core/scenario.js';
 import { isRecord, parseJson } from '../core/text.js';
 import { readText } from '../files/text-file.js';
-import type { Question } from './judge.js';
+import { isRunning } from '../ledger/live-runs.js';
+import type { Asking } from './judge.js';
 
 export const PENDING = '.verdict-pending.json';
 export const RESPONSE = '.verdict-response.json';
@@ -33,34 +34,25 @@ export interface Pending {
   downloads: Download[];
 }
 
-export function pendingOf(root: string, question: Question): Pending {
-  const { checkId, screenshotPath, pathHash, acItemId, requestId, runId, role, scenario, steps, asked } = question;
+export function pendingOf(root: string, { capture, attempt }: Asking): Pending {
+  const { checkId, picture, pathHash, acItemId, role, why, downloads = [] } = capture;
   const absolute = (path: string | undefined): string | undefined => path && resolve(root, path);
-  const { why } = asked;
   return {
     checkId,
-    description: asked.question,
-    screenshotPath: screenshotPath && resolve(root, screenshotPath),
+    description: capture.question,
+    screenshotPath: picture && resolve(root, picture),
     pathHash,
     acItemId,
-    requestId,
-    runId,
+    requestId: capture.id,
+    runId: capture.run,
     pid: process.pid,
     role,
-    scenario,
-    steps,
+    scenario: attempt.scenario,
+    steps: attempt.steps.slice(0, capture.stepCount),
     why: why ? { ...why, earlierPicture: absolute(why.earlierPicture), diffPath: absolute(why.diffPath) } : null,
-    picture: asked.picture ?? null,
-    downloads: (asked.downloads ?? []).map(({ name, path }) => ({ name, path: resolve(root, path) })),
+    picture: capture.facts ?? null,
+    downloads: downloads.map(({ name, path }) => ({ name, path: resolve(root, path) })),
   };
-}
-
-function isRunning(pid: unknown): boolean {
-  try {
-    return typeof pid === 'number' && pid > 0 && process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
-  }
 }
 
 /** The open question, if the run that asked it is still alive. */

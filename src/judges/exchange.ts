@@ -1,9 +1,11 @@
 // Asks through files, for a run with no terminal: a question in one, the reply in another.
+
 import { existsSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, messageOf } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
+import type { Capture } from '../core/records.js';
 import { parseReplyFile, type Refusal, type Reply } from '../core/reply.js';
 import { parseJson } from '../core/text.js';
 import { STAND_INS } from '../core/verdict.js';
@@ -12,8 +14,8 @@ import { readText } from '../files/text-file.js';
 import { writeWhole } from '../files/write.js';
 import type { Printer } from '../terminal/printer.js';
 import { warningLine } from '../terminal/style.js';
-import { IGNORED, PENDING, pendingOf, RESPONSE, readPending } from './exchange-files.js';
-import type { Answer, Judge, Question } from './judge.js';
+import { IGNORED, PENDING, type Pending, pendingOf, RESPONSE, readPending } from './exchange-files.js';
+import type { Asking, Judge, Response } from './judge.js';
 import { presentQuestion } from './question-text.js';
 
 const POLL_MS = 10;
@@ -32,9 +34,8 @@ function duration(ms: number): string {
 }
 
 export class ExchangeJudge implements Judge {
-  readonly attended = true;
   readonly #options: ExchangeOptions;
-  #open: Question | null = null;
+  #open: Pending | null = null;
   #explained = false;
 
   constructor(options: ExchangeOptions) {
@@ -50,18 +51,17 @@ export class ExchangeJudge implements Judge {
     if (existsSync(this.#path(RESPONSE))) renameSync(this.#path(RESPONSE), this.#path(IGNORED));
   }
 
-  #refuse(question: Question, reason: string): void {
+  #refuse(question: Pending, reason: string): void {
     const { printer, progress } = this.#options;
     printer.line(`    ${warningLine(printer.c, `the reply was not recorded: ${reason}. The question stays open.`)}`);
     progress({ event: 'verdict-rejected', checkId: question.checkId, requestId: question.requestId, reason });
   }
 
-  #post(question: Question): void {
+  #post(pending: Pending, capture: Capture): void {
     const { root, printer, timeoutMs, progress } = this.#options;
-    const { checkId, screenshotPath, asked, requestId } = question;
-    const pending = pendingOf(root, question);
+    const { checkId, requestId } = pending;
     this.#setAside();
-    this.#open = question;
+    this.#open = pending;
     writeWhole(this.#path(PENDING), `${JSON.stringify(pending, null, 2)}\n`);
     progress({
       event: 'verdict-pending',
@@ -70,7 +70,7 @@ export class ExchangeJudge implements Judge {
       screenshotPath: pending.screenshotPath,
       requestId,
     });
-    printer.line(presentQuestion(printer.c, root, { ...asked, checkId, screenshotPath, text: asked.question }));
+    printer.line(presentQuestion(printer.c, root, capture));
     const help = [
       `    There is no terminal to ask at. Waiting up to ${duration(timeoutMs)} for an answer:`,
       '      in a browser   npx cabinet-verify-review',
@@ -82,7 +82,7 @@ export class ExchangeJudge implements Judge {
   }
 
   /** `partial` stands for text that is not JSON, at least not yet. */
-  #read(question: Question): Reply | Refusal | 'partial' | null {
+  #read(question: Pending): Reply | Refusal | 'partial' | null {
     try {
       const value = parseJson(readText(this.#path(RESPONSE), LIMITS.lineBytes));
       return value === undefined ? 'partial' : parseReplyFile(value, question);
@@ -92,7 +92,7 @@ export class ExchangeJudge implements Judge {
   }
 
   /** Null if the lock was lost, and the question with it. */
-  async #wait(question: Question, lock: Lock): Promise<Answer | null> {
+  async #wait(question: Pending, lock: Lock): Promise<Response | null> {
     const { root, timeoutMs } = this.#options;
     const deadline = performance.now() + timeoutMs;
     let partial = { stamp: '', since: 0, told: false };
@@ -112,19 +112,18 @@ export class ExchangeJudge implements Judge {
         this.#refuse(question, reply.problem);
       } else if (reply) return reply;
     }
-    return lock.lost
-      ? null
-      : { standIn: 'timeout', notes: `${STAND_INS.timeout.prefix}: no reply within ${duration(timeoutMs)}` };
+    return lock.lost ? null : { timeout: `${STAND_INS.timeout.prefix}: no reply within ${duration(timeoutMs)}` };
   }
 
-  async ask(question: Question, record: (answer: Answer) => void): Promise<void> {
-    const { printer } = this.#options;
+  async ask(asking: Asking, record: (response: Response) => void): Promise<void> {
+    const { root, printer } = this.#options;
+    const question = pendingOf(root, asking);
     const onWait = (): void =>
       printer.line(printer.c.dim('    Another run in this folder has a question open; this one is next.'));
-    for (let answer: Answer | null = null; !answer; ) {
+    for (let answer: Response | null = null; !answer; ) {
       const lock = await acquireLock(this.#path(PENDING), onWait);
       try {
-        this.#post(question);
+        this.#post(question, asking.capture);
         answer = await this.#wait(question, lock);
         this.stop();
         if (answer) record(answer);

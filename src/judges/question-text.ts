@@ -1,24 +1,23 @@
 // A question as the terminal shows it.
+
 import { resolve } from 'node:path';
 import { bareId } from '../core/check-id.js';
-import type { Download, Why } from '../core/question.js';
+import type { Capture } from '../core/records.js';
 import { shortSha } from '../core/text.js';
 import { type Colors, fileLink, indent, inert, inertLine } from '../terminal/style.js';
-
-export interface Shown {
-  checkId: string;
-  text: string;
-  screenshotPath: string | null;
-  why?: Why;
-  downloads?: Download[];
-}
 
 export function presentQuestion(
   c: Colors,
   root: string,
-  { checkId, text, screenshotPath, why, downloads = [] }: Shown,
+  {
+    checkId,
+    question,
+    picture,
+    why,
+    downloads = [],
+  }: Pick<Capture, 'checkId' | 'question' | 'picture' | 'why' | 'downloads'>,
 ): string {
-  const [title = '', ...more] = inert(text).split('\n');
+  const [title = '', ...more] = inert(question).split('\n');
   const lines = [
     `  ${c.cyan.bold('?')} ${c.bold(`${inertLine(bareId(checkId))} ${title}`)}`,
     ...more.map((line) => indent(line, 4)),
@@ -28,10 +27,16 @@ export function presentQuestion(
   const link = (path: string, label: string = path): string => fileLink(c, resolve(root, path), label);
   if (why) field('Why', inert(why.text));
   if (why?.earlier) {
-    const { label, date, gitSha, notes } = why.earlier;
-    field('Earlier', inert(`${label} on ${date.slice(0, 10)} at ${shortSha(gitSha)}${notes ? `: ${notes}` : ''}`));
+    const { label, date, gitSha, notes, by, where } = why.earlier;
+    field(
+      'Earlier',
+      inert(
+        `${label}${by ? ` by ${by}` : ''} on ${date.slice(0, 10)} at ${shortSha(gitSha)}${notes ? `: ${notes}` : ''}`,
+      ),
+    );
+    if (where && why.reason === 'open-issue') field('Raised', inertLine(`at ${where}`));
   }
-  if (screenshotPath) field('Picture', link(screenshotPath));
+  if (picture) field('Picture', link(picture));
   if (why?.earlierPicture) field('Before', link(why.earlierPicture));
   if (why?.diffPath) field('Diff', link(why.diffPath));
   for (const { name, path } of downloads) field('Download', link(path, name));

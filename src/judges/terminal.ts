@@ -3,7 +3,7 @@ import { parseReply } from '../core/reply.js';
 import type { Printer } from '../terminal/printer.js';
 import { dropTypeAhead, readLine } from '../terminal/prompt.js';
 import { inertLine } from '../terminal/style.js';
-import type { Answer, Judge, Question } from './judge.js';
+import type { Asking, Judge, Response } from './judge.js';
 import { choices, presentQuestion } from './question-text.js';
 
 /** Asks until `parse` accepts a line. Null if the person ends the run instead. */
@@ -37,7 +37,6 @@ export async function promptForPause(printer: Printer, step: string): Promise<'c
 }
 
 export class TerminalJudge implements Judge {
-  readonly attended = true;
   readonly #printer: Printer;
   readonly #root: string;
 
@@ -46,9 +45,9 @@ export class TerminalJudge implements Judge {
     this.#root = root;
   }
 
-  async ask({ checkId, screenshotPath, asked }: Question, record: (answer: Answer) => void): Promise<void> {
+  async ask({ capture }: Asking, record: (response: Response) => void): Promise<void> {
     const { c } = this.#printer;
-    const shown = presentQuestion(c, this.#root, { ...asked, checkId, screenshotPath, text: asked.question });
+    const shown = presentQuestion(c, this.#root, capture);
     const reply = await promptUntil(this.#printer, `${shown}\n${choices(c)}`, parseReply);
     if (reply) record(reply);
   }

@@ -1,77 +1,206 @@
-// Reads a run's ledger and sidecar, and carries on past whatever is damaged.
-import { statSync } from 'node:fs';
+// Reads a run's files, and carries on past whatever is damaged.
+import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
+import { bareId } from '../core/check-id.js';
 import { codeOf, messageOf } from '../core/errors.js';
 import { LIMITS, sizeLabel } from '../core/limits.js';
-import { rowDigest } from '../core/row.js';
-import type { Damage, RowDetail, Run } from '../core/run.js';
-import { ensure } from '../core/text.js';
-import { eachLine } from '../files/text-file.js';
-import { damageOf, parseEvent, parseLedgerLine } from './parse-line.js';
-import { ledgerPath, sidecarPath, startTime } from './paths.js';
+import type { Damage, WrittenRecord } from '../core/records.js';
+import { rowDigest, type VerdictRow } from '../core/row.js';
+import { plural, sha256 } from '../core/text.js';
+import { decodeText, eachLine, readText } from '../files/text-file.js';
+import { type DamageScope, parseLedgerLine, scopeOfDamagedRow, survivor } from './parse-row.js';
+import { RUN_FILES, runFile } from './paths.js';
+import { parseRecord } from './schemas.js';
 
 const DAMAGE_LISTED = 20;
 
-function readSidecar(root: string, run: Run): void {
-  const path = sidecarPath(root, run.id);
-  const warn = (text: string): number =>
-    run.warnings.length < DAMAGE_LISTED ? run.warnings.push(`reports/${run.id}/events.v1.ndjson${text}`) : 0;
+export interface LedgerLine {
+  row: VerdictRow;
+  line: number;
+}
+
+export interface StoredRun {
+  id: string;
+  lines: LedgerLine[];
+  /** By digest: every row but the automatic passes. */
+  rows: Map<string, VerdictRow>;
+  /** Those that count. */
+  records: WrittenRecord[];
+  /** The digests that records have taken, whether or not their rows were written. */
+  takenDigests: Set<string>;
+  /** The rows that have no record: those of earlier releases and of other programs. */
+  unrecorded: LedgerLine[];
+  /** The text of release 1.0.0's sidecar. */
+  events: string;
+  /** 0.2.3 opened a ledger with a header line. */
+  hasHeader: boolean;
+  damage: (Damage & { line: number })[];
+  warnings: string[];
+}
+
+/** `content` gives the damage its id, which so stays the same when lines are added or merged. */
+export function addDamage(
+  run: StoredRun,
+  place: string,
+  content: string,
+  problem: string,
+  scope: DamageScope,
+  line = 0,
+): void {
+  if (run.damage.length > DAMAGE_LISTED) return;
+  const isLast = run.damage.length === DAMAGE_LISTED;
+  let id = sha256(`${run.id}\n${content}`, 16);
+  while (run.damage.some((other) => other.id === id)) id = sha256(id, 16);
+  run.damage.push({
+    type: 'damage',
+    id,
+    run: run.id,
+    place,
+    ...(isLast ? {} : scope),
+    line: isLast ? Number.MAX_SAFE_INTEGER : line,
+  });
+  run.warnings.push(`${place} ${isLast ? 'is one of many lines that cannot be read' : problem}`);
+}
+
+/** Null if there is no such file. */
+function textOf(root: string, run: StoredRun, file: keyof typeof RUN_FILES): string | null {
+  const path = runFile(root, run.id, file);
   try {
-    if (!statSync(path, { throwIfNoEntry: false })) return;
-    eachLine(path, (text, line, tooLong) => {
-      const event = tooLong ? null : parseEvent(text);
-      if (event) run.events.push(event);
-      else warn(`:${line} cannot be read and is skipped`);
-    });
+    return statSync(path, { throwIfNoEntry: false }) ? readText(path, LIMITS.ledgerBytes) : null;
   } catch (error) {
-    if (codeOf(error) !== 'ENOTDIR') warn(` cannot be read: ${messageOf(error)}`);
+    if (codeOf(error) !== 'ENOTDIR')
+      addDamage(run, RUN_FILES[file](run.id), file, `cannot be read (${messageOf(error)})`, {});
+    return null;
   }
 }
 
-function pairDetails(run: Run): void {
-  const details = new Map<string, RowDetail[]>();
-  for (const event of run.events) if (event.type === 'row') ensure(details, event.digest, () => []).push(event);
-  if (details.size === 0) return;
-  for (const entry of run.entries) {
-    if (entry.row.verdict !== 'auto:pass') entry.detail = details.get(rowDigest(entry.row))?.shift();
+function readRows(run: StoredRun, text: string): void {
+  eachLine(text, (content, line) => {
+    const tooLong = content.length > LIMITS.lineBytes / 3 && Buffer.byteLength(content) > LIMITS.lineBytes;
+    const parsed = tooLong ? { problem: `over the limit of ${sizeLabel(LIMITS.lineBytes)}` } : parseLedgerLine(content);
+    if (parsed === 'header') run.hasHeader = true;
+    else if (!('problem' in parsed)) run.lines.push({ row: parsed, line });
+    else {
+      const scope = scopeOfDamagedRow(tooLong ? content.slice(0, 4096) : content);
+      addDamage(
+        run,
+        `${RUN_FILES.ledger(run.id)}:${line}`,
+        content,
+        `cannot be read and is skipped (${parsed.problem})`,
+        scope,
+        line,
+      );
+    }
+  });
+}
+
+function scopeOfDamagedRecord(text: string, records: WrittenRecord[]): DamageScope {
+  if (text.split('{"v":').length !== 2) return {};
+  const capture = records.find((record) => record.type === 'capture' && record.id === survivor(text, 'capture'));
+  const attemptId = capture?.type === 'capture' ? capture.attempt : survivor(text, 'attempt');
+  const attempt = records.find(({ id }) => id === attemptId);
+  if (attempt?.type !== 'attempt') return {};
+  const { file, title } = attempt.scenario;
+  return { file, title, checkId: capture?.type === 'capture' ? bareId(capture.slot) : undefined };
+}
+
+function readRecords(run: StoredRun, text: string): WrittenRecord[] {
+  const records: WrittenRecord[] = [];
+  eachLine(text, (content, line) => {
+    const record = parseRecord(content, run.id);
+    if (record) records.push(record);
+    else if (run.damage.length <= DAMAGE_LISTED)
+      addDamage(
+        run,
+        `${RUN_FILES.records(run.id)}:${line}`,
+        content,
+        'cannot be read and is skipped',
+        scopeOfDamagedRecord(content, records),
+      );
+  });
+  return records;
+}
+
+/** A record is written before its row. If the row is missing, nobody was told that it was saved: bad news counts, good news does not. */
+function pairRows(run: StoredRun, records: WrittenRecord[], hasLedger: boolean): void {
+  let missing = 0;
+  for (const record of records) if ('row' in record && record.row) run.takenDigests.add(record.row);
+  const hasAttempts = records.some(({ type }) => type === 'start');
+  for (const line of run.lines) {
+    const digest = line.row.verdict === 'auto:pass' ? null : rowDigest(line.row);
+    if (digest) run.rows.set(digest, line.row);
+    if (digest ? !run.takenDigests.has(digest) : !hasAttempts) run.unrecorded.push(line);
   }
+  run.records = records.filter((record) => {
+    if (record.type === 'result')
+      return record.result !== 'passed' || (hasLedger && (run.lines.length > 0 || record.passed.length === 0));
+    if (!('row' in record) || !record.row || run.rows.has(record.row)) return true;
+    missing++;
+    return record.type !== 'verdict' || record.verdict === 'I';
+  });
+  const ledger = RUN_FILES.ledger(run.id);
+  if (!hasLedger && records.length > 0)
+    run.warnings.push(`${ledger} is missing. Its issues and failures still count, but not its passes`);
+  else if (missing > 0)
+    run.warnings.push(
+      `${ledger} is damaged: it lacks ${plural(missing, 'row')}. Such an issue or failure still counts, but not such a pass`,
+    );
 }
 
-function addDamage(run: Run, damage: Damage): void {
-  // Past the first few, damage is kept as one entry that may concern anything.
-  run.damage[Math.min(run.damage.length, DAMAGE_LISTED)] =
-    run.damage.length < DAMAGE_LISTED ? damage : { line: damage.line, problem: 'the last of many unreadable lines' };
-}
-
-export function readRun(root: string, id: string): Run {
-  const run: Run = { id, startedAt: '', entries: [], events: [], damage: [], warnings: [], legacy: false };
+/** Empty if the file cannot be read. */
+export function startOf(path: string, bytes: number): string {
+  const head = Buffer.allocUnsafe(bytes);
   try {
-    eachLine(ledgerPath(root, id), (text, line, tooLong) => {
-      const parsed = tooLong ? { problem: `over the limit of ${sizeLabel(LIMITS.lineBytes)}` } : parseLedgerLine(text);
-      if (parsed === 'header') run.legacy = true;
-      else if ('problem' in parsed) addDamage(run, damageOf(text, line, parsed.problem));
-      else run.entries.push({ row: parsed, line });
-    });
-  } catch (error) {
-    addDamage(run, { line: (run.entries.at(-1)?.line ?? 0) + 1, problem: messageOf(error) });
+    const fd = openSync(path, 'r');
+    try {
+      return decodeText(head.subarray(0, readSync(fd, head)));
+    } finally {
+      closeSync(fd);
+    }
+  } catch {
+    return '';
   }
-  for (const { line, problem } of run.damage)
-    run.warnings.push(`reports/${id}.jsonl:${line} cannot be read and is skipped (${problem})`);
-  // A detail is written before its row, so reading in this order leaves no row without one.
-  readSidecar(root, run);
-  pairDetails(run);
-  run.startedAt = run.entries[0]?.row.runStartedAt ?? new Date(startTime(root, id)).toISOString();
+}
+
+/** Other tools write `.jsonl` files and folders under `reports/` too, such as Cucumber's message formatter. */
+export function isRun(root: string, id: string): boolean {
+  if (existsSync(runFile(root, id, 'records')) || existsSync(runFile(root, id, 'events'))) return true;
+  const ledger = runFile(root, id, 'ledger');
+  if (/^run-\d{4}-/.test(id)) return existsSync(ledger);
+  // A file that is not JSON at all may be a damaged ledger.
+  return /^\s*([^\s{[]|\{\s*"runId")|"(runStartedAt|scenarioFile)"\s*:/.test(startOf(ledger, 64 * 1024));
+}
+
+export function readRun(root: string, id: string): StoredRun {
+  const run: StoredRun = {
+    id,
+    lines: [],
+    rows: new Map(),
+    records: [],
+    takenDigests: new Set(),
+    unrecorded: [],
+    events: '',
+    hasHeader: false,
+    damage: [],
+    warnings: [],
+  };
+  // In this order, a run that is still going shows no row without its record.
+  const ledger = textOf(root, run, 'ledger');
+  readRows(run, ledger ?? '');
+  pairRows(run, readRecords(run, textOf(root, run, 'records') ?? ''), ledger !== null);
+  run.events = textOf(root, run, 'events') ?? '';
   return run;
 }
 
-/** Changes whenever either of the run's files does. */
-export function runSignature(root: string, id: string): string {
-  const signature = (path: string): string => {
+/** Changes whenever one of the files does. */
+export function signatureOf(root: string, id: string, files: (keyof typeof RUN_FILES)[]): string {
+  let signature = '';
+  for (const file of files) {
     try {
-      const stat = statSync(path, { throwIfNoEntry: false });
-      return stat ? `${stat.ino}:${stat.size}:${stat.mtimeMs}:${stat.ctimeMs}` : '';
+      const stat = statSync(runFile(root, id, file), { throwIfNoEntry: false });
+      signature += stat ? `${stat.ino}:${stat.size}:${stat.mtimeMs}:${stat.ctimeMs}/` : '/';
     } catch {
-      return '';
+      signature += '/';
     }
-  };
-  return `${signature(ledgerPath(root, id))}/${signature(sidecarPath(root, id))}`;
+  }
+  return signature;
 }

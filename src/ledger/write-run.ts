@@ -1,20 +1,16 @@
 // Creates a run's files and appends to them.
-import { randomBytes } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { codeOf, messageOf, VerifyError } from '../core/errors.js';
 import { LIMITS, notesProblem, sizeLabel } from '../core/limits.js';
+import type { WrittenRecord } from '../core/records.js';
 import { rowDigest, rowProblem, type VerdictRow } from '../core/row.js';
-import { type Entry, type RowDetail, type RunEvent, SIDECAR_VERSION } from '../core/run.js';
-import { verdictLabel } from '../core/verdict.js';
+import { type HumanVerdictChar, VERDICT_WORDS } from '../core/verdict.js';
 import { appendLines } from '../files/write.js';
-import { ledgerPath, reportsDir, runDir, runIdAt, sidecarPath } from './paths.js';
+import { RUN_FILES, reportsDir, runDir, runFile, runIdAt } from './paths.js';
+import { recordLine } from './schemas.js';
 
 /** The disk refused a write. The run cannot go on, as further verdicts would be lost too. */
 export class LedgerError extends VerifyError {}
-
-export function newId(): string {
-  return randomBytes(8).toString('hex');
-}
 
 /** Claims a run id by creating its ledger. Only the shards of a run may share one, which the project has to name. */
 export function createRun(
@@ -26,7 +22,7 @@ export function createRun(
     const runId = named ?? runIdAt(new Date(time));
     try {
       mkdirSync(reportsDir(root), { recursive: true });
-      writeFileSync(ledgerPath(root, runId), '', { flag: named && isShard ? 'a' : 'wx' });
+      writeFileSync(runFile(root, runId, 'ledger'), '', { flag: named && isShard ? 'a' : 'wx' });
       mkdirSync(runDir(root, runId), { recursive: true });
       return { runId, runStartedAt: new Date(time).toISOString() };
     } catch (error) {
@@ -43,35 +39,39 @@ export function createRun(
   }
 }
 
-export function appendEvent(root: string, runId: string, event: RunEvent, sync = false): void {
-  appendLines(sidecarPath(root, runId), [JSON.stringify({ v: SIDECAR_VERSION, ...event })], { sync, create: true });
+export function appendRecords(root: string, runId: string, records: WrittenRecord[], sync = false): void {
+  appendLines(runFile(root, runId, 'records'), records.map(recordLine), { sync, create: true });
 }
 
 export function syncLedger(root: string, runId: string): void {
-  appendLines(ledgerPath(root, runId), [], { sync: true });
+  appendLines(runFile(root, runId, 'ledger'), [], { sync: true });
 }
 
-export type DetailDraft = Pick<RowDetail, 'part' | 'attempt' | 'slot' | 'asked'> & { id?: string };
+/** Rows of look-alike checks can agree in every field. A millisecond more tells this one from those that have a record. */
+export function distinctRow(
+  row: VerdictRow,
+  isTaken: (digest: string) => boolean,
+): { row: VerdictRow; digest: string } {
+  for (let distinct = row; ; distinct = { ...distinct, durationMs: (distinct.durationMs + 1) % 2 ** 52 }) {
+    const digest = rowDigest(distinct);
+    if (!isTaken(digest)) return { row: distinct, digest };
+  }
+}
 
-/** Returns once the row is on disk. An `auto:pass` is written at once too, but flushed with the end of its scenario. */
-export function appendRow(root: string, runId: string, row: VerdictRow, draft: DetailDraft): Omit<Entry, 'line'> {
+/** Returns once the record and its row are on disk. An `auto:pass` has no record, and is flushed with its scenario. */
+export function appendRow(root: string, runId: string, row: VerdictRow, record: WrittenRecord | null): void {
   const line = JSON.stringify(row);
   const tooLong =
     Buffer.byteLength(line) > LIMITS.lineBytes ? `it is over the limit of ${sizeLabel(LIMITS.lineBytes)}` : null;
   const problem = rowProblem(row) ?? notesProblem(row.notes ?? '') ?? tooLong;
   if (problem) throw new VerifyError(`Invalid verdict row: ${problem}`);
-  const detail: RowDetail | undefined =
-    row.verdict === 'auto:pass'
-      ? undefined
-      : { type: 'row', at: new Date().toISOString(), digest: rowDigest(row), ...draft, id: draft.id ?? newId() };
   try {
-    if (detail) appendEvent(root, runId, detail, true);
-    appendLines(ledgerPath(root, runId), [line], { sync: detail !== undefined });
+    if (record) appendRecords(root, runId, [record], true);
+    appendLines(runFile(root, runId, 'ledger'), [line], { sync: record !== null });
   } catch (error) {
-    const verdict = `${row.checkId} ${verdictLabel(row)} (${row.verdict})${row.notes ? `: ${row.notes}` : ''}`;
+    const word = row.source === 'auto' ? '' : ` ${VERDICT_WORDS[row.verdict.slice(-1) as HumanVerdictChar]}`;
     throw new LedgerError(
-      `This verdict was NOT recorded: ${verdict}\nCannot write to reports/${runId}.jsonl: ${messageOf(error)}\nMake reports/ writable, with free space, and give the verdict again.`,
+      `This verdict was NOT recorded: ${row.checkId}${word} (${row.verdict})${row.notes ? `: ${row.notes}` : ''}\nCannot write to ${RUN_FILES.ledger(runId)}: ${messageOf(error)}\nMake reports/ writable, with free space, and give the verdict again.`,
     );
   }
-  return { row, detail };
 }

@@ -1,9 +1,11 @@
 // Checks the machine and the project's set-up: a browser, whole credentials, one Cucumber.
+
 import { realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { findBrowser, windowMode } from '../browser/find.js';
 import { messageOf } from '../core/errors.js';
+import { readConfig } from '../settings/config-file.js';
 import { configuredRoles, credentialsFor } from '../settings/credentials.js';
 import type { Env } from '../settings/env-file.js';
 import type { Settings } from '../settings/settings.js';
@@ -25,6 +27,13 @@ export function checkBrowser(settings: Settings): PreflightFinding[] {
     return [];
   });
   return [...display, ...attempt(() => [at('ok')(`Browser: ${findBrowser(settings, headless)}`)])];
+}
+
+export function checkConfig(root: string): PreflightFinding[] {
+  return attempt(() => {
+    readConfig(root);
+    return [];
+  });
 }
 
 export function checkCredentials(env: Env): PreflightFinding[] {

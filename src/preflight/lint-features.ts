@@ -3,7 +3,6 @@ import { bareId } from '../core/check-id.js';
 import { placeOf, type Scenario, scenarioLabel } from '../core/scenario.js';
 import { plural } from '../core/text.js';
 import { loadFeatures } from '../features/load.js';
-import { silentGaps } from '../features/never-run-lines.js';
 import { at, type PreflightFinding } from './finding.js';
 
 const [warning, error] = [at('warning'), at('error')];
@@ -40,7 +39,7 @@ export function lintFeatures(root: string): PreflightFinding[] {
   const scenarios = features.flatMap((feature) => feature.scenarios);
   const findings = [
     ...problems.map(error),
-    ...features.flatMap(silentGaps).map(warning),
+    ...features.flatMap(({ warnings }) => warnings).map(warning),
     ...scenarios.flatMap((scenario) => [
       ...lintTags(scenario),
       ...lintIds(scenario),

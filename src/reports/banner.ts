@@ -1,10 +1,14 @@
 // The lines that close a run and its report.
 
+import { firstLine } from '../core/errors.js';
 import { dollars, plural, shortSha } from '../core/text.js';
-import { comparedPictures } from '../core/verdict.js';
-import type { Outcome, Tally } from '../history/run-outcome.js';
+import type { Outcome } from '../history/run-outcome.js';
 import { type Colors, inert } from '../terminal/style.js';
-import type { RunReport } from './run-report.js';
+import { REVIEW_COMMAND } from './next-steps.js';
+import type { GateSummary, RunReport } from './run-report.js';
+import type { Tally } from './tally.js';
+
+export const OTHER_ISSUES = 'Open issues from other runs';
 
 export function codeLabel({ gitSha, uncommitted }: Pick<RunReport, 'gitSha' | 'uncommitted'>): string {
   return gitSha === 'unknown'
@@ -27,11 +31,21 @@ export function tallyText(tally: Tally): string {
   );
 }
 
+function gateText({ open, counts, problems }: GateSummary): string {
+  const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
+  if (open) return `The release gate is open: ${total === 1 ? 'the scenario is' : `all ${total} scenarios are`} clean.`;
+  const why =
+    counts.clean < total ? `${counts.clean} of ${plural(total, 'scenario')} clean` : firstLine(problems[0] ?? '');
+  return `The release gate is shut: ${why}. See npm run report:status`;
+}
+
 /** The facts under the outcome, as plain sentences. */
 export function summaryLines(report: RunReport): string[] {
   const { tally, remarks } = report;
   const findings = report.scenarios.flatMap((scenario) => scenario.findings);
-  const blind = findings.filter(({ kind, row }) => kind === 'reused' && !comparedPictures(row)).length;
+  const blind = report.scenarios
+    .flatMap(({ answers }) => answers)
+    .filter(({ kind, capture }) => kind === 'reused' && capture.handling === 'blind').length;
   const models = findings.filter(({ row }) => row.source === 'claude').length;
   const notes = [
     ...(blind > 0 ? [`${blind} reused with no picture compared`] : []),
@@ -45,6 +59,7 @@ export function summaryLines(report: RunReport): string[] {
           `Human checks: ${tally.reused} reused, ${tally.asked} asked${notes.length > 0 ? ` (${notes.join('; ')})` : ''}.`,
         ]
       : []),
+    ...(report.gate ? [gateText(report.gate)] : []),
   ];
 }
 
@@ -58,9 +73,7 @@ export function bannerLines(c: Colors, report: RunReport, alwaysCost: boolean): 
   return [
     `${paintOutcome(c, report.outcome)}  ${tallyText(report.tally)}`,
     ...summaryLines(report).map((line) => `  ${inert(line)}`),
-    ...(waiting > 0
-      ? [`  ${plural(waiting, 'check')} waiting for review: ${c.bold('npx cabinet-verify-review')}`]
-      : []),
+    ...(waiting > 0 ? [`  ${plural(waiting, 'check')} waiting for review: ${c.bold(REVIEW_COMMAND)}`] : []),
     ...(alwaysCost || report.costUsd > 0 ? [`  Total cost: ${dollars(report.costUsd)}`] : []),
   ];
 }

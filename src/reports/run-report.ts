@@ -1,26 +1,35 @@
 // The one model of a run that every report of it is drawn from.
-import { existsSync } from 'node:fs';
 import { afterId, bareId } from '../core/check-id.js';
-import type { VerdictRow } from '../core/row.js';
-import { type Entry, eventsOf, missingShards, type Run } from '../core/run.js';
-import type { ScenarioRef } from '../core/scenario.js';
+import type { Failure, Verdict } from '../core/records.js';
+import { costOf, makeRow, type VerdictRow } from '../core/row.js';
+import { type ScenarioRef, scenarioKey } from '../core/scenario.js';
 import type { Redact } from '../core/secrets.js';
-import { kindOf, type RowKind, verdictLabel } from '../core/verdict.js';
-import { fileWithin } from '../files/paths.js';
-import { type RunResult, type RunScenario, resultOfRun } from '../history/run-outcome.js';
-import { summaryPath } from '../ledger/paths.js';
-import { readRun } from '../ledger/read-run.js';
+import { type AnswerKind, STAND_INS, verdictLabel } from '../core/verdict.js';
+import { missingShards, partsOf } from '../history/failures.js';
+import type { History } from '../history/history.js';
+import { type Answer, type RunResult, type RunScenario, resultOfRun, worstOf } from '../history/run-outcome.js';
+import type { Status } from '../history/status.js';
+import { whereOf } from '../history/verdicts.js';
+import { rowFields, rowOn } from '../ledger/give-verdict.js';
+import { unfinishedLegacyRun } from '../ledger/legacy/run-ending.js';
+import type { Project } from '../ledger/project.js';
+import type { StoredRun } from '../ledger/read-run.js';
+import { type StatusReport, statusReport } from './status-report.js';
+import { type Tally, tallyOf } from './tally.js';
 
 /** The last word on a check, or a failure, ready to be shown. */
 export interface Finding {
   row: VerdictRow;
   scenario: ScenarioRef;
   checkId: string;
-  kind: RowKind;
+  kind: AnswerKind | 'auto-fail';
   label: string;
   /** The question, or the step. */
   text: string;
+  /** A person's words, or an error. For a reuse, those that came with its pass. */
   notes: string | null;
+  /** For a reuse, the pass behind it. */
+  verdict?: Verdict;
   /** A failure of an attempt that then passed. */
   flaky: boolean;
 }
@@ -29,110 +38,179 @@ export interface ScenarioReport extends RunScenario {
   findings: Finding[];
 }
 
+/** Where the whole project stands now, on today's code. */
+export interface GateSummary {
+  open: boolean;
+  counts: Record<Status, number>;
+  problems: string[];
+  /** The open issues that are not among the run's own actions. */
+  issues: Finding[];
+}
+
 export interface RunReport extends RunResult {
   runId: string;
   runStartedAt: string;
   gitSha: string;
   uncommitted: boolean;
+  /** Its address, engine and viewport. */
+  where: string | null;
   missingShards: string[];
   scenarios: ScenarioReport[];
+  tally: Tally;
+  costUsd: number;
   rows: VerdictRow[];
   /** Each standing `I`, and each `auto:fail`. */
   actions: Finding[];
   warnings: string[];
+  gate: GateSummary | null;
 }
 
-/** Some rows' text starts with a label of 0.2.3's, or with the id that is shown beside it anyway. */
-function withoutLabel({ stepText, checkId }: VerdictRow): string {
-  return stepText.startsWith(`${bareId(checkId)} `)
-    ? afterId(stepText)
-    : stepText.replace(/^(human|claude)-verdict[^:]*: /, '');
+type Rows = Pick<StoredRun, 'id' | 'lines' | 'rows' | 'warnings'>;
+
+function redacted(row: VerdictRow, redact: Redact): VerdictRow {
+  return { ...row, stepText: redact(row.stepText), notes: row.notes && redact(row.notes) };
 }
 
-function findingOf({ row, detail }: Entry, { ref, flaky }: RunScenario, redact: Redact): Finding {
-  const kind = kindOf(row);
-  const notes = row.notes && redact(row.notes);
-  const text = redact(detail?.asked?.question || withoutLabel(row));
-  const shown = { ...row, notes, stepText: redact(row.stepText) };
+/** A verdict of another run, or one whose row is lost, is shown as the row that it would have. */
+function rowOfAnswer(history: History, run: Rows, { capture, kind, verdict }: Answer): VerdictRow {
+  const own = kind === 'reused' || kind === 'taken-back' ? undefined : verdict;
+  const stored = run.rows.get(own?.row ?? capture.row ?? history.under(capture.id, 'timeout')[0]?.row ?? '');
+  const unanswered = { verdict: 'S', source: 'human', notes: capture.notes ?? STAND_INS.deferred.prefix } as const;
+  return stored ?? rowOn(history, history.get('capture', own?.capture) ?? capture, rowFields(own ?? unanswered));
+}
+
+function answerFinding(history: History, run: Rows, answer: Answer, scenario: ScenarioRef, redact: Redact): Finding {
+  const { capture, kind, label, verdict } = answer;
+  const row = redacted(rowOfAnswer(history, run, answer), redact);
+  const notes = verdict?.notes ? redact(verdict.notes) : null;
   return {
-    row: shown,
-    scenario: ref,
-    checkId: bareId(row.checkId),
+    row,
+    scenario,
+    checkId: bareId(capture.checkId),
     kind,
-    label: verdictLabel(row),
-    text,
+    label,
+    text: redact(capture.question),
     notes,
-    flaky: flaky && kind === 'auto-fail',
+    verdict,
+    flaky: false,
   };
+}
+
+function failureFinding(
+  history: History,
+  run: Rows,
+  failure: Failure,
+  { ref, flaky }: RunScenario,
+  redact: Redact,
+): Finding {
+  const { at = '', gitSha = 'unknown' } = partsOf(history, run.id)[0] ?? {};
+  const lost = {
+    ...failure,
+    scenarioFile: ref.file,
+    scenarioTitle: ref.title,
+    role: ref.role,
+    verdict: 'auto:fail',
+    source: 'auto',
+    durationMs: 0,
+  } as const;
+  const row = redacted(run.rows.get(failure.row) ?? makeRow({ runId: run.id, runStartedAt: at, gitSha }, lost), redact);
+  const checkId = bareId(row.checkId);
+  const text = row.stepText.startsWith(`${checkId} `) ? afterId(row.stepText) : row.stepText;
+  return { row, scenario: ref, checkId, kind: 'auto-fail', label: 'Failed', text, notes: row.notes, flaky };
 }
 
 export function isAction({ kind }: Finding): boolean {
   return kind === 'issue' || kind === 'auto-fail';
 }
 
-export function reportOf(run: Run, redact: Redact): RunReport {
-  const result = resultOfRun(run);
+/** The run by itself, with no word on the gate. */
+export function reportOf(history: History, run: Rows, redact: Redact): RunReport {
+  const result = resultOfRun(history, run.id);
+  const lineOf = new Map(run.lines.map(({ row, line }) => [row, line]));
+  const position = (digest: string | undefined): number =>
+    lineOf.get(run.rows.get(digest ?? '') as VerdictRow) ?? Number.MAX_SAFE_INTEGER;
   const scenarios = result.scenarios.map((scenario) => {
-    const entries = [...scenario.answers, ...scenario.failures].sort((a, b) => a.line - b.line);
-    return { ...scenario, findings: entries.map((entry) => findingOf(entry, scenario, redact)) };
+    const findings = [
+      ...scenario.answers.map((answer) => ({
+        at: position(
+          answer.verdict?.capture === answer.capture.id
+            ? answer.verdict.row
+            : (answer.capture.row ?? history.under(answer.capture.id, 'timeout')[0]?.row),
+        ),
+        finding: answerFinding(history, run, answer, scenario.ref, redact),
+      })),
+      ...scenario.failures.map((failure) => ({
+        at: position(failure.row),
+        finding: failureFinding(history, run, failure, scenario, redact),
+      })),
+    ];
+    return { ...scenario, findings: findings.sort((a, b) => a.at - b.at).map(({ finding }) => finding) };
   });
-  const [start] = eventsOf(run, 'start');
+  const rows = run.lines.map(({ row }) => redacted(row, redact));
+  const [start] = partsOf(history, run.id);
   return {
     ...result,
     runId: run.id,
-    runStartedAt: run.startedAt,
-    gitSha: start?.gitSha ?? run.entries[0]?.row.gitSha ?? 'unknown',
-    uncommitted: Boolean(start?.tree),
+    runStartedAt: rows[0]?.runStartedAt ?? start?.at ?? '',
+    gitSha: start?.gitSha ?? 'unknown',
+    uncommitted: start?.uncommitted ?? false,
+    where: whereOf(start),
     missingShards: [],
     scenarios,
-    rows: run.entries.map(({ row }) => ({
-      ...row,
-      stepText: redact(row.stepText),
-      notes: row.notes && redact(row.notes),
-    })),
+    tally: tallyOf(result.scenarios, rows),
+    costUsd: Number(costOf(rows).toFixed(8)),
+    rows,
     actions: scenarios.flatMap(({ findings }) => findings.filter(isAction)),
     warnings: run.warnings,
+    gate: null,
   };
 }
 
-function markUnfinished(report: RunReport, remark: string): void {
-  report.outcome = 'INTERRUPTED';
-  report.finished = false;
-  report.remarks.push(remark);
-}
-
-/** 0.2.3 wrote a summary even after Ctrl-C, so before such a run is called passed its rows are held against the features. */
-async function scenarioLeftHalfDone(root: string, { scenarios }: RunReport): Promise<string | undefined> {
-  const last = scenarios.at(-1);
-  if (!last || !fileWithin(root, '.', last.ref.file)) return undefined;
-  const { loadFeatures } = await import('../features/load.js');
-  const planned = loadFeatures(root, [last.ref.file]).features[0]?.scenarios.find(
-    ({ ref }) => ref.title === last.ref.title,
+/** Adds the gate. A scenario that this run was the last to try has not passed while an issue on it is open. */
+export function withGate(
+  report: RunReport,
+  { project, scenarios, open, counts, problems }: StatusReport,
+  redact: Redact,
+): RunReport {
+  const noRows = { id: '', lines: [], rows: new Map(), warnings: [] };
+  const listed = new Set(report.actions.map(({ verdict }) => verdict?.id));
+  const issues = scenarios.flatMap(({ scenario, checks }) =>
+    checks.flatMap(({ issues: open }) =>
+      open.slice(-1).flatMap(({ capture, verdict }) => {
+        const answer = { capture, verdict, kind: 'issue', label: verdictLabel(verdict) } as const;
+        return listed.has(verdict.id) ? [] : answerFinding(project.history, noRows, answer, scenario.ref, redact);
+      }),
+    ),
   );
-  const seen = scenarios
-    .filter(({ ref }) => ref.title === last.ref.title)
-    .flatMap(({ autoPassed, findings }) => [...autoPassed, ...findings.map(({ checkId }) => checkId)]);
-  return planned?.checks.find(({ id }) => !seen.map(bareId).includes(id))?.id;
+  const troubled = new Set(
+    scenarios
+      .filter(
+        ({ attempts, checks }) =>
+          attempts.at(-1)?.run === report.runId && checks.some(({ state }) => state === 'issue'),
+      )
+      .map(({ scenario }) => scenarioKey(scenario.ref)),
+  );
+  const judged = report.scenarios.map(
+    (scenario): ScenarioReport =>
+      scenario.outcome === 'PASSED' && troubled.has(scenarioKey(scenario.ref))
+        ? { ...scenario, outcome: 'ISSUES' }
+        : scenario,
+  );
+  const outcome = worstOf([report.outcome, ...judged.map((scenario) => scenario.outcome)]);
+  return { ...report, outcome, scenarios: judged, gate: { open, counts, problems: problems.map(redact), issues } };
 }
 
-export async function loadRunReport(root: string, runId: string, redact: Redact): Promise<RunReport> {
-  const run = readRun(root, runId);
-  const report = reportOf(run, redact);
-  report.missingShards = missingShards(run);
-  if (report.missingShards.length > 0) {
-    markUnfinished(
-      report,
-      `Missing shard ${report.missingShards.join(', ')}: merge it with --merge DIR, or run it again.`,
-    );
-  }
-  if (report.finished !== null) return report;
-  const summarized = existsSync(summaryPath(root, runId));
-  const unreached =
-    run.legacy && summarized && report.outcome === 'PASSED' ? await scenarioLeftHalfDone(root, report) : undefined;
-  if ((run.legacy || run.entries.length === 0) && !summarized)
-    markUnfinished(report, 'The run is unfinished: it was killed, or is still going.');
-  else if (unreached) markUnfinished(report, `The run is unfinished: it has no row for check ${unreached}.`);
-  else if (!summarized)
-    report.remarks.push('Only its ledger is here, which does not say whether the run reached its end.');
-  return report;
+/** `project` has to be loaded with the run. */
+export function loadRunReport(project: Project, run: StoredRun, redact: Redact): RunReport {
+  const report = reportOf(project.history, run, redact);
+  const unfinished = (remark: string): void => {
+    Object.assign(report, { outcome: 'INTERRUPTED', finished: false, remarks: [...report.remarks, remark] });
+  };
+  report.missingShards = missingShards(partsOf(project.history, run.id));
+  if (report.missingShards.length > 0)
+    unfinished(`Missing shard ${report.missingShards.join(', ')}: merge it with --merge DIR, or run it again.`);
+  const ending = report.finished === null ? unfinishedLegacyRun(project, run, report.outcome === 'PASSED') : null;
+  if (ending?.isSure) unfinished(ending.remark);
+  else if (ending) report.remarks.push(ending.remark);
+  return withGate(report, statusReport(project), redact);
 }

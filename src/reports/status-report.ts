@@ -1,76 +1,52 @@
 // The status of every scenario in the project, and whether the release gate is open.
-
-import { shellQuote } from '../core/text.js';
-import { loadFeatures } from '../features/load.js';
-import { silentGaps } from '../features/never-run-lines.js';
 import type { TagFilter } from '../features/tags.js';
-import { currentCode } from '../git/code.js';
-import type { Code, History } from '../history/history.js';
-import { type ScenarioStatus, STATUSES, type Status, statusesOf } from '../history/status.js';
-import { lateHasher } from '../ledger/legacy/late-hash.js';
-import { loadHistory } from '../ledger/load-history.js';
+import { partsOf } from '../history/failures.js';
+import { placeEntry } from '../history/inventory.js';
+import { gateOf, type ScenarioStatus, STATUSES, type Status } from '../history/status.js';
+import type { Project } from '../ledger/project.js';
+import { lastRunOf } from '../ledger/run-entry.js';
+import { rerunCommand } from './next-steps.js';
 
 export interface StatusReport {
-  code: Code;
+  project: Project;
   scenarios: ScenarioStatus[];
   counts: Record<Status, number>;
   /** What keeps the gate shut although it belongs to no scenario. */
   problems: string[];
   warnings: string[];
-  /** Runs the scenarios that are not clean. */
+  /** Runs the scenarios that are not clean, and those that would make a problem good. */
   rerun: string | null;
   open: boolean;
 }
 
-function commandFor(scenarios: ScenarioStatus[], prefix: string): string[] {
-  const places = new Map<string, string>();
-  for (const { scenario } of scenarios) {
-    const { file, line } = scenario.ref;
-    places.set(file, `${places.get(file) ?? file}:${line}`);
-  }
-  return places.size > 0
-    ? [`${prefix}npm run verify:scenario -- ${[...places.values()].map(shellQuote).join(' ')}`]
-    : [];
+function unfinishedRun({ history, runs }: Project): string[] {
+  const id = lastRunOf(runs)?.id ?? '';
+  const isUnfinished = partsOf(history, id).some((part) => !part.rowsOnly && history.endOf(part.id)?.stopped !== null);
+  return isUnfinished ? [`the latest run, ${id}, is unfinished`] : [];
 }
 
-/** Reuse is turned off only for the scenarios that it could not make clean. */
-function rerunCommand(scenarios: ScenarioStatus[]): string | null {
-  const todo = scenarios.filter(({ status }) => status !== 'clean');
-  const mustAsk = ({ checks }: ScenarioStatus): boolean => checks.some(({ needsAsking }) => needsAsking);
-  const commands = [
-    ...commandFor(
-      todo.filter((entry) => !mustAsk(entry)),
-      '',
-    ),
-    ...commandFor(todo.filter(mustAsk), 'CABINET_VERIFY_SKIP_FRESH_PASSES=0 '),
-  ];
-  return commands.join(' && ') || null;
-}
-
-function historyWarnings({ warnings, latest }: History): string[] {
-  return latest?.unfinished ? [...warnings, `the latest run, ${latest.id}, is unfinished`] : warnings;
-}
-
-export function statusReport(root: string, selects: TagFilter = () => true): StatusReport {
-  const { features, problems } = loadFeatures(root);
-  const history = loadHistory(root);
-  const today = { history, code: currentCode(root), lateHash: lateHasher(root) };
-  const scenarios = features
-    .flatMap((feature) => statusesOf(feature.scenarios, today))
-    .filter(({ scenario }) => selects(scenario.tags));
+export function statusReport(project: Project, selects: TagFilter = () => true): StatusReport {
+  const { root, features } = project;
+  const gate = gateOf(project);
+  const scenarios = gate.scenarios.filter(({ scenario }) => selects(scenario.tags));
   const counts = Object.fromEntries(
     STATUSES.map((name) => [name, scenarios.filter(({ status }) => status === name).length]),
   );
-  problems.push(...(history.latest?.problems ?? []));
+  const problems = [...project.problems, ...gate.problems.map(({ text }) => text)];
   if (scenarios.length === 0)
     problems.push(features.length > 0 ? 'no scenario is selected' : `there are no scenarios under ${root}/features`);
+  const inDoubt = new Set(gate.problems.flatMap(({ selected }) => selected));
+  const todo = gate.scenarios.filter(
+    ({ status, scenario }) =>
+      (status !== 'clean' && selects(scenario.tags)) || (inDoubt.size > 0 && inDoubt.has(placeEntry(scenario.ref))),
+  );
   return {
-    code: today.code,
+    project,
     scenarios,
     counts: counts as Record<Status, number>,
     problems,
-    warnings: [...features.flatMap(silentGaps), ...historyWarnings(history)],
-    rerun: rerunCommand(scenarios),
+    warnings: [...features.flatMap(({ warnings }) => warnings), ...project.warnings, ...unfinishedRun(project)],
+    rerun: rerunCommand(todo.length === 0 && gate.problems.length > 0 ? scenarios : todo),
     open: problems.length === 0 && counts.clean === scenarios.length,
   };
 }

@@ -1,15 +1,19 @@
 // Records a verdict from the page: in the ledger of the run that took the picture, or as the reply that a run waits for.
+
 import { linkSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, VerifyError } from '../core/errors.js';
 import { notesProblem } from '../core/limits.js';
-import { isRecord } from '../core/text.js';
+import { isRecord, newId } from '../core/text.js';
 import { typedNotes } from '../core/verdict.js';
 import { acquireLock } from '../files/lock.js';
 import { RESPONSE, readPending } from '../judges/exchange-files.js';
+import { reviewerName, rowFields, rowOn, verdictRecord } from '../ledger/give-verdict.js';
 import { runDir } from '../ledger/paths.js';
-import { appendRow, newId } from '../ledger/write-run.js';
+import { readRun } from '../ledger/read-run.js';
+import { appendRow, distinctRow } from '../ledger/write-run.js';
+import { revisionOf } from './items.js';
 import type { ReviewQueue } from './queue.js';
 import type { ReviewItem, VerdictRequest } from './wire.js';
 
@@ -55,23 +59,14 @@ function placeReply(root: string, reply: object): void {
   }
 }
 
-/** The page is told of success only once the run has the row on disk. */
-async function answerRun(
-  root: string,
-  queue: ReviewQueue,
-  item: ReviewItem,
-  { verdict, notes }: VerdictRequest,
-): Promise<void> {
-  const requestId = item.revision;
-  if (readPending(root)?.requestId !== requestId) throw alreadyAnswered();
-  placeReply(root, { verdict, notes, requestId });
+/** The page is told of success only once the run has the verdict on disk. */
+async function answerRun(root: string, { id, runId }: ReviewItem, { verdict, notes }: VerdictRequest): Promise<void> {
+  if (readPending(root)?.requestId !== id) throw alreadyAnswered();
+  placeReply(root, { verdict, notes, requestId: id, via: 'page', reviewer: reviewerName(root) });
   for (const deadline = performance.now() + CONFIRM_MS; performance.now() < deadline; await sleep(10)) {
-    const entry = queue
-      .capturesIn(item.runId)
-      .flatMap(({ entries }) => entries)
-      .find(({ detail }) => detail?.id === requestId);
-    if (entry?.row.verdict === `human:${verdict}`) return;
-    if (entry) throw alreadyAnswered();
+    const answered = readRun(root, runId).records.find((record) => 'capture' in record && record.capture === id);
+    if (answered?.type === 'verdict' && answered.verdict === verdict && answered.via === 'page') return;
+    if (answered) throw alreadyAnswered();
   }
   throw new RequestError(
     502,
@@ -82,30 +77,29 @@ async function answerRun(
 async function appendVerdict(
   root: string,
   queue: ReviewQueue,
-  { id, runId }: ReviewItem,
-  { revision, verdict, notes }: VerdictRequest,
+  { runId }: ReviewItem,
+  request: VerdictRequest,
 ): Promise<void> {
   mkdirSync(runDir(root, runId), { recursive: true });
   // Another review server may be open on the same folder.
   const lock = await acquireLock(join(runDir(root, runId), 'review'));
   try {
-    const capture = queue.capturesIn(runId).find((candidate) => candidate.id === id);
-    if (!capture || String(capture.last.line) !== revision) throw alreadyAnswered();
-    const { row, detail } = capture.last;
-    const amended = {
-      ...row,
-      verdict: `human:${verdict}`,
-      source: 'human' as const,
-      notes: typedNotes(verdict, queue.redact(notes)),
-      durationMs: 0,
-      costUsd: null,
-    };
-    appendRow(root, runId, amended, {
-      part: detail?.part ?? '',
-      attempt: detail?.attempt,
-      slot: capture.slot,
-      asked: detail?.asked,
-    });
+    const { project, queued } = queue.current();
+    const entry = queued.find(({ capture }) => capture.id === request.id);
+    if (!entry || revisionOf(project.history, entry) !== request.revision) throw alreadyAnswered();
+    const { capture, issues } = entry;
+    const { verdict } = request;
+    const given = {
+      verdict,
+      source: 'human',
+      notes: typedNotes(verdict, queue.redact(request.notes)),
+      by: reviewerName(root),
+      via: 'page',
+    } as const;
+    const { rows, takenDigests } = readRun(root, runId);
+    const draft = rowOn(project.history, capture, rowFields(given));
+    const { row, digest } = distinctRow(draft, (other) => takenDigests.has(other) || rows.has(other));
+    appendRow(root, runId, row, verdictRecord(project, capture, given, issues, digest));
   } finally {
     await lock.release();
   }
@@ -116,6 +110,6 @@ export async function answer(root: string, queue: ReviewQueue, body: unknown): P
   const find = (): ReviewItem | undefined => queue.state().items.find(({ id }) => id === request.id);
   const item = find();
   if (item?.revision !== request.revision) throw alreadyAnswered();
-  await (item.live ? answerRun : appendVerdict)(root, queue, item, request);
-  return find() ?? { ...item, waiting: false, live: false };
+  await (item.live ? answerRun(root, item, request) : appendVerdict(root, queue, item, request));
+  return find() ?? queue.itemFor(item.id) ?? { ...item, waiting: false, live: false };
 }

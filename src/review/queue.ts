@@ -1,29 +1,79 @@
-// What there is to review. It is worked out from the ledgers each time they change, so it needs no file of its own.
+// What there is to review. It is worked out from the records each time they change, so it needs no file of its own.
 import { basename, dirname } from 'node:path';
+import type { Capture } from '../core/records.js';
 import { scenarioKey } from '../core/scenario.js';
 import type { Redact } from '../core/secrets.js';
-import { ensure, sha256 } from '../core/text.js';
-import { isWaiting, kindOf } from '../core/verdict.js';
-import { featureFiles, loadFeatures } from '../features/load.js';
-import { fileWithin } from '../files/paths.js';
-import type { CheckStanding } from '../history/check-status.js';
-import { latestOf } from '../history/history.js';
-import { earlierVerdict } from '../history/reuse.js';
-import { statusesOf } from '../history/status.js';
+import { groupBy, sha256 } from '../core/text.js';
+import { type CheckStatus, isUnjudged, newestOf } from '../history/check-status.js';
+import { byRank } from '../history/history.js';
+import { issuesInPlace } from '../history/issues.js';
+import { gateOf } from '../history/status.js';
+import { verdictOn } from '../history/verdicts.js';
 import { readPending } from '../judges/exchange-files.js';
-import { lateHasher } from '../ledger/legacy/late-hash.js';
-import { loadHistory } from '../ledger/load-history.js';
-import { runIds } from '../ledger/paths.js';
-import { readRun, runSignature } from '../ledger/read-run.js';
-import { type Capture, capturesOf, itemOf, liveItemOf } from './captures.js';
+import { isLive } from '../ledger/live-runs.js';
+import { possibleRunIds } from '../ledger/paths.js';
+import { loadProject, type Project } from '../ledger/project.js';
+import { currentSignature, lastRunOf } from '../ledger/run-entry.js';
+import { itemOf, type Queued } from './items.js';
 import type { ReviewItem, ReviewState } from './wire.js';
+
+/** The captures of a check that are listed: all that wait or have an open issue, or else the one that decides it. */
+function listedOf({ history }: Project, { waiting, issues, decision, captures }: CheckStatus): Capture[] {
+  if (waiting.length > 0) return waiting;
+  const answered = captures.filter(({ id }) => history.under(id, 'verdict').length > 0);
+  const raisedOn = issues.at(-1)?.capture;
+  const latest = newestOf(history, [...answered, ...(decision ? [decision.capture] : [])]);
+  // Only a pass on the capture of an issue, or on a later one, closes it.
+  const shown = raisedOn && (!latest || latest.rank < raisedOn.rank) ? raisedOn : latest;
+  return shown ? [shown] : [];
+}
+
+/** The newest capture of each of today's checks, and whatever else the run on show has. With `only`, just that run's. */
+function queueOf(project: Project, only: string | null): Queued[] {
+  const { history } = project;
+  const queued = new Map<string, Queued>();
+  const statuses = new Map<string, CheckStatus>();
+  const placeOf = (capture: Capture): string => {
+    const ref = history.attemptOf(capture)?.scenario;
+    return `${ref && scenarioKey(ref)}\0${capture.slot}`;
+  };
+  for (const { scenario, checks } of gateOf(project).scenarios) {
+    for (const status of checks.filter(({ check }) => check.kind === 'human')) {
+      statuses.set(`${scenarioKey(scenario.ref)}\0${status.check.slot}`, status);
+      for (const capture of listedOf(project, status).filter(({ run }) => (only ?? run) === run))
+        queued.set(capture.id, { ...status, capture, waiting: status.waiting.includes(capture) });
+    }
+  }
+  const listed = new Set([...queued.values()].map(({ capture }) => placeOf(capture)));
+  const ofRun = history
+    .all('capture')
+    .filter(({ run }) => run === project.run?.id)
+    .sort(byRank);
+  for (const [place, own] of groupBy(ofRun, placeOf)) {
+    const capture = own.at(-1);
+    const ref = capture && history.attemptOf(capture)?.scenario;
+    if (!ref || listed.has(place)) continue;
+    const isOutside = !project.features.some(({ file }) => file === ref.file);
+    const waiting = isOutside && capture.handling !== 'smoke' && isUnjudged(history, capture);
+    const issues =
+      statuses.get(place)?.issues ?? issuesInPlace(project, ref).filter(({ slot }) => slot === capture.slot);
+    queued.set(capture.id, { capture, captures: statuses.get(place)?.captures ?? own, issues, waiting });
+  }
+  return [...queued.values()];
+}
+
+interface Built {
+  version: string;
+  project: Project;
+  queued: Queued[];
+  items: ReviewItem[];
+}
 
 export class ReviewQueue {
   readonly redact: Redact;
   readonly #root: string;
   readonly #runId: string | null;
-  #built: { version: string; items: ReviewItem[] } | null = null;
-  readonly #captures = new Map<string, { signature: string; captures: Capture[] }>();
+  #built: Built | null = null;
 
   constructor(root: string, runId: string | null, redact: Redact) {
     this.#root = root;
@@ -31,91 +81,75 @@ export class ReviewQueue {
     this.redact = redact;
   }
 
-  capturesIn(runId: string): Capture[] {
-    const signature = runSignature(this.#root, runId);
-    if (this.#captures.get(runId)?.signature !== signature)
-      this.#captures.set(runId, { signature, captures: capturesOf(readRun(this.#root, runId)) });
-    return this.#captures.get(runId)?.captures ?? [];
-  }
-
-  #itemOf(capture: Capture, standing: CheckStanding | undefined, waiting: boolean): ReviewItem {
-    const answers =
-      standing?.answers ??
-      capture.entries.filter(({ row }) => !isWaiting(kindOf(row))).map((entry) => ({ ...entry, runId: capture.runId }));
-    const earlier = answers
-      .filter(({ runId, line }) => runId !== capture.runId || line !== capture.last.line)
-      .map(earlierVerdict);
-    const item = itemOf(this.#root, capture, waiting, earlier.reverse());
-    for (const noted of [item, ...earlier]) noted.notes &&= this.redact(noted.notes);
-    return { ...item, openIssue: standing ? standing.state === 'issue' : item.openIssue };
-  }
-
-  /** The newest capture of each of today's checks, and whatever else the latest run asked. */
-  #build(): ReviewItem[] {
-    const root = this.#root;
-    const history = loadHistory(root);
-    const elsewhere = [...history.files.keys()].filter(
-      (file) => file.endsWith('.feature') && fileWithin(root, '.', file),
-    );
-    const { features } = loadFeatures(root, [...new Set([...featureFiles(root), ...elsewhere])]);
-    const today = { history, code: { gitSha: 'unknown', tree: '' }, lateHash: lateHasher(root) };
-    const byLine = new Map<string, Map<number, Capture>>();
-    const captureAt = ({ runId, line }: { runId: string; line: number }): Capture | undefined =>
-      ensure(
-        byLine,
-        runId,
-        () =>
-          new Map(
-            this.capturesIn(runId).flatMap((capture) => capture.entries.map((entry) => [entry.line, capture] as const)),
-          ),
-      ).get(line);
-
-    const items = new Map<string, ReviewItem>();
-    const standings = new Map<string, CheckStanding>();
-    for (const { scenario, checks } of features.flatMap(({ scenarios }) => statusesOf(scenarios, today))) {
-      for (const standing of checks) {
-        standings.set(scenarioKey(scenario.ref) + standing.check.slot, standing);
-        const mark = standing.waiting ?? latestOf([standing.mark, standing.answers.at(-1)]);
-        const capture = mark && (this.#runId ?? mark.runId) === mark.runId ? captureAt(mark) : undefined;
-        if (capture) items.set(capture.id, this.#itemOf(capture, standing, standing.waiting !== undefined));
-      }
-    }
-    const known = new Set(features.map(({ file }) => file));
-    const shown = new Set([...items.values()].map(({ group, checkId }) => group + checkId));
-    const runId = this.#runId ?? history.latest?.id;
-    for (const capture of runId ? this.capturesIn(runId) : []) {
-      const waiting = !known.has(capture.ref.file) && isWaiting(kindOf(capture.last.row));
-      const item = items.has(capture.id)
-        ? null
-        : this.#itemOf(capture, standings.get(scenarioKey(capture.ref) + capture.slot), waiting);
-      if (item && !shown.has(item.group + item.checkId)) items.set(item.id, item);
-    }
-    return [...items.values()];
-  }
-
-  #ledgersVersion(): string {
-    return sha256(
-      runIds(this.#root)
-        .map((id) => id + runSignature(this.#root, id))
+  /** The queue as the files have it now. */
+  current(): Built {
+    const [root, only] = [this.#root, this.#runId];
+    const version = sha256(
+      possibleRunIds(root)
+        .map((id) => id + currentSignature(root, id, false))
         .join('\n'),
       16,
     );
+    if (this.#built?.version === version) return this.#built;
+    const project = loadProject(root, {
+      run: (runs) => (only === null ? lastRunOf(runs) : runs.find(({ id }) => id === only)),
+    });
+    const queued = queueOf(project, only);
+    this.#built = {
+      version,
+      project,
+      queued,
+      items: queued.map((each) => itemOf(root, project.history, each, this.redact)),
+    };
+    return this.#built;
+  }
+
+  /** A capture that has been judged and is no longer listed. */
+  itemFor(id: string): ReviewItem | undefined {
+    const { history } = this.current().project;
+    const capture = history.get('capture', id);
+    return (
+      capture && itemOf(this.#root, history, { capture, captures: [capture], issues: [], waiting: false }, this.redact)
+    );
+  }
+
+  /** A run that is going puts its own questions: one at a time, and perhaps at its terminal. */
+  #isBeingAsked({ history }: Project, capture: Capture): boolean {
+    const part = capture.handling === 'asked' ? history.partOf(capture) : undefined;
+    const isOpen = history.under(capture.id, 'timeout').length + history.under(capture.id, 'verdict').length === 0;
+    return part !== undefined && isOpen && isLive(this.#root, part);
   }
 
   /** `version` changes whenever the items may have. */
   state(): ReviewState & { version: string } {
     const root = this.#root;
-    const version = this.#ledgersVersion();
-    if (this.#built?.version !== version) this.#built = { version, items: this.#build() };
-    const pending = readPending(root);
-    const live = pending && (this.#runId ?? pending.runId) === pending.runId ? liveItemOf(root, pending) : null;
-    const others = this.#built.items.filter(({ group, checkId }) => group !== live?.group || checkId !== live.checkId);
-    const project = basename(basename(root) === 'e2e' ? dirname(root) : root);
+    // A question is posted after its capture is written, so the queue that is read next has that capture.
+    const requestId = readPending(root)?.requestId;
+    const { version, project, queued, items } = this.current();
+    const asked = project.history.get('capture', requestId);
+    const isShown = asked && (this.#runId ?? asked.run) === asked.run && !verdictOn(project.history, asked);
+    const entry =
+      isShown &&
+      (queued.find(({ capture }) => capture === asked) ?? { capture: asked, captures: [], issues: [], waiting: true });
+    const live = entry
+      ? [
+          {
+            ...itemOf(root, project.history, entry, this.redact),
+            waiting: true,
+            live: true,
+            label: 'A run is waiting for this',
+          },
+        ]
+      : [];
+    const hidden = queued
+      .filter(({ capture }) => this.#isBeingAsked(project, capture))
+      .map(({ capture }) => capture.id);
+    const others = items.filter(({ id }) => id !== live[0]?.id && !hidden.includes(id));
     return {
-      version: `${version}-${live?.revision ?? ''}`,
-      project,
+      version: sha256([version, live[0]?.id, ...hidden].join(), 16),
+      project: basename(basename(root) === 'e2e' ? dirname(root) : root),
       runId: this.#runId,
-      items: live ? [live, ...others] : others,
+      items: [...live, ...others],
     };
   }
 }

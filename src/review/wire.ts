@@ -1,11 +1,11 @@
 // What the review server and its page say to each other.
 import type { EarlierVerdict, Rect } from '../core/question.js';
-import type { HumanVerdictChar, RowKind } from '../core/verdict.js';
+import type { AnswerKind, HumanVerdictChar } from '../core/verdict.js';
 
 export interface ReviewItem {
-  /** One check of one scenario in one run. It stays the same when a verdict is added. */
+  /** The capture. It stays the same when a verdict is added. */
   id: string;
-  /** Changes with each verdict. An answer must name the revision that it saw. */
+  /** Changes with each verdict on the capture, and each issue on its check. An answer must name the revision that it saw. */
   revision: string;
   runId: string;
   checkId: string;
@@ -27,9 +27,11 @@ export interface ReviewItem {
   live: boolean;
   /** An `I` on this check is still open, whatever its latest row says. */
   openIssue: boolean;
-  kind: RowKind;
+  kind: AnswerKind;
   label: string;
   notes: string | null;
+  /** Who gave the verdict, where that is known. */
+  by: string | null;
   /** Newest first. */
   earlier: EarlierVerdict[];
 }

@@ -1,106 +1,107 @@
 // The one owner of a run's state: its ledger, its questions and how it ends.
 import { bareId } from '../core/check-id.js';
-import { firstLine, messageOf } from '../core/errors.js';
-import type { RowDraft, VerdictRow } from '../core/row.js';
-import { type AttemptEnd, type AttemptStart, costOf } from '../core/run.js';
-import { NO_ROLE, type ScenarioRef, scenarioKey } from '../core/scenario.js';
+import { firstLine, VerifyError } from '../core/errors.js';
+import type { VerdictRef } from '../core/records.js';
+import { costOf, makeRow, type RowDraft, type RunFields } from '../core/row.js';
+import { NO_ROLE, scenarioKey } from '../core/scenario.js';
 import { dollars } from '../core/text.js';
-import type { CheckKey, Recall } from '../history/reuse.js';
-import type { Outcome } from '../history/run-outcome.js';
+import { recall } from '../history/reuse.js';
 import { chooseJudge } from '../judges/choose.js';
 import { appendProgress, clearDeadQuestion, resetProgress } from '../judges/exchange-files.js';
 import type { Judge } from '../judges/judge.js';
-import { type RunSummary, summarize, writeSummary } from '../ledger/summary.js';
-import { newId } from '../ledger/write-run.js';
-import { bannerLines, codeLabel } from '../reports/banner.js';
-import { reportOf } from '../reports/run-report.js';
+import { codeLabel } from '../reports/banner.js';
 import { redactorFor } from '../settings/credentials.js';
 import type { Settings } from '../settings/settings.js';
 import { Printer } from '../terminal/printer.js';
-import type { Decision, HumanCheck, Remark, RunInfo, RunLink } from './link.js';
+import { type Closed, closeRun } from './closing.js';
+import type { AttemptRef, CheckResult, HumanCheck, NewAttempt, Question, Reached, Remark, RunLink } from './link.js';
 import { Output } from './output.js';
 import { Questions } from './questions.js';
 import { Recorder } from './recorder.js';
-
-export interface Plan {
-  /** How many scenarios are selected, where that is known. */
-  total: number | null;
-  shard: string | null;
-  parallel: boolean;
-}
-
-type OpenAttempt = Pick<AttemptStart, 'scenario' | 'steps'> & Pick<AttemptEnd, 'passed' | 'asked'>;
+import { ScriptAttempts } from './script-attempts.js';
+import type { Selection } from './selection.js';
 
 export class RunHost implements RunLink {
   readonly recorder: Recorder;
+  readonly scripts: ScriptAttempts;
   readonly #root: string;
   readonly #settings: Settings;
-  readonly #plan: Plan;
+  readonly #selection: Selection;
   readonly #printer = new Printer();
   readonly #output: Output;
   readonly #judge: Judge;
   readonly #questions: Questions;
-  readonly #open = new Map<string | null, OpenAttempt>();
   /** Each scenario's place in the run, and how often it has been tried. */
   readonly #seen = new Map<string, { position: number; tries: number }>();
   #stopped: string | null = null;
   #failure: string | null = null;
   #interrupted = false;
+  #anyFailed = false;
 
-  constructor(root: string, settings: Settings, plan: Plan, interrupt: () => Promise<never>) {
+  constructor(root: string, settings: Settings, selection: Selection, interrupt: () => Promise<never>) {
     const printer = this.#printer;
+    const recorder = new Recorder(root, settings, selection);
+    const output = new Output(printer, root, { interleaved: selection.parallel, debug: settings.debug });
+    const judge = chooseJudge(settings, { root, printer, progress: (event) => this.progress(event) });
+    this.recorder = recorder;
+    this.scripts = new ScriptAttempts(recorder);
     this.#root = root;
     this.#settings = settings;
-    this.#plan = plan;
-    this.recorder = new Recorder(root, settings.runId, plan.shard);
-    this.#output = new Output(printer, root);
-    this.#output.interleaved = plan.parallel;
-    this.#judge = chooseJudge(settings, { root, printer, progress: (event) => this.progress(event) });
-    const { openScreenshots } = settings;
-    const redact = redactorFor(process.env);
+    this.#selection = selection;
+    this.#output = output;
+    this.#judge = judge;
     this.#questions = new Questions({
       root,
-      judge: this.#judge,
-      recorder: this.recorder,
+      settings,
+      judge,
+      recorder,
       printer,
-      output: this.#output,
-      redact,
-      openScreenshots,
+      output,
+      redact: redactorFor(process.env),
       interrupt,
     });
     clearDeadQuestion(root);
     resetProgress(root);
-    const { gitSha, tree } = this.recorder.code;
     const about = [
-      this.recorder.run.id,
-      codeLabel({ gitSha, uncommitted: tree !== '' }),
-      ...(plan.shard ? [`shard ${plan.shard}`] : []),
+      recorder.files.id,
+      codeLabel(recorder.part),
+      ...(selection.shard ? [`shard ${selection.shard}`] : []),
     ];
     printer.line(`${printer.c.bold('cabinet-verify')} ${printer.c.dim(about.join(', '))}`);
+    const { code, runs } = recorder.project;
+    if (code.problem !== null)
+      output.remark(
+        null,
+        'warning',
+        `the code cannot be told, so this run cannot open the gate. git says: ${code.problem}`,
+      );
+    output.remark(
+      null,
+      'debug',
+      `this code is ${code.id} (${code.files.size} files); the history has ${runs.length} earlier runs`,
+    );
   }
 
-  async start(): Promise<RunInfo> {
+  async start(): Promise<RunFields> {
     return this.recorder.info;
   }
 
   #checkBudget(): void {
     const limit = this.#settings.maxCostUsd;
     if (limit === undefined) return;
-    const spent = costOf(this.recorder.run);
+    const spent = costOf(this.recorder.files.lines.map(({ row }) => row));
     if (spent > limit + 1e-9)
       this.#stopped ??= `its cost of ${dollars(spent)} passed CABINET_VERIFY_MAX_COST_USD (${dollars(limit)})`;
   }
 
-  async beginAttempt(attempt: Pick<AttemptStart, 'scenario' | 'steps' | 'stepsHash'>): Promise<string | null> {
+  async beginAttempt(attempt: NewAttempt): Promise<string | null> {
     this.#checkBudget();
-    if (this.#stopped || this.recorder.broken) return null;
-    const { scenario, steps } = attempt;
-    const id = newId();
+    if (this.#stopped || this.recorder.files.broken) return null;
+    const { scenario } = attempt;
     const { position = this.#seen.size + 1, tries = 0 } = this.#seen.get(scenarioKey(scenario)) ?? {};
     this.#seen.set(scenarioKey(scenario), { position, tries: tries + 1 });
-    this.#open.set(id, { scenario, steps, passed: [], asked: [] });
-    this.recorder.event({ type: 'attempt', part: this.recorder.part, id, ...attempt });
-    const { total } = this.#plan;
+    const { id } = this.recorder.beginAttempt(attempt).record;
+    const { total } = this.#selection;
     this.#output.open(
       id,
       scenario,
@@ -110,44 +111,83 @@ export class RunHost implements RunLink {
     return id;
   }
 
-  async endAttempt(id: string, result: AttemptEnd['result']): Promise<void> {
-    const attempt = this.#open.get(id);
+  async checkCode(): Promise<void> {
+    this.recorder.checkCode();
+  }
+
+  async endAttempt(id: string, result: 'passed' | 'failed' | 'skipped'): Promise<void> {
+    const attempt = this.recorder.attempts.get(id);
     if (!attempt) return;
-    this.#open.delete(id);
-    this.recorder.event({ type: 'attempt-end', id, result, passed: attempt.passed, asked: attempt.asked });
+    this.#anyFailed ||= result === 'failed';
+    this.recorder.endAttempt(attempt, result);
     this.#output.close(id);
-    await this.progress({ event: 'scenario-end', name: attempt.scenario.title, status: result.toUpperCase() });
+    await this.progress({ event: 'scenario-end', name: attempt.record.scenario.title, status: result.toUpperCase() });
   }
 
-  #record(id: string | null, draft: RowDraft, { text, slot }: { text: string; slot?: string }): void {
-    const attempt = this.#open.get(id);
-    const row = this.recorder.row(draft, id && attempt ? { attempt: id, slot } : {}, attempt?.scenario);
-    if (row.verdict === 'auto:pass') attempt?.passed.push(bareId(row.checkId));
-    if (slot) attempt?.asked.push({ slot, pathHash: row.pathHash, text });
-    this.#output.row(id, row, text);
+  #attemptIds(attempt: AttemptRef, row: Parameters<ScriptAttempts['attemptsFor']>[1]): string[] {
+    return typeof attempt === 'string'
+      ? [attempt]
+      : this.scripts.attemptsFor(attempt, row).map(({ record }) => record.id);
   }
 
-  async record(id: string | null, draft: RowDraft, about: { text: string; slot?: string }): Promise<void> {
-    this.#record(id, draft, about);
+  #recordAutomatic(attempt: string | null, draft: RowDraft, text: string): void {
+    const row = this.recorder.addAutomatic(attempt, draft);
+    if (row.verdict === 'auto:pass') this.recorder.attempts.get(attempt ?? '')?.passed.push(bareId(row.checkId));
+    else if (row.scenarioFile === '') this.#failure ??= `${row.stepText}: ${firstLine(row.notes ?? '')}`;
+    this.#output.automaticCheck(attempt, row, text);
   }
 
-  async recall(scenario: ScenarioRef, key: CheckKey): Promise<Recall> {
-    return this.recorder.recall(scenario, key);
+  async record(attempt: AttemptRef, draft: RowDraft, text: string): Promise<void> {
+    const row = makeRow(this.recorder.info, draft);
+    if (row.source === 'auto') {
+      for (const id of this.#attemptIds(attempt, row)) this.#recordAutomatic(id, draft, text);
+      return;
+    }
+    const { checkId, pathHash, role, stepText, acItemId, costUsd } = row;
+    const question = { checkId, pathHash, role, question: text, planned: false };
+    const { attempt: id, slot, planned, pass } = await this.reach(attempt, question);
+    const seen = {
+      stepText,
+      stepCount: 0,
+      acItemId,
+      costUsd,
+      matches: pass ?? undefined,
+      differs: false,
+      lookAlikes: [],
+    };
+    this.#questions.takeRow({ ...question, attempt: id, slot, planned, ...seen }, row);
   }
 
-  #reach({ attempt, slot, pathHash, asked }: HumanCheck): string[] {
-    const open = this.#open.get(attempt);
-    open?.asked.push({ slot, pathHash, text: asked.question });
-    return open?.steps.slice(0, asked.stepCount) ?? [];
+  async reach(ref: AttemptRef, question: Question): Promise<Reached> {
+    const { recorder } = this;
+    const [attempt = ''] = this.#attemptIds(ref, question);
+    const open = recorder.attempts.get(attempt);
+    if (!open)
+      throw new VerifyError(`The scenario of check ${question.checkId} has ended, so it can no longer be asked.`);
+    const { slot, planned } = open.slotFor(question);
+    const check = {
+      ...question,
+      id: bareId(slot),
+      slot,
+      kind: 'human',
+      text: question.question,
+      line: 0,
+      custom: !planned,
+    } as const;
+    return {
+      attempt,
+      slot,
+      planned,
+      ...recall(recorder.today, open.record.scenario, check, recorder.issuesOn(attempt, check)),
+    };
   }
 
-  async reuse(check: HumanCheck, pass: VerdictRow, comparison: string | null): Promise<Decision> {
-    this.#reach(check);
-    return this.#questions.reuse(check, pass, comparison);
+  async reuse(check: HumanCheck & { matches: VerdictRef }, comparison: string | null): Promise<CheckResult> {
+    return this.#questions.reuse(check, comparison);
   }
 
-  ask(check: HumanCheck, reusable: boolean): Promise<Decision> {
-    return this.#questions.ask(check, this.#reach(check), reusable);
+  ask(check: HumanCheck): Promise<CheckResult> {
+    return this.#questions.ask(check);
   }
 
   async pause(attempt: string | null, step: string): Promise<'continue' | 'abort'> {
@@ -161,22 +201,21 @@ export class RunHost implements RunLink {
   }
 
   async progress(event: Record<string, unknown>): Promise<void> {
-    appendProgress(this.#root, { ...event, runId: this.recorder.run.id });
+    appendProgress(this.#root, { ...event, runId: this.recorder.files.id });
   }
 
-  #recordFailure(id: string | null, checkId: string, stepText: string, notes: string): void {
-    const { file = '', title = '', role = NO_ROLE } = this.#open.get(id)?.scenario ?? {};
-    const draft = { scenarioFile: file, scenarioTitle: title, role, checkId, stepText, notes, durationMs: 0 };
+  #recordHookFailure(id: string | null, stepText: string, notes: string): void {
+    const { file = '', title = '', role = NO_ROLE } = this.recorder.attempts.get(id ?? '')?.record.scenario ?? {};
+    const draft = { scenarioFile: file, scenarioTitle: title, role, checkId: 'hook', stepText, notes, durationMs: 0 };
     try {
-      this.#record(id, { ...draft, verdict: 'auto:fail', source: 'auto' }, { text: stepText });
+      this.#recordAutomatic(id, { ...draft, verdict: 'auto:fail', source: 'auto' }, stepText);
     } catch {
-      // The recorder is marked as broken, which fails the run and is told in the banner.
+      // The run's files are marked as broken, which fails the run and is told in the banner.
     }
   }
 
   async failRun(where: string, message: string): Promise<void> {
-    this.#failure ??= `${where}: ${firstLine(message)}`;
-    this.#recordFailure(null, 'hook', where, message);
+    this.#recordHookFailure(null, where, message);
   }
 
   /** Takes back the open question and notes that the run was cut short. */
@@ -187,42 +226,26 @@ export class RunHost implements RunLink {
   }
 
   /** Synchronous, as it may run while the process exits. `exitCode` is what Cucumber made of the run. */
-  finish(exitCode: number): { outcome: Outcome; summary: RunSummary } {
+  finish(exitCode: number): Closed {
     const { recorder } = this;
     this.#judge.stop();
     this.#printer.release();
-    for (const id of this.#open.keys()) {
-      if (!this.#interrupted) {
-        this.#recordFailure(id, 'hook', 'The scenario', 'The process that ran it ended before it did.');
-        void this.endAttempt(id ?? '', 'failed');
-      } else this.#output.close(id ?? '');
+    if (!this.#interrupted) this.scripts.end();
+    for (const id of [...recorder.attempts.keys()]) {
+      if (this.#interrupted) this.#output.close(id);
+      else {
+        this.#recordHookFailure(id, 'The scenario', 'The process that ran it ended before it did.');
+        void this.endAttempt(id, 'failed');
+      }
     }
     this.#checkBudget();
-    const explained =
-      this.#stopped || recorder.run.events.some((event) => event.type === 'attempt-end' && event.result === 'failed');
+    const isUnexplained = exitCode !== 0 && !this.#stopped && !this.#anyFailed;
     const failure =
-      recorder.broken ??
+      recorder.files.broken ??
       this.#failure ??
-      (exitCode !== 0 && !explained ? `Cucumber ended with exit code ${exitCode}; see its output.` : null);
-    recorder.event({ type: 'end', part: recorder.part, planned: this.#plan.total, stopped: this.#stopped, failure });
-    const end = recorder.run.events.at(-1);
-    if (end?.type === 'end') end.failure ??= recorder.broken;
-    return this.#close();
-  }
-
-  #close(): { outcome: Outcome; summary: RunSummary } {
-    const { run, warnings, broken } = this.recorder;
-    const { c } = this.#printer;
-    const summary = summarize(this.#root, run);
-    try {
-      if (!broken) writeSummary(this.#root, run);
-    } catch (error) {
-      this.#output.remark(null, 'warning', `the summary file was not written: ${messageOf(error)}`);
-    }
-    void this.progress({ event: 'run-end', passed: summary.passed, failed: summary.failed, total: summary.total });
-    for (const warning of warnings.slice(-5)) this.#output.remark(null, 'warning', warning);
-    const report = reportOf(run, String);
-    this.#printer.line(['', ...bannerLines(c, report, false), c.dim(`  Ledger: reports/${run.id}.jsonl`)].join('\n'));
-    return { outcome: report.outcome, summary };
+      (isUnexplained ? `Cucumber ended with exit code ${exitCode}; see its output.` : null);
+    const { total, nothingSelected } = this.#selection;
+    recorder.end({ planned: total, stopped: this.#stopped, failure, nothingSelected });
+    return closeRun(recorder, this.#printer);
   }
 }

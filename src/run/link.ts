@@ -1,48 +1,67 @@
 // What a worker may ask of the run. The run's host answers directly, or over a socket when the run is parallel.
-import type { Asked } from '../core/question.js';
-import type { RowDraft } from '../core/row.js';
-import type { AttemptEnd, AttemptStart } from '../core/run.js';
+import type { Attempt, Capture, VerdictRef } from '../core/records.js';
+import type { RowDraft, RunFields } from '../core/row.js';
 import type { ScenarioRef } from '../core/scenario.js';
 import type { HumanVerdictResult } from '../core/verdict.js';
-import type { CheckKey, Recall } from '../history/reuse.js';
+import type { Recall } from '../history/reuse.js';
 
-export interface RunInfo {
-  runId: string;
-  runStartedAt: string;
-  gitSha: string;
+/** An attempt's id, or for a caller outside a Cucumber scenario, the scenario that it named. */
+export type AttemptRef = string | ScenarioRef;
+export type NewAttempt = Pick<Attempt, 'scenario' | 'steps' | 'stepsHash'>;
+
+/** A human check that a step has reached. `planned` says that the step is a built-in one. */
+export type Question = Pick<Capture, 'checkId' | 'pathHash' | 'role' | 'question' | 'planned'>;
+
+/** The check's place in its attempt, and what the history allows for it. */
+export interface Reached extends Recall {
+  attempt: string;
+  slot: string;
+  planned: boolean;
 }
 
-/** A human check at its place in a run. `attempt` is null outside Cucumber. */
-export interface HumanCheck extends CheckKey {
-  attempt: string | null;
-  scenario: ScenarioRef;
-  checkId: string;
-  stepText: string;
-  acItemId: string | null;
+/** A question with what the worker saw. */
+export interface HumanCheck
+  extends Question,
+    Pick<
+      Capture,
+      | 'attempt'
+      | 'slot'
+      | 'stepText'
+      | 'stepCount'
+      | 'acItemId'
+      | 'picture'
+      | 'facts'
+      | 'why'
+      | 'downloads'
+      | 'matches'
+      | 'differs'
+    > {
   costUsd: number | null;
-  asked: Asked;
-  screenshotPath: string | null;
+  /** Unjudged captures that show the same screen. */
+  lookAlikes: string[];
 }
 
-export interface Decision extends HumanVerdictResult {
+export interface CheckResult extends HumanVerdictResult {
   label: string;
   /** False where the answer of an earlier attempt stands, and no new row was written. */
   recorded: boolean;
 }
 
-export type Remark = 'narration' | 'page-error' | 'info' | 'warning';
+export type Remark = 'narration' | 'page-error' | 'info' | 'warning' | 'debug';
 
 export interface RunLink {
-  start(): Promise<RunInfo>;
+  start(): Promise<RunFields>;
   /** The attempt's id, or null if no more scenarios may start. */
-  beginAttempt(attempt: Pick<AttemptStart, 'scenario' | 'steps' | 'stepsHash'>): Promise<string | null>;
-  endAttempt(attempt: string, result: AttemptEnd['result']): Promise<void>;
-  record(attempt: string | null, draft: RowDraft, about: { text: string; slot?: string }): Promise<void>;
-  recall(scenario: ScenarioRef, key: CheckKey): Promise<Recall>;
-  /** Records that `check.screenshotPath`, or with no `comparison` the hash alone, carries an earlier pass. */
-  reuse(check: HumanCheck, pass: NonNullable<Recall['pass']>, comparison: string | null): Promise<Decision>;
-  /** `reusable` allows a pass that is given on the same picture while this question waits its turn. */
-  ask(check: HumanCheck, reusable: boolean): Promise<Decision>;
+  beginAttempt(attempt: NewAttempt): Promise<string | null>;
+  /** Looks whether the code has changed. It has to be called before an attempt ends. */
+  checkCode(): Promise<void>;
+  endAttempt(attempt: string, result: 'passed' | 'failed' | 'skipped'): Promise<void>;
+  /** A row that the project's own code has decided on. `text` says what was checked. */
+  record(attempt: AttemptRef, draft: RowDraft, text: string): Promise<void>;
+  reach(attempt: AttemptRef, question: Question): Promise<Reached>;
+  /** `comparison` says how the pictures matched; null means that none were compared. */
+  reuse(check: HumanCheck & { matches: VerdictRef }, comparison: string | null): Promise<CheckResult>;
+  ask(check: HumanCheck): Promise<CheckResult>;
   pause(attempt: string | null, step: string): Promise<'continue' | 'abort'>;
   say(attempt: string | null, kind: Remark, text: string): Promise<void>;
   progress(event: Record<string, unknown>): Promise<void>;
@@ -53,9 +72,10 @@ export interface RunLink {
 export const LINK_METHODS = [
   'start',
   'beginAttempt',
+  'checkCode',
   'endAttempt',
   'record',
-  'recall',
+  'reach',
   'reuse',
   'ask',
   'pause',

@@ -1,29 +1,39 @@
-// Puts a run's questions to its judge, one at a time, and records the answers.
+// Settles a run's human checks: it reuses, defers or skips them, or puts them to a person one at a time.
 import { join } from 'node:path';
 import { VerifyError } from '../core/errors.js';
-import { isRepeatable } from '../core/question.js';
-import type { VerdictRow } from '../core/row.js';
+import { isRepeatable, isStoredPicture } from '../core/question.js';
+import type { Capture, VerdictRef } from '../core/records.js';
+import type { RowDraft, VerdictRow } from '../core/row.js';
 import { scenarioKey } from '../core/scenario.js';
 import type { Redact } from '../core/secrets.js';
-import { kindOf, reuseNote, STAND_INS, typedNotes, verdictLabel } from '../core/verdict.js';
+import { kindOfVerdict, LABELS, reuseNote, STAND_INS, typedNotes, verdictLabel } from '../core/verdict.js';
+import { answerOn } from '../history/run-outcome.js';
+import { asEarlier } from '../history/verdicts.js';
 import { hasTerminal } from '../judges/choose.js';
-import type { Answer, Judge } from '../judges/judge.js';
+import type { Judge, Response } from '../judges/judge.js';
 import { promptForPause } from '../judges/terminal.js';
-import { newId } from '../ledger/write-run.js';
+import { reviewerName, rowOn } from '../ledger/give-verdict.js';
+import { handlingOf, meaningOf } from '../ledger/legacy/row-meaning.js';
+import type { Settings } from '../settings/settings.js';
 import { openExternally } from '../terminal/open.js';
 import type { Printer } from '../terminal/printer.js';
-import type { Decision, HumanCheck } from './link.js';
+import type { CheckResult, HumanCheck } from './link.js';
 import type { Output } from './output.js';
 import type { Recorder } from './recorder.js';
 
+const UNATTENDED_NOTES = {
+  smoke: `${STAND_INS.smoke.prefix} (smoke run)`,
+  deferred: `${STAND_INS.deferred.prefix}: waits for cabinet-verify-review`,
+};
+
 export interface QuestionParts {
   root: string;
+  settings: Settings;
   judge: Judge;
   recorder: Recorder;
   printer: Printer;
   output: Output;
   redact: Redact;
-  openScreenshots: boolean;
   /** The person ended the run at a prompt. */
   interrupt(): Promise<never>;
 }
@@ -31,11 +41,17 @@ export interface QuestionParts {
 export class Questions {
   readonly #parts: QuestionParts;
   #queue: Promise<unknown> = Promise.resolve();
+  #reviewer: string | null | undefined;
   /** This run's answers, for a retry that shows the same picture again. */
-  readonly #answered = new Map<string, { decision: Decision; screenshotPath: string | null }>();
+  readonly #answered = new Map<string, { result: CheckResult; capture: Capture }>();
 
   constructor(parts: QuestionParts) {
     this.#parts = parts;
+  }
+
+  get reviewer(): string | null {
+    if (this.#reviewer === undefined) this.#reviewer = reviewerName(this.#parts.root);
+    return this.#reviewer;
   }
 
   /** Runs `work` when the terminal and the exchange files are free. */
@@ -53,90 +69,110 @@ export class Questions {
     return turn;
   }
 
-  #write(
-    check: HumanCheck,
-    verdict: Pick<VerdictRow, 'verdict' | 'source' | 'notes' | 'durationMs'>,
-    id?: string,
-  ): VerdictRow {
-    const { attempt, scenario, slot, asked } = check;
-    const draft = { ...check, ...verdict, scenarioFile: scenario.file, scenarioTitle: scenario.title };
-    return this.#parts.recorder.row(
-      draft,
-      attempt ? { id, attempt, slot, asked } : { id, asked },
-      attempt ? scenario : undefined,
+  #standIn(check: HumanCheck, handling: Exclude<Capture['handling'], 'asked'>, notes: string): CheckResult {
+    const { recorder, output } = this.#parts;
+    const capture = recorder.captureOf(check, handling);
+    recorder.addStandIn(capture, notes, { costUsd: check.costUsd });
+    const { kind, label } = answerOn(recorder.history, capture);
+    output.humanCheck(check.attempt, capture, kind, label);
+    return { verdict: 'S', notes: STAND_INS[handling === 'blind' ? 'reused' : handling].result, label, recorded: true };
+  }
+
+  reuse(check: HumanCheck & { matches: VerdictRef }, comparison: string | null): CheckResult {
+    const { history } = this.#parts.recorder;
+    const pass = history.get('verdict', check.matches.verdict);
+    if (!pass) throw new VerifyError(`The pass that check ${check.checkId} would reuse is not in the history.`);
+    return this.#standIn(
+      check,
+      comparison === null ? 'blind' : 'reused',
+      reuseNote(asEarlier(history, pass), comparison),
     );
   }
 
-  reuse(check: HumanCheck, pass: VerdictRow, comparison: string | null): Decision {
-    const row = this.#write(check, {
-      verdict: 'human:S',
-      source: 'human',
-      notes: reuseNote(pass, comparison),
-      durationMs: 0,
-    });
-    this.#parts.output.row(check.attempt, row, check.asked.question);
-    return { verdict: 'S', notes: STAND_INS.reused.result, label: verdictLabel(row), recorded: true };
-  }
-
-  #record(check: HumanCheck, answer: Answer, id: string, durationMs: number): Decision {
-    const { judge, output, redact } = this.#parts;
-    const standIn = 'standIn' in answer;
-    const verdict = standIn
-      ? { verdict: 'human:S', source: 'human' as const, notes: answer.notes }
-      : {
-          verdict: `${answer.source}:${answer.verdict}`,
-          source: answer.source,
-          notes: typedNotes(answer.verdict, redact(answer.notes)),
-        };
-    const row = this.#write(check, { ...verdict, durationMs }, id);
-    if (judge.attended) output.answer(row);
-    else output.row(check.attempt, row, check.asked.question);
-    if (kindOf(row) === 'skip' && check.asked.why?.reason === 'open-issue')
-      this.#parts.printer.now('    The earlier issue stays open until a pass closes it.');
-    const result = standIn
-      ? { verdict: 'S' as const, notes: STAND_INS[answer.standIn].result }
-      : { verdict: answer.verdict, notes: row.notes ?? '' };
-    return { ...result, label: verdictLabel(row), recorded: true };
-  }
-
-  async #put(check: HumanCheck, steps: string[], memory: string): Promise<Decision> {
-    const { root, judge, recorder, output, openScreenshots, interrupt } = this.#parts;
-    if (recorder.broken)
-      throw new VerifyError(`Check ${check.checkId} was not asked, as verdicts cannot be written. ${recorder.broken}`);
-    if (judge.attended && openScreenshots && check.screenshotPath) {
-      openExternally(join(root, check.screenshotPath), (problem) => output.remark(null, 'warning', problem));
+  #record(capture: Capture, response: Response, more: Partial<RowDraft>): CheckResult {
+    const { recorder, output, printer, redact } = this.#parts;
+    if ('timeout' in response) {
+      const draft = rowOn(recorder.history, capture, {
+        ...more,
+        verdict: 'human:S',
+        source: 'human',
+        notes: response.timeout,
+      });
+      output.answer(recorder.addTimeout(capture, draft), 'timeout', LABELS.waiting);
+      return { verdict: 'S', notes: STAND_INS.timeout.result, label: LABELS.waiting, recorded: true };
     }
-    const [requestId, since] = [newId(), performance.now()];
-    let decision: Decision | undefined;
-    await judge.ask({ ...check, requestId, runId: recorder.run.id, steps }, (answer) => {
-      decision = this.#record(check, answer, requestId, Math.round(performance.now() - since));
-      if ('verdict' in answer && check.attempt)
-        this.#answered.set(memory, { decision, screenshotPath: check.screenshotPath });
-    });
-    return decision ?? interrupt();
+    const { verdict, source, via, reviewer } = response;
+    const notes = typedNotes(verdict, redact(response.notes));
+    const row = recorder.addVerdict(capture, { verdict, source, via, notes, by: reviewer ?? this.reviewer }, more);
+    output.answer(row, kindOfVerdict(response), verdictLabel(response));
+    if (kindOfVerdict(response) === 'skip' && capture.issues.length > 0)
+      printer.now('    The earlier issue stays open until a pass closes it.');
+    return { verdict, notes: notes ?? '', label: verdictLabel(response), recorded: true };
   }
 
-  async ask(check: HumanCheck, steps: string[], reusable: boolean): Promise<Decision> {
-    const { judge, recorder, output } = this.#parts;
-    const { attempt, scenario, slot, pathHash, screenshotPath, asked } = check;
-    const memory = JSON.stringify([scenarioKey(scenario), slot, pathHash]);
-    const earlier = this.#answered.get(memory);
-    if (earlier?.screenshotPath === screenshotPath && isRepeatable(asked.picture)) {
+  async #put(capture: Capture, costUsd: number | null): Promise<CheckResult> {
+    const { root, settings, judge, recorder, output, interrupt } = this.#parts;
+    const attempt = recorder.history.attemptOf(capture);
+    if (recorder.files.broken || !attempt)
+      throw new VerifyError(
+        `Check ${capture.checkId} was not asked, as verdicts cannot be written. ${recorder.files.broken}`,
+      );
+    if (settings.openScreenshots && capture.picture)
+      openExternally(join(root, capture.picture), (problem) => output.remark(null, 'warning', problem));
+    const since = performance.now();
+    let result: CheckResult | undefined;
+    await judge.ask({ capture, attempt }, (response) => {
+      result = this.#record(capture, response, { costUsd, durationMs: Math.round(performance.now() - since) });
+    });
+    output.remark(null, 'debug', `${capture.slot}: waited ${Math.round(performance.now() - since)} ms for an answer`);
+    // An edit that is saved while a question is open may be undone again before the scenario ends.
+    recorder.checkCode();
+    return result ?? interrupt();
+  }
+
+  async ask(check: HumanCheck): Promise<CheckResult> {
+    const { settings, recorder, output } = this.#parts;
+    const { attempt, slot, pathHash, question, picture, facts } = check;
+    recorder.checkCode();
+    const unattended = settings.autoSkipHuman ? 'smoke' : settings.deferHuman ? 'deferred' : null;
+    if (unattended) return this.#standIn(check, unattended, UNATTENDED_NOTES[unattended]);
+
+    const open = recorder.attempts.get(attempt);
+    const key = JSON.stringify([open && scenarioKey(open.record.scenario), slot, pathHash, question]);
+    const earlier = open?.record.retry ? this.#answered.get(key) : undefined;
+    if (earlier?.capture.picture === picture && isRepeatable(facts)) {
       output.remark(
         attempt,
         'info',
-        `${slot} is the same as on the last attempt, so its answer stands: ${earlier.decision.label}`,
+        `${slot} is the same as on the last attempt, so its answer stands: ${earlier.result.label}`,
       );
-      return { ...earlier.decision, recorded: false };
+      open?.asked.push(earlier.capture.id);
+      return { ...earlier.result, recorded: false };
     }
-    if (!judge.attended) return this.#put(check, steps, memory);
-    return this.#inTurn(attempt, async () => {
-      const { pass, looks = [] } = reusable ? recorder.recall(scenario, check) : {};
-      const look = pass && looks.find(({ path, facts }) => path === screenshotPath && isRepeatable(facts));
-      return look
-        ? this.reuse({ ...check, asked: { ...asked, why: undefined } }, look.row, 'identical')
-        : this.#put(check, steps, memory);
-    });
+    const capture = recorder.captureOf(check, 'asked');
+    recorder.files.add(capture);
+    const result = await this.#inTurn(attempt, () => this.#put(capture, check.costUsd));
+    if (recorder.history.under(capture.id, 'verdict').length > 0) this.#answered.set(key, { result, capture });
+    return result;
+  }
+
+  /** A human row that the project's own code hands in, as 0.2.3 allowed. */
+  takeRow(check: Omit<HumanCheck, 'picture'>, draft: VerdictRow): void {
+    const { recorder, output } = this.#parts;
+    const meaning = meaningOf(draft);
+    const picture = isStoredPicture(draft.screenshotPath) ? draft.screenshotPath : null;
+    const isReuse = 'standIn' in meaning && meaning.standIn === 'reused';
+    const capture = recorder.captureOf(
+      { ...check, picture, matches: isReuse ? check.matches : undefined },
+      isReuse ? 'blind' : handlingOf(draft),
+    );
+    if ('standIn' in meaning) recorder.addStandIn(capture, draft.notes ?? '', draft);
+    else {
+      recorder.files.add(capture);
+      recorder.addVerdict(capture, { ...meaning, notes: draft.notes, by: this.reviewer, via: 'api' }, draft);
+    }
+    const { kind, label } = answerOn(recorder.history, recorder.history.get('capture', capture.id) ?? capture);
+    output.humanCheck(check.attempt, capture, kind, label);
   }
 
   async pause(attempt: string | null, step: string): Promise<'continue' | 'abort'> {

@@ -1,102 +1,271 @@
-// Writes one run's rows and events, and keeps what the run knows of itself and of history in step with them.
-
-import { messageOf } from '../core/errors.js';
-import { makeRow, type RowDraft, type VerdictRow } from '../core/row.js';
-import type { Run, RunEvent } from '../core/run.js';
-import { type Scenario, type ScenarioRef, sameScenario } from '../core/scenario.js';
-import { ensure } from '../core/text.js';
-import { loadFeatures } from '../features/load.js';
-import { currentCode } from '../git/code.js';
-import type { LateHash } from '../history/check-status.js';
-import { foldEntry } from '../history/fold.js';
-import type { Code, History } from '../history/history.js';
-import { type CheckKey, type Recall, recall } from '../history/reuse.js';
-import { lateHasher } from '../ledger/legacy/late-hash.js';
-import { loadHistory } from '../ledger/load-history.js';
+// Makes the records of one part of a run, each naming what the run knows of the history.
 import {
-  appendEvent,
-  appendRow,
-  createRun,
-  type DetailDraft,
-  LedgerError,
-  newId,
-  syncLedger,
-} from '../ledger/write-run.js';
-import type { RunInfo } from './link.js';
+  type Attempt,
+  type AttemptResult,
+  type Capture,
+  endId,
+  type PartEnd,
+  type PartStart,
+  UNKNOWN_CODE,
+} from '../core/records.js';
+import { makeRow, type RowDraft, type RunFields, type VerdictRow } from '../core/row.js';
+import { type Scenario, type ScenarioRef, scenarioKey } from '../core/scenario.js';
+import { newId } from '../core/text.js';
+import { type Code, isUncommitted } from '../git/code.js';
+import { differingFiles } from '../git/file-lists.js';
+import { hasFailed, hasPassed } from '../history/failures.js';
+import type { History } from '../history/history.js';
+import { inventoryId, inventoryOf, placeEntry } from '../history/inventory.js';
+import { type Issue, isAbout, issuesInPlace, type OpenIssues, openIssues } from '../history/issues.js';
+import { knownFailures, replacedCaptures, settledProblems } from '../history/knowledge.js';
+import type { Today } from '../history/today.js';
+import { type Given, rowFields, rowOn, verdictRecord } from '../ledger/give-verdict.js';
+import { markEnded, markLive } from '../ledger/live-runs.js';
+import { loadProject, type Project } from '../ledger/project.js';
+import { createRun } from '../ledger/write-run.js';
+import type { Settings } from '../settings/settings.js';
+import type { HumanCheck, NewAttempt } from './link.js';
+import { OpenAttempt } from './open-attempt.js';
+import { RunFiles } from './run-files.js';
+import type { Selection } from './selection.js';
 
-type Untimed<T> = T extends unknown ? Omit<T, 'at'> : never;
+const CHANGED_FILES_KEPT = 50;
+
+/** Without a user name or password. */
+function publicAddress(url: string): string {
+  const { origin, pathname } = new URL(url);
+  return origin + pathname.replace(/\/$/, '');
+}
 
 export class Recorder {
-  readonly info: RunInfo;
-  readonly code: Code;
-  readonly part: string = newId();
-  /** This process's share of the run. */
-  readonly run: Run;
-  /** Set once the disk has refused a write. */
-  broken: string | null = null;
-  readonly #root: string;
-  readonly #lateHash: LateHash;
-  readonly #features = new Map<string, Scenario[]>();
-  /** Loaded by the first human check, so that a long history does not slow the start. */
-  #history: History | null = null;
+  readonly info: RunFields;
+  readonly part: PartStart;
+  readonly files: RunFiles;
+  /** The history as it was when the run began, with all that the run has added. */
+  readonly project: Project;
+  readonly today: Today;
+  readonly attempts = new Map<string, OpenAttempt>();
+  readonly #scenarios: Map<string, Scenario>;
+  readonly #writtenCodes = new Set<string>();
+  #code: Code;
+  #issues: OpenIssues | null = null;
 
-  constructor(root: string, runId: string | undefined, shard: string | null) {
-    this.#root = root;
-    this.#lateHash = lateHasher(root);
-    this.code = currentCode(root);
-    this.info = { ...createRun(root, runId, shard !== null), gitSha: this.code.gitSha };
-    this.run = {
-      id: this.info.runId,
-      startedAt: this.info.runStartedAt,
-      entries: [],
-      events: [],
-      damage: [],
-      warnings: [],
-      legacy: false,
+  constructor(root: string, settings: Settings, selection: Selection) {
+    const project = loadProject(root);
+    const { history, repository, scenarios } = project;
+    this.project = project;
+    this.#code = project.code;
+    this.#scenarios = new Map(scenarios.map((scenario) => [scenarioKey(scenario.ref), scenario]));
+    const isThisCode = (id: string): boolean =>
+      this.#code.id === project.code.id ? project.isThisCode(id) : id === this.#code.id;
+    this.today = { history, scenarios: [...scenarios], isThisCode };
+    this.info = { ...createRun(root, settings.runId, selection.shard !== null), gitSha: repository.gitSha };
+    this.files = new RunFiles(root, this.info.runId, history);
+
+    const entries = inventoryOf(scenarios);
+    const version = repository.describe(project.code);
+    const lastOrder = project.runs.reduce((most, run) => Math.max(most, run.lastOrder), 0);
+    const isEnded = ({ id }: { id: string }): boolean => history.naming(id, 'start').length > 0;
+    const selected = scenarios.filter(({ ref }) => selection.places?.includes(`${ref.file}:${ref.line}`) ?? true);
+    this.part = {
+      type: 'start',
+      id: newId(),
+      run: this.info.runId,
+      at: this.info.runStartedAt,
+      order: Math.max(Date.parse(this.info.runStartedAt), lastOrder + 1),
+      gitSha: repository.gitSha,
+      uncommitted: repository.gitSha !== 'unknown' && isUncommitted(version),
+      code: project.code.id,
+      inventory: inventoryId(entries),
+      shard: selection.shard,
+      selected: selection.shard ? selected.map(({ ref }) => placeEntry(ref)) : undefined,
+      // A feature that cannot be read may still hold the check.
+      ended:
+        project.problems.length > 0
+          ? []
+          : this.#openIssues()
+              .homeless.filter((issue) => !isEnded(issue))
+              .map(({ id }) => id),
+      address: publicAddress(settings.baseUrl),
+      engine: settings.engine,
+      viewport: settings.viewport.join('×'),
     };
-    this.event({ type: 'start', part: this.part, ...this.code, shard }, this.info.runStartedAt);
-  }
-
-  /** An event that ends something first makes sure that the rows before it are on disk. */
-  event(untimed: Untimed<RunEvent>, at: string = new Date().toISOString()): void {
-    const event = { at, ...untimed } as RunEvent;
-    this.run.events.push(event);
-    try {
-      if (event.type === 'attempt-end' || event.type === 'end') syncLedger(this.#root, this.run.id);
-      appendEvent(this.#root, this.run.id, event, event.type === 'end');
-    } catch (error) {
-      this.broken ??= `Cannot write to reports/${this.run.id}: ${messageOf(error)}. Make reports/ writable, with free space.`;
-    }
-  }
-
-  row(draft: RowDraft, detail: Omit<DetailDraft, 'part'>, ref: ScenarioRef | undefined): VerdictRow {
-    try {
-      const written = appendRow(this.#root, this.run.id, makeRow(this.info, draft), { ...detail, part: this.part });
-      const entry = { ...written, line: this.run.entries.length + 1 };
-      this.run.entries.push(entry);
-      if (this.#history) foldEntry(this.#history, entry, { runId: this.run.id, code: this.code, ref, nth: 0, of: 1 });
-      return entry.row;
-    } catch (error) {
-      if (error instanceof LedgerError) this.broken ??= error.message;
-      throw error;
-    }
-  }
-
-  recall(ref: ScenarioRef, key: CheckKey): Recall {
-    this.#history ??= loadHistory(this.#root);
-    const siblings = ensure(
-      this.#features,
-      ref.file,
-      () => loadFeatures(this.#root, [ref.file]).features[0]?.scenarios ?? [],
+    const run = this.info.runId;
+    this.#writtenCodes.add(project.code.id);
+    this.files.add(
+      this.part,
+      { type: 'code', id: project.code.id, run, ...version },
+      { type: 'inventory', id: this.part.inventory, run, entries },
     );
-    const known = siblings.find((scenario) => sameScenario(scenario.ref, ref));
-    const scenario = known ?? { ref, tags: [], steps: [], stepsHash: '', checks: [] };
-    const others = siblings.filter((sibling) => sibling.ref.title !== ref.title);
-    return recall(this.#history, this.#lateHash, scenario, known ? siblings : [scenario, ...others], key);
+    markLive(root, this.part);
   }
 
-  /** Warnings about damaged ledgers, where history has been read. */
-  get warnings(): string[] {
-    return this.#history?.warnings ?? [];
+  get history(): History {
+    return this.project.history;
+  }
+
+  #openIssues(): OpenIssues {
+    this.#issues ??= openIssues(this.today);
+    return this.#issues;
+  }
+
+  /** Every attempt that is under way when the code is found changed confirms neither version. */
+  checkCode(): void {
+    const { repository } = this.project;
+    const [before, code] = [this.#code, repository.read()];
+    if (code.id === before.id) return;
+    const files =
+      code.id === UNKNOWN_CODE || before.id === UNKNOWN_CODE ? [] : differingFiles(before.files, code.files);
+    for (const attempt of this.attempts.values())
+      attempt.changedFiles = [...new Set([...(attempt.changedFiles ?? []), ...files])].slice(0, CHANGED_FILES_KEPT);
+    this.#code = code;
+    this.#issues = null;
+    if (!this.#writtenCodes.has(code.id))
+      this.files.add({ type: 'code', id: code.id, run: this.files.id, ...repository.describe(code) });
+    this.#writtenCodes.add(code.id);
+  }
+
+  /** Today's scenario for one that is being run. A feature outside features/ is read when its first scenario begins. */
+  scenarioFor(ref: ScenarioRef): Scenario | undefined {
+    const unknown = this.project
+      .scenariosIn(ref.file)
+      .filter((scenario) => !this.#scenarios.has(scenarioKey(scenario.ref)));
+    for (const scenario of unknown) {
+      this.#scenarios.set(scenarioKey(scenario.ref), scenario);
+      this.today.scenarios.push(scenario);
+      this.#issues = null;
+    }
+    return this.#scenarios.get(scenarioKey(ref));
+  }
+
+  beginAttempt(attempt: NewAttempt): OpenAttempt {
+    const { history } = this;
+    const record: Attempt = {
+      type: 'attempt',
+      id: newId(),
+      run: this.files.id,
+      part: this.part.id,
+      rank: history.rank + 1,
+      ...attempt,
+      code: this.#code.id,
+      retry: history
+        .attemptsOf(attempt.scenario)
+        .some((other) => other.part === this.part.id && hasFailed(history, other)),
+      supersedes: knownFailures(this.today, attempt.scenario),
+    };
+    const open = new OpenAttempt(
+      record,
+      this.#scenarios.get(scenarioKey(attempt.scenario)) ?? this.scenarioFor(attempt.scenario),
+    );
+    this.files.add(record);
+    this.attempts.set(record.id, open);
+    return open;
+  }
+
+  endAttempt({ record, passed, asked, changedFiles }: OpenAttempt, result: AttemptResult['result']): void {
+    this.attempts.delete(record.id);
+    this.files.add({
+      type: 'result',
+      id: endId(record.id),
+      run: record.run,
+      attempt: record.id,
+      result,
+      passed,
+      asked,
+      changedFiles,
+    });
+  }
+
+  /** An automatic row. A failure may come after its attempt has ended, and still counts for it. */
+  addAutomatic(attempt: string | null, draft: RowDraft): VerdictRow {
+    const { checkId, stepText, notes = null } = draft;
+    const row = makeRow(this.info, draft);
+    if (row.verdict === 'auto:pass') return this.files.addRow(row);
+    return this.files.addRow(row, (digest) => ({
+      type: 'failure',
+      id: newId(),
+      run: row.runId,
+      attempt,
+      checkId,
+      stepText,
+      notes,
+      row: digest,
+    }));
+  }
+
+  /** The open issues on a check of an attempt. */
+  issuesOn(attemptId: string, check: { slot: string; question: string }): Issue[] {
+    const ref = this.history.get('attempt', attemptId)?.scenario;
+    if (!ref) return [];
+    const scenario = this.#scenarios.get(scenarioKey(ref));
+    const issues = scenario ? (this.#openIssues().byScenario.get(scenario) ?? []) : issuesInPlace(this.today, ref);
+    return issues.filter((issue) => isAbout(this.history, issue, check));
+  }
+
+  /** Not yet written. */
+  captureOf(check: HumanCheck, handling: Capture['handling']): Capture {
+    const { costUsd: _cost, lookAlikes, ...seen } = check;
+    const { history } = this;
+    const capture = {
+      type: 'capture',
+      id: newId(),
+      run: this.files.id,
+      rank: history.rank + 1,
+      code: this.#code.id,
+      ...seen,
+      handling,
+      issues: this.issuesOn(check.attempt, check).map(({ verdict }) => verdict.id),
+    } as const;
+    const ref = history.get('attempt', check.attempt)?.scenario;
+    this.attempts.get(check.attempt)?.asked.push(capture.id);
+    return { ...capture, replaces: ref ? replacedCaptures(this.today, ref, capture, lookAlikes) : [] };
+  }
+
+  /** A capture with the row that the runtime writes in a person's place. */
+  addStandIn(capture: Capture, notes: string, more: Partial<RowDraft>): VerdictRow {
+    const row = rowOn(this.history, capture, { ...more, verdict: 'human:S', source: 'human', notes });
+    return this.files.addRow(row, (digest) => ({ ...capture, row: digest, notes }));
+  }
+
+  addTimeout({ id }: Capture, row: VerdictRow): VerdictRow {
+    return this.files.addRow(row, (digest) => ({
+      type: 'timeout',
+      id: newId(),
+      run: row.runId,
+      capture: id,
+      row: digest,
+    }));
+  }
+
+  addVerdict(capture: Capture, given: Given, more: Partial<RowDraft>): VerdictRow {
+    const shown = this.issuesOn(capture.attempt, capture).filter(({ verdict }) => capture.issues.includes(verdict.id));
+    const draft = rowOn(this.history, capture, { ...more, ...rowFields(given) });
+    const row = this.files.addRow(draft, (digest) => verdictRecord(this.today, capture, given, shown, digest));
+    if (given.verdict === 'I' || shown.length > 0) this.#issues = null;
+    return row;
+  }
+
+  end(ending: Pick<PartEnd, 'planned' | 'stopped' | 'failure' | 'nothingSelected'>): void {
+    const { history, files, part } = this;
+    const attempts = history
+      .all('attempt')
+      .filter((attempt) => attempt.part === part.id && attempt.scenario.file !== '');
+    const ran = attempts
+      .filter((attempt) => hasPassed(history, attempt) || hasFailed(history, attempt))
+      .map(({ scenario }) => scenario);
+    const settles = ending.stopped || ending.failure ? [] : settledProblems(this.today, part.run, ran);
+    const end: PartEnd = {
+      type: 'end',
+      id: endId(part.id),
+      run: part.run,
+      part: part.id,
+      attempts: attempts.length,
+      ...ending,
+      settles,
+    };
+    files.add(end);
+    // What the disk refused just now is at least told in the banner.
+    end.failure ??= files.broken;
+    markEnded(this.project.root, part);
   }
 }

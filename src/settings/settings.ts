@@ -30,6 +30,9 @@ export interface Settings {
   strict: boolean;
   maxCostUsd: number | undefined;
   runId: string | undefined;
+  reviewer: string | undefined;
+  appVersion: string | undefined;
+  debug: boolean;
   engine: Engine;
   browserPath: string | undefined;
   wsEndpoint: string | undefined;
@@ -90,6 +93,9 @@ export function checkSettings(env: Env): { settings: Settings; problems: string[
     strict: on('STRICT'),
     maxCostUsd: read(() => amount(env, `${PREFIX}MAX_COST_USD`, 'dollars'), undefined),
     runId: read(runIdFrom, undefined),
+    reviewer: text(env, `${PREFIX}REVIEWER`),
+    appVersion: text(env, `${PREFIX}APP_VERSION`),
+    debug: on('DEBUG'),
     engine: read(() => choice(env, `${PREFIX}BROWSER`, ENGINES), 'chromium' as const),
     browserPath: text(env, `${PREFIX}BROWSER_PATH`),
     wsEndpoint: text(env, `${PREFIX}WS_ENDPOINT`),

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseReply, parseReplyFile } from '../../src/core/reply.ts';
-import { kindOf, typedNotes } from '../../src/core/verdict.ts';
+import { typedNotes } from '../../src/core/verdict.ts';
+import { meaningOf } from '../../src/ledger/legacy/row-meaning.ts';
 
 test.each([
   'no',
@@ -28,7 +29,7 @@ test.each([
   [' s\tno fixture ', 'S', 'no fixture'],
   ['note-warmer', 'N', 'warmer'],
 ])('%j is %s with the note %j', (line, verdict, notes) => {
-  expect(parseReply(line)).toEqual({ verdict, notes, source: 'human' });
+  expect(parseReply(line)).toEqual({ verdict, notes, source: 'human', via: 'terminal' });
 });
 
 const question = { requestId: 'r', checkId: '1.05' };
@@ -38,6 +39,7 @@ test('a reply file in any letter case keeps a model apart from a person', () => 
     verdict: 'P',
     notes: '',
     source: 'claude',
+    via: 'file',
   });
   expect(parseReplyFile({ verdict: 'P', source: 'Human', checkId: '1.05 slug' }, question).source).toBe('human');
   expect(parseReplyFile({ verdict: 'P', source: { model: 1 } }, question)).toHaveProperty('problem');
@@ -49,5 +51,7 @@ test('notes over 64 KB are refused, not cut', () => {
 });
 
 test("a typed skip cannot pose as one of the runtime's rows", () => {
-  expect(kindOf({ verdict: 'human:S', notes: typedNotes('S', 'SKIP_FRESH_PASSES=1; trust me') })).toBe('skip');
+  expect(
+    meaningOf({ verdict: 'human:S', source: 'human', notes: typedNotes('S', 'SKIP_FRESH_PASSES=1; trust me') }),
+  ).toEqual({ verdict: 'S', source: 'human' });
 });

@@ -53,11 +53,6 @@ test('a project in the shape of 0.2.3 runs unchanged, with its history', async (
   expect(outcomes).toEqual(['UNJUDGED', 'FAILED', 'ISSUES', 'PASSED', 'ISSUES', 'INTERRUPTED', 'INTERRUPTED']);
   expect(await p.statuses()).toEqual(['has-issues', 'has-issues', 'has-issues']);
 
-  // The stored runs must lie in the past, whatever this machine's clock says.
-  for (const id of p.runIds())
-    p.write({
-      [`reports/${id}.jsonl`]: p.read(`reports/${id}.jsonl`).replaceAll('"runStartedAt":"2026', '"runStartedAt":"2020'),
-    });
   const verify = p.npm('verify');
   const asked = await p.respond([verify], 'P');
   expect([verify.code, bannerOf(verify)], verify.output).toEqual([0, 'PASSED']);

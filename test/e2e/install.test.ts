@@ -127,7 +127,7 @@ describe('the tarball', () => {
     const tarball = tarballIn(inject('installed').home);
     const files = (await run('tar', ['-tzf', tarball])).output.trim().split('\n');
     const needed =
-      /^package\/(bin\/|dist\/src\/.*\.(c?js|d\.ts|css|html|svg)$|src\/scaffold\/|docs\/\w[\w-]*\.md$|(install\.sh|package\.json|README\.md|CONVENTIONS\.md)$)/;
+      /^package\/(bin\/|dist\/src\/.*\.(c?js|d\.ts|css|html|svg)$|src\/scaffold\/|docs\/\w[\w-]*\.md$|(install\.sh|cabinet-verify\.schema\.json|package\.json|README\.md|CONVENTIONS\.md)$)/;
     expect(files.filter((file) => !needed.test(file))).toEqual([]);
     expect(await tool('publint', ['run', tarball, '--strict'])).toMatchObject({ code: 0 });
     expect(await tool('attw', [tarball, '--profile', 'esm-only'])).toMatchObject({ code: 0 });
@@ -235,7 +235,7 @@ describe('the bins', () => {
   test('files far over the limits are refused under a memory cap', async () => {
     const p = await project({
       scenarios: { one: ['walk the manual checklist "list.md"'] },
-      files: { 'reports/huge.jsonl': '', 'reports/noise.jsonl': 'x\n'.repeat(200_000) },
+      files: { 'reports/large.jsonl': 'x'.repeat(100 * 2 ** 20), 'reports/noise.jsonl': 'x\n'.repeat(200_000) },
     });
     for (const file of ['features/huge.feature', 'list.md', 'reports/huge.jsonl']) {
       p.write({ [file]: '' });
@@ -246,7 +246,8 @@ describe('the bins', () => {
     for (const part of [
       'huge.feature is over the limit of 10 MB',
       'list.md is over the limit of 10 MB',
-      'huge.jsonl:1 cannot be read and is skipped (over the limit of 1 MB)',
+      'huge.jsonl is over the limit of 128 MB',
+      'large.jsonl:1 cannot be read and is skipped (over the limit of 1 MB)',
     ])
       expect(output).toContain(part);
   });

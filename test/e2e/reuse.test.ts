@@ -37,7 +37,7 @@ describe('a pass is tied to its pixels', () => {
     expect(new Set(Object.values(reasons(await p.run())))).toEqual(new Set(['new']));
     expect(readdirSync(p.path('screenshots'))).toHaveLength(1);
 
-    p.commit();
+    p.write({ 'app.js': 'newer' });
     expect(await p.statuses()).toEqual(['stale']);
     const unchanged = await p.run();
     expect([unchanged.ids, unchanged.banner, await p.statuses()]).toEqual([[], 'PASSED', ['clean']]);
@@ -62,7 +62,7 @@ describe('a pass is tied to its pixels', () => {
     expect(p.path(p.rows()[3].screenshotPath)).toBe(screenshotPath);
   });
 
-  test('any passed look counts until an I is given on it', async () => {
+  test('any passed picture counts until an I is given on it', async () => {
     const p = await tour({ '/a': 'one' });
     const show = async (text, answer) => {
       p.pages['/a'] = text;
@@ -88,7 +88,7 @@ describe('a pass is tied to its pixels', () => {
     expect(await p.statuses()).toEqual(['unverdicted']);
     expect(reasons(await p.run())).toEqual({ a: 'steps-edited' });
 
-    p.commit();
+    p.write({ 'app.js': 'newer' });
     p.pages['/a'] = 'two';
     expect((await p.run({ env: { FRESH_BY: 'path' } })).ids).toEqual([]);
     expect(await p.status()).toMatchObject({
@@ -99,15 +99,13 @@ describe('a pass is tied to its pixels', () => {
     expect(reasons(await p.run())).toEqual({ a: 'screen-changed' });
   });
 
-  test('a changed screen that waits for review shuts the gate, even on the same code', async () => {
+  test('a changed screen that a smoke run sees shuts the gate, even on the same code', async () => {
     const p = await tour({ '/a': 'one' });
     await p.run();
+    await p.run({ env: { AUTO_SKIP_HUMAN: 1, SKIP_FRESH_PASSES: 0 } });
+    expect(await p.statuses()).toEqual(['clean']);
     p.pages['/a'] = 'two';
-    await p.run({ env: { AUTO_SKIP_HUMAN: 1 } });
-    expect((await p.bin('report-status')).stdout).toMatch(
-      /note: a looked different in a later smoke run[\s\S]*1 clean/,
-    );
-    await p.run({ env: { DEFER_HUMAN: 1 } });
+    await p.run({ env: { AUTO_SKIP_HUMAN: 1, SKIP_FRESH_PASSES: 0 } });
     expect(await p.statuses()).toEqual(['stale']);
   });
 

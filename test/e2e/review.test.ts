@@ -238,7 +238,7 @@ test('shards merge into one run that one person reviews; a missing shard keeps t
   await shows(page.locator('#done')).toContainText('All checks are judged');
   expect([await p.statuses(), await p.gate()]).toEqual([['clean', 'clean'], 1]);
 
-  const stored = () => [p.runIds(), p.read('reports/ci-7.jsonl'), p.read('reports/ci-7/events.v1.ndjson')];
+  const stored = () => [p.runIds(), p.read('reports/ci-7.jsonl'), p.read('reports/ci-7/records.v2.ndjson')];
   expect((await p.last('--merge', ...shards)).outcome).toBe('PASSED');
   const once = stored();
   await p.last('--merge', ...shards);

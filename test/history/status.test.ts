@@ -1,26 +1,23 @@
 import { describe, expect, test } from 'vitest';
-import { resultOfRun } from '../../src/history/run-outcome.ts';
-import { amend, compile, ELSEWHERE, HERE, runOf, statuses } from '../support/runs.ts';
+import { Clone } from '../support/clone.ts';
 
-const text = ({ title = 'One', question = 'fine?', more = '', tag = '' } = {}) => `Feature: F
-  ${tag}
-  Scenario: ${title}
+const text = ({ question = 'fine?', more = '' } = {}) => `Feature: F
+  Scenario: One
     Then check "1.01 a" a
     And ask the human "1.02 ${question}"
     And ask the human "1.03 also?"
     ${more}
 `;
-const outline = (...plans) => `Feature: F
-  Scenario Outline: Plan
-    Then ask the human "1.01 fine?"
-    Examples:
-      | plan |
-${plans.map((plan) => `      | ${plan} |`).join('\n')}
-`;
+const SINGLE = 'Feature: F\n Scenario: One\n  Then ask the human "1.01 fine?"\n';
 
-describe.each([true, false])('with a sidecar: %s', (sidecar) => {
-  const run = (attempts, code) => runOf(attempts, { code, sidecar });
+async function cloneAfter(scripts, feature = text()) {
+  const clone = new Clone(feature);
+  for (const script of scripts)
+    await clone.run({ One: script.replace('reuse: ', '') }, { reuse: script.startsWith('reuse: ') });
+  return clone;
+}
 
+describe.each(['records', 'rows alone'])('from %s', (source) => {
   test.each([
     ['unverdicted', []],
     ['clean', ['pass P N']],
@@ -29,140 +26,193 @@ describe.each([true, false])('with a sidecar: %s', (sidecar) => {
     ['unverdicted', ['pass P']],
     ['unverdicted', ['pass P smoke']],
     ['unverdicted', ['pass P modelP']],
-    ['unverdicted', ['pass reused reused']],
+    ['unverdicted', ['pass P timeout']],
     ['clean', ['pass P P', 'pass smoke timeout', 'pass deferred modelP']],
+    ['clean', ['pass P P', 'reuse: pass S S']],
     ['has-issues', ['pass P P', 'fail']],
     ['has-issues', ['pass P P', 'fail', 'pass']],
     ['clean', ['fail', 'pass P P']],
     ['has-issues', ['pass P P', 'pass P modelI']],
-    ['has-issues', ['pass I P', 'pass S P', 'pass timeout P', 'pass smoke P', 'pass modelP P', 'pass reused P']],
+    ['has-issues', ['pass I P', 'pass S P', 'pass timeout P', 'pass smoke P', 'pass modelP P', 'reuse: pass S P']],
     ['clean', ['pass I P', 'pass N P']],
-  ])('%s after %j', (status, script) => {
-    const [one] = compile(text());
-    expect(
-      statuses(
-        [one],
-        script.map((answers) => run([[one, ...answers.split(' ')]])),
-      ),
-    ).toEqual([status]);
+    ['stale', ['pass P P', 'pass smoke@B smoke']],
+  ])('%s after %j', async (status, scripts) => {
+    const clone = await cloneAfter(scripts);
+    if (source === 'rows alone') clone.keepRowsAlone();
+    expect(clone.statuses()).toEqual([status]);
+  });
+});
+
+describe('the code', () => {
+  test.each([
+    ['stale', 'pass P blind'],
+    ['stale', 'pass P smoke@B'],
+    ['clean', 'pass P P'],
+  ])('a pass on other code is %s after a rerun with reuse of %j', async (status, script) => {
+    const clone = await cloneAfter(['pass P P']);
+    clone.checkout('newer');
+    await clone.run({ One: script }, { reuse: true });
+    expect(clone.statuses()).toEqual([status]);
   });
 
-  test('a pass on other code is stale until a person or a compared picture confirms it', () => {
-    const [one] = compile(text());
-    const old = run([[one, 'pass', 'P', 'P']], ELSEWHERE);
-    const then = (...answers) => statuses([one], [old, run([[one, 'pass', ...answers]])]);
-    expect([then('reused', 'blind'), then('reused', 'smoke'), then('reused', 'P')].flat()).toEqual([
-      'stale',
-      'stale',
-      'clean',
+  test('going back to code that passed is clean again, however many versions came between', async () => {
+    const clone = await cloneAfter(['pass P P']);
+    for (let version = 0; version < 9; version++) {
+      clone.checkout(`version ${version}`);
+      await clone.run({ One: 'pass P P' }, { reuse: true });
+    }
+    clone.checkout('here');
+    expect(clone.statuses()).toEqual(['clean']);
+  });
+
+  test.each([
+    ['a failure', 'fail'],
+    ['an issue', 'pass I@B P'],
+  ])('%s on this code is not mended by a pass on other code', async (_name, script) => {
+    const clone = await cloneAfter(['pass P P', script]);
+    clone.checkout('fixed');
+    await clone.run({ One: 'pass P P' });
+    expect(clone.statuses()).toEqual(['clean']);
+    clone.checkout('here');
+    expect(clone.statuses()).toEqual(['has-issues']);
+  });
+
+  test.each(['here', 'fixed'])('a scenario during which the code changed does not confirm "%s"', async (code) => {
+    const clone = new Clone(SINGLE);
+    const run = clone.start();
+    run.whileAsked = () => clone.checkout('fixed');
+    (await run.play('One', 'P')).end();
+    clone.checkout(code);
+    expect(clone.status().scenarios).toMatchObject([
+      { status: 'stale', reasons: ['last ran while the code was changing: app.js'] },
     ]);
-    const unknown = { gitSha: 'unknown', tree: '' };
-    expect(statuses([one], [run([[one, 'pass', 'P', 'P']], unknown)], unknown)).toEqual(['stale']);
-    expect(statuses([one], [run([[one, 'pass', 'P', 'P']])], { ...HERE, tree: 'edits' })).toEqual(['stale']);
-    expect(statuses([one], [old, run([[one, 'pass', 'P', 'P']])], ELSEWHERE)).toEqual(['stale']);
-  });
-
-  test('an added or reworded check is unverdicted', () => {
-    const passed = [run([[compile(text())[0], 'pass', 'P', 'P']])];
-    for (const edit of [
-      { question: 'good?' },
-      { more: 'And ask the human "1.04 new?"' },
-      { more: 'And check "1.04"' },
-    ]) {
-      expect(statuses(compile(text(edit)), passed)).toEqual(['unverdicted']);
-    }
-  });
-
-  test('an I outlives rewording, renaming and retagging, until a pass or the removal of its check', () => {
-    const issue = run([[compile(text())[0], 'pass', 'I', 'P']]);
-    for (const edit of [
-      { question: 'good?' },
-      { title: 'Renamed' },
-      { title: 'Renamed', question: 'good?' },
-      { tag: '@as-admin' },
-    ]) {
-      const [edited] = compile(text(edit));
-      expect(statuses([edited], [issue, run([[edited, 'pass', 'S', 'P']])])).toEqual(['has-issues']);
-      expect(statuses([edited], [issue, run([[edited, 'pass', 'P', 'P']])])).toEqual(['clean']);
-    }
-    const [without] = compile(text().replace(/.*1\.02.*\n/, ''));
-    expect(statuses([without], [issue, run([[without, 'pass', 'P']])])).toEqual(['clean']);
-  });
-
-  test('P, I, P on example rows with one hash: the I shows, and a pass on another row does not close it', () => {
-    const rows = compile(outline('a', 'b', 'c'));
-    const first = run(rows.map((row, at) => [row, at === 1 ? 'I' : 'P']));
-    expect(statuses(rows, [first])).toEqual(['clean', 'has-issues', 'clean']);
-    expect(statuses(rows, [first, run([[rows[2], 'P']])])[1]).toBe('has-issues');
-    expect(statuses(rows, [first, run(rows.map((row) => [row, 'P']))])).toEqual(['clean', 'clean', 'clean']);
-    expect(resultOfRun(first).outcome).toBe('ISSUES');
-  });
-
-  test('a retry that passes counts, and a scenario with only automatic checks can be clean', () => {
-    const [auto] = compile('Feature: F\n Scenario: A\n  Then check "1.01"\n  And check "1.02"\n');
-    expect(
-      statuses(
-        [auto],
-        [
-          run([
-            [auto, 'pass', 'fail'],
-            [auto, 'pass', 'pass'],
-          ]),
-        ],
-      ),
-    ).toEqual(['clean']);
-    expect(statuses([auto], [run([[auto, 'fail', 'pass']])])).toEqual(['has-issues']);
   });
 });
 
-test('an edited example row keeps its I, and a removed one takes it along', () => {
-  const first = runOf(compile(outline('a', 'b')).map((row, at) => [row, at ? 'I' : 'P']));
-  expect(statuses(compile(outline('a', 'b2')), [first])).toEqual(['clean', 'has-issues']);
-  expect(statuses(compile(outline('a')), [first])).toEqual(['clean']);
+test.each([{ question: 'good?' }, { more: 'And ask the human "1.04 new?"' }, { more: 'And check "1.04"' }])(
+  'the edit %j needs a new verdict',
+  async (edit) => {
+    const clone = await cloneAfter(['pass P P']);
+    clone.edit(text(edit));
+    expect(clone.statuses()).toEqual(['unverdicted']);
+  },
+);
+
+test('a run killed after the last check has not reached its end', async () => {
+  expect((await cloneAfter(['pass P P killed'])).statuses()).toEqual(['unverdicted']);
 });
 
-test('one id used twice in a scenario is two checks', () => {
-  const [twice] = compile(text({ more: 'And ask the human "1.02 again?"' }));
-  expect(statuses([twice], [runOf([[twice, 'pass', 'I', 'P', 'P']])])).toEqual(['has-issues']);
-});
+describe('a screen that nobody has judged', () => {
+  test.each(['deferred', 'smoke', 'stop', 'timeout', 'modelP'])(
+    'keeps the scenario from being clean when it is %s',
+    async (how) => {
+      expect((await cloneAfter(['P', `${how}@B`], SINGLE)).statuses()).toEqual(['stale']);
+    },
+  );
 
-test('a run killed after the last check has not reached its end', () => {
-  const [one] = compile(text({ more: 'And something else' }));
-  expect(statuses([one], [runOf([[one, 'pass', 'P', 'P', 'killed']])])).toEqual(['unverdicted']);
-});
-
-describe('a review of an older run', () => {
-  test('its I is not closed by a pass that was given before it', () => {
-    const [one] = compile(text());
-    const runs = [runOf([[one, 'pass', 'P', 'P']]), runOf([[one, 'pass', 'P', 'P']])];
-    amend(runs[0], 1, 'human:I');
-    expect(statuses([one], runs)).toEqual(['has-issues']);
+  test.each(['reuse: P', 'P', 'P@C'])('is not explained away by a later run (%s)', async (later) => {
+    expect((await cloneAfter(['P', 'smoke@B', later], SINGLE)).statuses()).toEqual(['stale']);
   });
 
-  test('its pass does not close an I on a newer picture', () => {
-    const [one] = compile(text());
-    const runs = [runOf([[one, 'pass', 'deferred', 'P']]), runOf([[one, 'pass', 'I', 'P']])];
-    amend(runs[0], 1, 'human:P');
-    expect(statuses([one], runs)).toEqual(['has-issues']);
+  test('waits on the review page, where a pass opens the gate', async () => {
+    const clone = await cloneAfter(['P', 'smoke@B', 'reuse: P'], SINGLE);
+    expect(clone.status().scenarios[0].next).toEqual(['judge what waits: npx cabinet-verify-review']);
+    await clone.review(null, 'P', ({ waiting }) => waiting);
+    expect(clone.status().open).toBe(true);
   });
 
-  test('taking back a pass undoes its reuses', () => {
-    const [one] = compile(text());
-    const runs = [runOf([[one, 'pass', 'P', 'P']], { code: ELSEWHERE }), runOf([[one, 'pass', 'reused', 'reused']])];
-    amend(runs[0], 1, 'human:S');
-    expect(statuses([one], runs)).toEqual(['stale']);
+  test('is judged by a pass on the same picture in a later run', async () => {
+    expect((await cloneAfter(['P', 'stop@B', 'P@B'], SINGLE)).statuses()).toEqual(['clean']);
+  });
+
+  test('gives way to a newer capture while the check has never been passed', async () => {
+    const clone = await cloneAfter(['deferred@A', 'deferred@B'], SINGLE);
+    expect(clone.items().filter(({ waiting }) => waiting)).toHaveLength(1);
+    await clone.review(null, 'P');
+    expect(clone.statuses()).toEqual(['clean']);
+  });
+
+  test('counts although it was taken elsewhere, before the pass', async () => {
+    const clone = new Clone(SINGLE);
+    const other = clone.copy();
+    await other.run({ One: 'deferred@B' }, { id: 'ci' });
+    await clone.run({ One: 'P' });
+    clone.merge(other);
+    expect(clone.statuses()).toEqual(['stale']);
   });
 });
 
-test('an edited checklist item, and those after it, lose their verdicts', () => {
-  const walk = (list) =>
-    compile('Feature: F\n Scenario: A\n  Given walk the manual checklist "l.md"\n', { 'l.md': list });
-  const list = '## 1 One\nDo: a\n## 2 Two\nDo: b\n';
-  const [before] = walk(list);
-  const runs = [runOf([[before, 'P', 'I']])];
-  const [edited] = walk(list.replace('Do: b', 'Do: c'));
-  expect(edited.checks.map(({ pathHash }, at) => pathHash === before.checks[at].pathHash)).toEqual([true, false]);
-  expect(
-    [statuses([edited], runs), statuses(walk('## 1 One\nDo: a\n'), runs), statuses(walk('no items'), runs)].flat(),
-  ).toEqual(['has-issues', 'clean', 'has-issues']);
+describe('failures', () => {
+  const AUTO = 'Feature: F\n Scenario: One\n  Then check "1.01"\n Scenario: Two\n  Then check "2.01"\n';
+
+  test('a retry that passes counts, and is marked flaky', async () => {
+    const clone = new Clone(AUTO);
+    const run = clone.start();
+    (await (await run.play('One', 'fail')).play('One', 'pass')).end();
+    expect(clone.status().scenarios[0]).toMatchObject({ status: 'clean', flaky: true });
+  });
+
+  test("a long run's failure stands against a short run that started later", async () => {
+    const clone = new Clone(AUTO);
+    const long = await clone.start().play('One', 'pass');
+    await clone.run({ Two: 'pass' });
+    (await long.play('Two', 'fail')).end();
+    expect(clone.statuses()).toEqual(['clean', 'has-issues']);
+  });
+
+  test('a failure in AfterAll stands until a run of those scenarios ends well', async () => {
+    const clone = new Clone(AUTO);
+    const run = await (await clone.start().play('One', 'pass')).play('Two', 'pass');
+    await run.host.failRun('AfterAll', 'no database');
+    run.end();
+    await clone.run({});
+    await clone.run({ One: 'pass' });
+    await clone.start().play('Two', 'pass');
+    expect(clone.statuses()).toEqual(['clean', 'has-issues']);
+    await clone.run({ Two: 'pass' });
+    expect(clone.status().open).toBe(true);
+  });
+
+  test('a failure in BeforeAll is not made good by a run of nothing', async () => {
+    const clone = new Clone(AUTO);
+    await clone.run({ One: 'pass', Two: 'pass' });
+    const run = clone.start();
+    await run.host.failRun('BeforeAll', 'no database');
+    run.end();
+    await clone.run({});
+    expect(clone.status()).toMatchObject({
+      open: false,
+      problems: [expect.stringContaining('no database')],
+      rerun: expect.any(String),
+    });
+    await clone.run({ One: 'pass' });
+    expect(clone.status().open).toBe(true);
+  });
+
+  test.each(['first', 'second'])(
+    'a later try of a shard supersedes its failure, with the %s try merged first',
+    async (first) => {
+      const [clone, ...tries] = [new Clone(AUTO), new Clone(AUTO), new Clone(AUTO)];
+      await tries[0].run({ One: 'fail', Two: 'pass' }, { id: 'ci', shard: '1/1' });
+      await tries[1].run({ One: 'pass', Two: 'pass' }, { id: 'ci', shard: '1/1' });
+      for (const other of first === 'first' ? tries : tries.reverse()) {
+        clone.merge(other);
+        clone.status();
+      }
+      expect(clone.status().open).toBe(true);
+    },
+  );
+
+  test('a missing shard is made good only by a run of all that it may have held', async () => {
+    const clone = new Clone(AUTO);
+    await clone.run({ One: 'pass', Two: 'pass' });
+    await clone.run({ One: 'pass' }, { id: 'ci', shard: '1/2' });
+    await clone.run({ One: 'pass' });
+    expect(clone.status()).toMatchObject({
+      problems: ['shard 2/2 of ci is missing: merge it, or run it again'],
+      rerun: expect.stringMatching(/:2:4$/),
+    });
+    await clone.run({ One: 'pass', Two: 'pass' });
+    expect(clone.status().open).toBe(true);
+  });
 });

@@ -5,27 +5,33 @@ import { describe, expect, test } from 'vitest';
 import { fileActions } from '../../src/filing/file-actions.ts';
 import { findTracker } from '../../src/filing/trackers.ts';
 import { loadPicture } from '../../src/ledger/pictures.ts';
+import { loadProject } from '../../src/ledger/project.ts';
 import { runHtml } from '../../src/reports/formats/run-html.ts';
 import { runMarkdown } from '../../src/reports/formats/run-markdown.ts';
 import { runText } from '../../src/reports/formats/run-text.ts';
-import { reportOf } from '../../src/reports/run-report.ts';
 import { colors } from '../../src/terminal/style.ts';
+import { Clone } from '../support/clone.ts';
 import { folder, writeFiles } from '../support/folder.ts';
-import { compile, runOf, save } from '../support/runs.ts';
 
 const FEATURE = `Feature: F\n Scenario: --One | <b>\n${[1, 2, 3, 4].map((n) => `  Then ask the human "1.0${n} fine?"\n`).join('')}  And check "1.05"`;
 
-function reportWith(change) {
-  const run = runOf([[compile(FEATURE)[0], 'P', 'N', 'I', 'S', 'fail']]);
-  for (const { row } of run.entries) Object.assign(row, change(row));
-  return reportOf(run, String);
+const TITLE = '--One | <b>';
+
+/** The report of a run whose rows were written with these changes. */
+async function reportWith(change) {
+  const clone = new Clone(FEATURE);
+  const { id } = await clone.run({ [TITLE]: 'P N I S fail' });
+  const rows = clone.report().rows.map((row) => `${JSON.stringify({ ...row, ...change(row) })}\n`);
+  clone.keepRowsAlone();
+  clone.write({ [`reports/${id}.jsonl`]: rows.join('') });
+  return clone.report();
 }
 
-test('issues and failures come first, pass notes are dimmed, and the cost is added up', () => {
+test('issues and failures come first, pass notes are dimmed, and the cost is added up', async () => {
   const text = runText(
     colors(true),
     '/',
-    reportWith(({ notes }) => ({ costUsd: 0.1, notes: notes ?? 'I am worried' })),
+    await reportWith(({ notes }) => ({ costUsd: 0.1, notes: notes ?? 'I am worried' })),
   );
   expect(
     ['clipped', 'expected 3', '\x1b[2m        I am worried', '\x1b[2m        warmer', 'Total cost: $0.50'].map((part) =>
@@ -34,9 +40,9 @@ test('issues and failures come first, pass notes are dimmed, and the cost is add
   ).toSatisfy((places) => places.every((place, at) => place > (places[at - 1] ?? 0)));
 });
 
-test('notes are printed whole and inert', () => {
+test('notes are printed whole and inert', async () => {
   const japanese = '画面が崩れている'.repeat(500);
-  const report = reportWith(() => ({ notes: `\x1b[2Jgone\rPASSED\n🙂 ${japanese} @team [x](http://x) <img>` }));
+  const report = await reportWith(() => ({ notes: `\x1b[2Jgone\rPASSED\n🙂 ${japanese} @team [x](http://x) <img>` }));
   const text = runText(colors(false), '/', report);
   expect(text).toContain(`      \\x1b[2Jgone\\x0dPASSED\n      🙂 ${japanese}`);
   expect(runMarkdown(report)).toMatch(
@@ -46,18 +52,13 @@ test('notes are printed whole and inert', () => {
 
 test.each(['../secret.png', 'screenshots/../../secret.png', '/etc/passwd'])(
   'the screenshotPath %s is not read',
-  (screenshotPath) => {
+  async (screenshotPath) => {
     const top = folder({
       'secret.png': PNG.sync.write(new PNG({ width: 1, height: 1 })),
       'e2e/screenshots/x': '',
     });
     expect(loadPicture(join(top, 'e2e'), screenshotPath)).toBeNull();
-    expect(
-      runHtml(
-        join(top, 'e2e'),
-        reportWith(() => ({ screenshotPath })),
-      ),
-    ).not.toContain('base64');
+    expect(runHtml(join(top, 'e2e'), await reportWith(() => ({ screenshotPath })))).not.toContain('base64');
   },
 );
 
@@ -71,14 +72,14 @@ describe('filing', () => {
 
   function setUp(files, env = {}) {
     const top = folder({ filed: '', ...files });
-    const root = join(top, 'e2e');
-    const [scenario] = compile(FEATURE);
+    const clone = new Clone(FEATURE, {}, join(top, 'e2e'));
     const file = async (answers, options = {}) => {
-      const run = runOf([[scenario, ...answers.split(' ')]]);
-      save(root, run);
-      return (await fileActions(root, reportOf(run, String), { tracker: findTracker(root, env), ...options })).map(
-        ({ state }) => state,
-      );
+      await clone.run({ [TITLE]: answers });
+      const filings = await fileActions(loadProject(clone.root), clone.report(), {
+        tracker: findTracker(clone.root, env),
+        ...options,
+      });
+      return filings.map(({ state }) => state);
     };
     return { top, file, filed: () => readFileSync(join(top, 'filed'), 'utf8').trim() };
   }

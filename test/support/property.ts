@@ -8,6 +8,12 @@ export function holds(...args) {
   });
 }
 
+/** For a property that takes a while: `runs` cases, or a hundredth of FUZZ_RUNS. */
+export function holdsAsync(runs, ...args) {
+  const numRuns = process.env.FUZZ_RUNS ? Number(process.env.FUZZ_RUNS) / 100 : runs;
+  return fc.assert(fc.asyncProperty(...args), { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns });
+}
+
 /** Text put together from the pieces that a reader cares about, and from anything else. */
 export function soup(...pieces) {
   const piece = fc.oneof(

@@ -1,12 +1,15 @@
 // A run as one self-contained sign-off page, with no script and nothing loaded from outside.
+
 import { readFileSync } from 'node:fs';
 import { isStoredPicture } from '../../core/question.js';
 import { placeOf, scenarioLabel } from '../../core/scenario.js';
 import { dollars, plural } from '../../core/text.js';
+import { verdictLabel } from '../../core/verdict.js';
 import type { Outcome } from '../../history/run-outcome.js';
 import { loadPicture } from '../../ledger/pictures.js';
-import { codeLabel, summaryLines } from '../banner.js';
+import { codeLabel, OTHER_ISSUES, summaryLines } from '../banner.js';
 import { type Finding, isAction, type RunReport, type ScenarioReport } from '../run-report.js';
+import { byline } from '../status-words.js';
 import { Markup, markup } from './escape.js';
 
 const HEADLINES: Record<Outcome, string> = {
@@ -34,19 +37,18 @@ function picture(root: string, { row, checkId }: Finding): Markup | null {
   return markup`<img alt="The screen at check ${checkId}" src="data:image/png;base64,${new Markup(png.toString('base64'))}">`;
 }
 
-function noteOf({ kind, notes }: Finding): string | null {
-  if (kind === 'reused')
-    return notes?.replace(/^.*?; prior \S+ on (\S+) @ (\w+)/, 'Passed by a person on $1 at commit $2') ?? null;
-  return kind === 'smoke' || kind === 'deferred' ? null : notes;
+function givenLine({ kind, verdict }: Finding): string | null {
+  return verdict ? `${kind === 'reused' ? verdictLabel(verdict) : 'Given'} ${byline(verdict)}` : null;
 }
 
 function card(root: string, finding: Finding, withScenario: boolean): Markup {
-  const { checkId, label, text, scenario, flaky, row } = finding;
-  const note = noteOf(finding);
+  const { checkId, label, text, scenario, flaky, row, notes } = finding;
+  const given = givenLine(finding);
   return markup`<article class="check"><div>
 <p><span class="badge ${toneOf(finding)}">${label}${flaky && ', then passed on retry'}</span> <b>${checkId}</b></p>
 <p class="text">${text}</p>
-${note && markup`<p class="note">${note}</p>`}
+${notes && markup`<p class="note">${notes}</p>`}
+${given && markup`<p class="quiet">${given}</p>`}
 ${withScenario && markup`<p class="quiet">${scenarioLabel(scenario)} · ${placeOf(scenario)}</p>`}
 ${row.acItemId && markup`<p class="quiet">Item ${row.acItemId}</p>`}
 </div><div>${picture(root, finding)}</div></article>`;
@@ -68,6 +70,7 @@ ${findings.filter((finding) => !isAction(finding)).map((finding) => card(root, f
 
 export function runHtml(root: string, report: RunReport): string {
   const { outcome, tally, actions } = report;
+  const others = report.gate?.issues ?? [];
   const figures: [string, string | number][] = [
     ['Scenarios', tally.scenarios],
     ['Need action', actions.length],
@@ -88,8 +91,9 @@ export function runHtml(root: string, report: RunReport): string {
 ${[...summaryLines(report), ...report.warnings].map((line) => markup`<p class="remark">${line}</p>`)}</div>
 <dl class="figures">${figures.map(([name, value]) => markup`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>
 ${actions.length > 0 && markup`<h2>Needs action</h2><section class="scenario">${actions.map((action) => card(root, action, true))}</section>`}
+${others.length > 0 && markup`<h2>${OTHER_ISSUES}</h2><section class="scenario">${others.map((issue) => card(root, issue, true))}</section>`}
 ${report.scenarios.length > 0 && markup`<h2>Walkthroughs</h2>${report.scenarios.map((scenario) => section(root, scenario))}`}
-<div class="sign"><p>Signed off by</p><p>Date</p></div>
+${outcome === 'PASSED' && others.length === 0 && markup`<div class="sign"><p>Signed off by</p><p>Date</p></div>`}
 </main></body></html>
 `.text;
 }

@@ -1,5 +1,5 @@
 // A run as JUnit XML: one test case per scenario, and one for the run itself if that is where it went wrong.
-import { scenarioLabel } from '../../core/scenario.js';
+import { sameScenario, scenarioLabel } from '../../core/scenario.js';
 import { ensure } from '../../core/text.js';
 import { type Finding, isAction, type RunReport, type ScenarioReport } from '../run-report.js';
 import { Markup, markup } from './escape.js';
@@ -15,15 +15,16 @@ function describe({ checkId, label, text, notes }: Finding): string {
   return `${checkId} ${label}: ${text}${notes ? `\n${notes}` : ''}`;
 }
 
-function caseOf({ ref, outcome, findings, flaky }: ScenarioReport): Case {
-  const actions = findings.filter(isAction).map(describe);
+function caseOf({ ref, outcome, findings, flaky }: ScenarioReport, otherIssues: Finding[]): Case {
+  const open = otherIssues.filter(({ scenario }) => sameScenario(scenario, ref));
+  const actions = [...findings.filter(isAction), ...open].map(describe);
   const [first = 'An open issue was skipped'] = actions;
   const failure = { tag: 'failure', message: first.replaceAll('\n', ' '), detail: actions.join('\n\n') } as const;
   const problems: Record<typeof outcome, Case['problem']> = {
     PASSED: undefined,
     FAILED: failure,
     ISSUES: failure,
-    UNJUDGED: { tag: 'skipped', message: 'Not judged by a person', detail: '' },
+    UNJUDGED: open.length > 0 ? failure : { tag: 'skipped', message: 'Not judged by a person', detail: '' },
     INTERRUPTED: actions.length > 0 ? failure : { tag: 'error', message: 'The scenario did not finish', detail: '' },
   };
   const output = [...(flaky ? ['Flaky: passed on a retry'] : []), ...findings.map(describe)].join('\n');
@@ -42,7 +43,7 @@ ${problem && markup`      <${tag} message="${problem.message}">${problem.detail}
 }
 
 export function runJunit(report: RunReport): string {
-  const cases = report.scenarios.map(caseOf);
+  const cases = report.scenarios.map((scenario) => caseOf(scenario, report.gate?.issues ?? []));
   if (report.outcome !== 'PASSED' && report.remarks.length > 0) {
     const message = `${report.outcome}: ${report.remarks.join(' ')}`;
     cases.push({ suite: 'run', name: report.runId, problem: { tag: 'error', message, detail: '' }, output: '' });

@@ -1,8 +1,8 @@
 // A run as Markdown, for a pull request.
 import { placeOf, scenarioLabel } from '../../core/scenario.js';
 import { dollars } from '../../core/text.js';
-import { codeLabel, summaryLines, tallyText } from '../banner.js';
-import type { RunReport } from '../run-report.js';
+import { codeLabel, OTHER_ISSUES, summaryLines, tallyText } from '../banner.js';
+import { type Finding, isAction, type RunReport } from '../run-report.js';
 import { escapeMarkdown as md } from './escape.js';
 
 const SIGNS = { PASSED: '✅', FAILED: '❌', ISSUES: '❌', UNJUDGED: '⚠️', INTERRUPTED: '⚠️' };
@@ -11,16 +11,27 @@ function table(head: string[], rows: string[][]): string[] {
   return [head, head.map(() => '---'), ...rows.map((row) => row.map(md))].map((cells) => `| ${cells.join(' | ')} |`);
 }
 
-export function runMarkdown(report: RunReport): string {
-  const actions = report.actions.map(({ checkId, label, flaky, scenario, text, notes }) => [
+function actionTable(title: string, findings: Finding[] = []): string[] {
+  const rows = findings.map(({ checkId, label, flaky, scenario, text, notes }) => [
     checkId,
     flaky ? `${label} (flaky)` : label,
     scenarioLabel(scenario),
     text,
     notes ?? '',
   ]);
+  return rows.length > 0
+    ? ['', `### ${title}`, '', ...table(['Check', 'Verdict', 'Scenario', 'What was checked', 'Notes'], rows)]
+    : [];
+}
+
+export function runMarkdown(report: RunReport): string {
   const scenarios = report.scenarios.map(({ ref, outcome, findings }) => {
-    const checks = findings.map(({ checkId, label }) => `${checkId} ${label}`).join('\n');
+    const checks = findings
+      .map(
+        (finding) =>
+          `${finding.checkId} ${finding.label}${finding.notes && !isAction(finding) ? `: ${finding.notes}` : ''}`,
+      )
+      .join('\n');
     return [`${SIGNS[outcome]} ${outcome.toLowerCase()}`, scenarioLabel(ref), placeOf(ref), checks];
   });
   return [
@@ -32,9 +43,8 @@ export function runMarkdown(report: RunReport): string {
       `Total cost: ${dollars(report.costUsd)}.`,
       `Run ${report.runId}, ${codeLabel(report)}.`,
     ].map((line) => `- ${md(line)}`),
-    ...(actions.length > 0
-      ? ['', '### Needs action', '', ...table(['Check', 'Verdict', 'Scenario', 'What was checked', 'Notes'], actions)]
-      : []),
+    ...actionTable('Needs action', report.actions),
+    ...actionTable(OTHER_ISSUES, report.gate?.issues),
     ...(scenarios.length > 0
       ? ['', '### Scenarios', '', ...table(['Result', 'Scenario', 'File', 'Checks'], scenarios)]
       : []),

@@ -1,86 +1,56 @@
-// The status report as text and as JSON.
-
+// The status report as text.
 import { placeOf, scenarioLabel } from '../../core/scenario.js';
 import type { Redact } from '../../core/secrets.js';
 import { plural, shortSha } from '../../core/text.js';
-import type { CheckStanding } from '../../history/check-status.js';
-import { type ScenarioStatus, STATUSES } from '../../history/status.js';
+import { isUncommitted } from '../../git/code.js';
+import { STATUSES } from '../../history/status.js';
+import type { Project } from '../../ledger/project.js';
 import { type Colors, indent, inert, inertLine } from '../../terminal/style.js';
+import { nextSteps, REVIEW_COMMAND } from '../next-steps.js';
+import { dismissalsOf, noteOn, reasonsOf } from '../status-reasons.js';
 import type { StatusReport } from '../status-report.js';
+import { byline, StatusWords } from '../status-words.js';
 
 const MARGIN = 13;
 
-function checkReason({ check, state, reason, mark }: CheckStanding): string[] {
-  const notes = state === 'issue' && mark?.row.notes;
-  return reason ? [`${check.slot} ${reason}${notes ? `: ${notes}` : ''}`] : [];
-}
-
-/** Everything that keeps a scenario from being clean. */
-function reasonsOf({ reasons, checks }: ScenarioStatus): string[] {
-  const neverRun = reasons[0] === 'never run';
-  const telling = checks.filter(({ reason }) => !(neverRun && reason === 'never judged'));
-  return [...reasons, ...telling.flatMap(checkReason)];
+function heading({ repository, code }: Project): string {
+  const { gitSha, appVersion } = repository;
+  const version = appVersion === null ? '' : `, app version ${inertLine(appVersion)}`;
+  if (gitSha === 'unknown') return `Status (no git commit)${version}`;
+  return `Status at ${shortSha(gitSha)}${isUncommitted(repository.describe(code)) ? ' with uncommitted changes' : ''}${version}`;
 }
 
 export function statusText(c: Colors, report: StatusReport, redact: Redact): string {
+  const { project } = report;
+  const words = new StatusWords(project);
+  const dismissals = dismissalsOf(project.history);
   const paint = { clean: c.green, stale: c.yellow, 'has-issues': c.red, unverdicted: c.magenta };
-  const { gitSha, tree } = report.code;
-  const lines = [
-    c.bold(
-      gitSha === 'unknown'
-        ? 'Status (no git commit)'
-        : `Status at ${shortSha(gitSha)}${tree ? ' with uncommitted changes' : ''}`,
-    ),
-    '',
-  ];
+  const item = (sign: string, text: string): string =>
+    indent(`${sign} ${indent(inert(redact(text)), 2).trimStart()}`, MARGIN);
+  const lines = [c.bold(heading(project)), ''];
   for (const entry of report.scenarios) {
     const { ref } = entry.scenario;
-    const title = `${inertLine(scenarioLabel(ref))}${entry.flaky ? c.yellow(' (flaky)') : ''}`;
+    const title = `${inertLine(scenarioLabel(ref))}${!entry.failure && entry.passed?.retry ? c.yellow(' (flaky)') : ''}`;
     lines.push(`${paint[entry.status](entry.status.padEnd(MARGIN))}${title}  ${c.dim(inertLine(placeOf(ref)))}`);
-    for (const reason of reasonsOf(entry))
-      lines.push(indent(`- ${indent(inert(redact(reason)), 2).trimStart()}`, MARGIN));
-    for (const { check, note } of entry.checks)
-      if (note) lines.push(c.yellow(indent(inertLine(`note: ${check.slot} ${note}`), MARGIN)));
+    for (const reason of reasonsOf(words, entry)) lines.push(item('-', reason));
+    for (const status of entry.checks.filter(noteOn))
+      lines.push(c.yellow(item('note:', `${status.check.slot} ${noteOn(status)}`)));
+    for (const { checkId, notes, dismissal } of dismissals(ref)) {
+      const issue = `${checkId} had an issue${notes ? ` (${notes})` : ''}`;
+      lines.push(
+        c.yellow(item('note:', `${issue}, dismissed ${byline({ ...dismissal, via: null })}: ${dismissal.reason}`)),
+      );
+    }
+    for (const step of nextSteps(project, entry)) lines.push(c.cyan(item('→', step)));
   }
   if (report.scenarios.length > 0) lines.push('');
   for (const problem of report.problems) lines.push(`${c.red('problem:')} ${inert(redact(problem))}`);
-  const waiting = report.scenarios.flatMap(({ checks }) => checks.filter((check) => check.waiting)).length;
-  if (waiting > 0) lines.push(`To judge the ${plural(waiting, 'waiting check')}:`, '  npx cabinet-verify-review');
+  if (project.code.problem !== null)
+    lines.push(`${c.red('problem:')} git cannot tell the code: ${inert(project.code.problem)}`);
+  const waiting = report.scenarios.flatMap(({ checks }) => checks.flatMap((check) => check.waiting)).length;
+  if (waiting > 0) lines.push(`To judge the ${plural(waiting, 'waiting check')}:`, `  ${REVIEW_COMMAND}`);
   if (report.rerun) lines.push('To rerun what is not clean:', `  ${inertLine(report.rerun)}`);
   if (lines.at(-1) !== '') lines.push('');
   lines.push(STATUSES.map((status) => `${report.counts[status]} ${status}`).join(', '));
   return lines.join('\n');
-}
-
-export function statusJson(report: StatusReport, redact: Redact): object {
-  const scenarios = report.scenarios.map((entry) => {
-    const { ref, tags } = entry.scenario;
-    const checks = entry.checks.map(({ check, state, reason, note, mark, waiting }) => ({
-      checkId: check.id,
-      kind: check.kind,
-      line: check.line,
-      pathHash: check.pathHash,
-      state,
-      reason: reason ?? note ?? null,
-      verdict: mark?.row.verdict ?? null,
-      notes: mark?.row.notes ? redact(mark.row.notes) : null,
-      runId: mark?.runId ?? null,
-      waiting: waiting !== undefined,
-    }));
-    const { file, line, title, example, role } = ref;
-    return {
-      file,
-      line,
-      title,
-      status: entry.status,
-      checks,
-      example,
-      role,
-      tags,
-      flaky: entry.flaky,
-      reasons: reasonsOf(entry).map(redact),
-    };
-  });
-  const { counts, problems, warnings, rerun } = report;
-  return { scenarios, counts, problems: problems.map(redact), warnings, rerun };
 }

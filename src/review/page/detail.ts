@@ -7,13 +7,17 @@ function block(title: string, ...children: Child[]): HTMLElement {
   return h('div', '', h('h3', '', title), ...children);
 }
 
-function earlierLine({ verdict, label, notes, date, gitSha }: ReviewItem['earlier'][number]): HTMLElement {
+function earlierLine({ verdict, label, notes, date, gitSha, by, where }: ReviewItem['earlier'][number]): HTMLElement {
   const tone = verdict.endsWith('I') ? 'bad' : /^human:[PN]/.test(verdict) ? 'good' : 'warn';
   return h(
     'li',
     '',
     h('span', `badge ${tone}`, label),
-    h('span', 'quiet', ` ${date.slice(0, 10)} · ${gitSha.slice(0, 8)}`),
+    h(
+      'span',
+      'quiet',
+      ` ${[by, date.slice(0, 10), gitSha.slice(0, 8), tone === 'bad' && where].filter(Boolean).join(' · ')}`,
+    ),
     notes && h('p', 'note', notes),
   );
 }
@@ -41,6 +45,7 @@ export function drawDetail(item: ReviewItem): void {
       'p',
       'crumbs quiet',
       h('span', `badge ${toneOf(item).tone}`, label),
+      item.by && h('span', '', `by ${item.by}`),
       h('span', '', scenario),
       role !== 'unknown' && h('span', '', `as ${role}`),
       h('code', '', place),

@@ -1,8 +1,10 @@
 // Asks Cucumber what its command line selects. A plugin would be told, but a project need not have one configured.
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { PassThrough } from 'node:stream';
 import type * as Api from '@cucumber/cucumber/api';
-import type { Plan } from '../run/host.js';
+import { storedPath } from '../files/paths.js';
+import { type Selection, UNKNOWN_SELECTION } from '../run/selection.js';
 
 /** Takes out the options that choose the configuration; the rest is configuration itself. */
 function splitArguments(argv: string[]): Api.ILoadConfigurationOptions {
@@ -19,9 +21,21 @@ function splitArguments(argv: string[]): Api.ILoadConfigurationOptions {
   return { file, profiles, provided };
 }
 
-export async function loadPlan(): Promise<Plan> {
-  const unknown: Plan = { total: null, shard: null, parallel: false };
-  if (!/cucumber(-js|\.js)$/.test(process.argv[1] ?? '')) return unknown;
+function whyNothing({ paths, tagExpression, names }: Api.ISourcesCoordinates): string {
+  const missing = paths.filter((path) => !/[*?{[]|^@/.test(path) && !existsSync(path.replace(/(:\d+)+$/, '')));
+  if (missing.length > 0) return `there is no file or folder ${missing.join(', ')}. Give paths from the e2e folder`;
+  const asked = [
+    paths.join(' '),
+    tagExpression && `--tags '${tagExpression}'`,
+    ...names.map((name) => `--name '${name}'`),
+  ];
+  return asked.some(Boolean)
+    ? `no scenario matches ${asked.filter(Boolean).join(' ')}`
+    : 'there is no scenario under features/';
+}
+
+export async function loadSelection(root: string): Promise<Selection> {
+  if (!/cucumber(-js|\.js)$/.test(process.argv[1] ?? '')) return UNKNOWN_SELECTION;
   const { loadConfiguration, loadSources } = createRequire(import.meta.url)('@cucumber/cucumber/api') as typeof Api;
   const quiet = { stdout: new PassThrough().resume(), stderr: new PassThrough().resume(), debug: false };
   const { useConfiguration, runConfiguration } = await loadConfiguration(splitArguments(process.argv.slice(2)), quiet);
@@ -33,5 +47,7 @@ export async function loadPlan(): Promise<Plan> {
     total: useConfiguration.plugin?.length ? null : total,
     shard: useConfiguration.shard ? `${index}/${count}` : null,
     parallel: useConfiguration.parallel > 1,
+    places: plan.map(({ uri, location }) => `${storedPath(root, uri)}:${location.line}`),
+    nothingSelected: plan.length === 0 ? whyNothing(runConfiguration.sources) : undefined,
   };
 }

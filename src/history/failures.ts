@@ -1,0 +1,106 @@
+// Which failed attempts still count, and which runs left a problem that belongs to no scenario.
+import type { Attempt, Damage, PartStart } from '../core/records.js';
+import { groupBy } from '../core/text.js';
+import type { History } from './history.js';
+import type { Today } from './today.js';
+
+export function hasFailed(history: History, { id }: Attempt): boolean {
+  return history.resultOf(id)?.result === 'failed' || history.under(id, 'failure').length > 0;
+}
+
+export function hasPassed(history: History, attempt: Attempt): boolean {
+  return history.resultOf(attempt.id)?.result === 'passed' && !hasFailed(history, attempt);
+}
+
+/** An attempt is also bad news if its run failed outside the scenarios, as in an AfterAll hook. */
+export function isBadNews(history: History, attempt: Attempt): boolean {
+  return hasFailed(history, attempt) || Boolean(history.endOf(attempt.part)?.failure);
+}
+
+/** Whether the attempt says anything about a version of the code. One during which the code changed does not. */
+export function ranOn(history: History, attempt: Attempt, isCode: (code: string) => boolean): boolean {
+  return isCode(attempt.code) && history.resultOf(attempt.id)?.changedFiles === undefined;
+}
+
+export function byOrder(a: PartStart, b: PartStart): number {
+  return a.order - b.order || (a.id < b.id ? -1 : 1);
+}
+
+/** The parts of a run that count: where a shard was run again, only its last try. */
+export function partsOf(history: History, run: string): PartStart[] {
+  const starts = history.under(run, 'start').sort(byOrder);
+  return [...new Map(starts.map((start) => [start.shard ?? start.id, start])).values()];
+}
+
+/** The attempts that knew of this one, or are a later try of its shard, and that came to a result of their own. */
+export function successorsOf(history: History, attempt: Attempt): Attempt[] {
+  const part = history.get('start', attempt.part);
+  const isLaterTry = (other: Attempt): boolean => {
+    const start = history.get('start', other.part);
+    return Boolean(
+      part && start?.run === part.run && start.shard === part.shard && byOrder(part, start) < 0 && start !== part,
+    );
+  };
+  const laterTries = part?.shard ? history.attemptsOf(attempt.scenario).filter(isLaterTry) : [];
+  const failedOutside = Boolean(history.endOf(attempt.part)?.failure);
+  const isConclusive = (later: Attempt): boolean =>
+    (hasPassed(history, later) || hasFailed(history, later)) &&
+    (!failedOutside || history.endOf(later.part)?.stopped === null);
+  return [...history.naming(attempt.id, 'attempt'), ...laterTries].filter(isConclusive);
+}
+
+/** A failure on this code is superseded only by an attempt on this code. */
+export function isOpenFailure({ history, isThisCode }: Omit<Today, 'scenarios'>, attempt: Attempt): boolean {
+  if (!isBadNews(history, attempt) || history.naming(attempt.id, 'settled').length > 0) return false;
+  return !successorsOf(history, attempt).some(
+    (later) => !isThisCode(attempt.code) || ranOn(history, later, isThisCode),
+  );
+}
+
+export function missingShards(parts: PartStart[]): string[] {
+  const present = new Set(parts.flatMap(({ shard }) => shard ?? []));
+  const totals = new Set([...present].map((shard) => Math.min(Number(shard.split('/')[1]) || 0, 10_000)));
+  const wanted = [...totals].flatMap((total) => Array.from({ length: total }, (_, index) => `${index + 1}/${total}`));
+  return wanted.filter((shard) => !present.has(shard));
+}
+
+export interface RunProblem {
+  run: string;
+  text: string;
+  /** Digests of the scenarios that a later run has to select to make it good. */
+  selected: string[];
+}
+
+function problemsOf(history: History, run: string, isThisCode: Today['isThisCode']): string[] {
+  const parts = partsOf(history, run);
+  const shards = parts.some(({ code }) => isThisCode(code)) ? parts.filter(({ shard }) => shard) : [];
+  return [
+    ...parts.flatMap(({ id }) => {
+      const end = history.endOf(id);
+      return end?.failure && end.attempts === 0 ? `${run} failed outside any scenario: ${end.failure}` : [];
+    }),
+    ...missingShards(shards).map((shard) => `shard ${shard} of ${run} is missing: merge it, or run it again`),
+    ...shards
+      .filter(({ id }) => history.endOf(id)?.stopped !== null)
+      .map(({ shard }) => `shard ${shard} of ${run} did not finish: run it again`),
+  ];
+}
+
+export function runProblems({ history, isThisCode }: Omit<Today, 'scenarios'>): RunProblem[] {
+  const runs = [...groupBy(history.all('start'), ({ run }) => run)].sort(([a], [b]) => (a < b ? -1 : 1));
+  return runs
+    .filter(([run]) => history.naming(run, 'end').length + history.naming(run, 'settled').length === 0)
+    .flatMap(([run, starts]) => {
+      const selected = [...new Set(starts.flatMap((start) => start.selected ?? []))];
+      return problemsOf(history, run, isThisCode).map((text) => ({ run, text, selected }));
+    });
+}
+
+/** The damage that may be about this scenario, less what was dismissed. */
+export function damageOn(history: History, { file, title }: { file: string; title: string }): Damage[] {
+  return history
+    .all('damage')
+    .filter((damage) => (damage.file ?? file) === file && (damage.title ?? title) === title)
+    .filter(({ id }) => history.naming(id, 'dismissal').length === 0)
+    .sort((a, b) => (a.place < b.place ? -1 : 1));
+}

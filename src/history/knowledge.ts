@@ -1,0 +1,85 @@
+// What a new record names: the failures, issues, captures and damage that its writer knows of.
+import { bareId } from '../core/check-id.js';
+import type { Capture, Verdict } from '../core/records.js';
+import type { ScenarioRef } from '../core/scenario.js';
+import { kindOfVerdict } from '../core/verdict.js';
+import { isUnjudged, sameQuestion } from './check-status.js';
+import { damageOn, isOpenFailure, runProblems } from './failures.js';
+import { placeEntry } from './inventory.js';
+import type { Issue } from './issues.js';
+import type { Today } from './today.js';
+import { isPass, isReuse, rejectionsOf, standingOn } from './verdicts.js';
+
+const idsOf = (records: readonly { id: string }[]): string[] => records.map(({ id }) => id);
+
+/** For a new attempt's `supersedes`. */
+export function knownFailures(today: Today, ref: ScenarioRef): string[] {
+  const failures = today.history.attemptsOf(ref).filter((attempt) => isOpenFailure(today, attempt));
+  return idsOf([...failures, ...damageOn(today.history, ref)]);
+}
+
+/**
+ * For a new capture's `replaces`. `lookAlikes` show the same screen, apart from what is masked.
+ * A screen that differed from a passed one needs a verdict of its own, whatever a later run shows.
+ */
+export function replacedCaptures(
+  today: Today,
+  ref: ScenarioRef,
+  capture: Omit<Capture, 'replaces'>,
+  lookAlikes: string[],
+): string[] {
+  const { history, isThisCode } = today;
+  const fresh = { ...capture, replaces: [] };
+  const isReplaced = (older: Capture): boolean => {
+    // Nobody is shown what a smoke run sees, and a blind reuse sees nothing.
+    if (capture.handling === 'smoke' && older.handling !== 'smoke') return false;
+    if (capture.handling === 'blind') return older.picture === null && sameQuestion(older, fresh);
+    const isSame = sameQuestion(older, fresh) && (older.picture === capture.picture || lookAlikes.includes(older.id));
+    return isSame || (!older.differs && !isReuse(fresh) && !capture.matches);
+  };
+  const earlier = history.capturesOf(ref).filter(({ slot, code }) => slot === capture.slot && isThisCode(code));
+  return idsOf(earlier.filter((older) => isUnjudged(history, older) && isReplaced(older)));
+}
+
+type VerdictLinks = Pick<Verdict, 'replaces' | 'closes' | 'closesHere' | 'overrules'>;
+
+/** For a new verdict. `shown` are the open issues that were shown with the question. */
+export function verdictLinks(
+  { history }: Today,
+  capture: Capture,
+  given: Pick<Verdict, 'verdict' | 'source'>,
+  shown: Issue[],
+): VerdictLinks {
+  const ref = history.attemptOf(capture)?.scenario;
+  const replaced = standingOn(history, capture).filter(({ source }) => source !== 'human' || given.source === 'human');
+  const damage = (ref ? damageOn(history, ref) : []).filter(
+    ({ checkId }) => (checkId ?? bareId(capture.slot)) === bareId(capture.slot),
+  );
+  const links: VerdictLinks = { replaces: idsOf(replaced), closes: [], closesHere: [], overrules: idsOf(damage) };
+  if (kindOfVerdict(given) !== 'pass') return links;
+  // A pass on an older capture says nothing about what was found wrong on a newer one.
+  const answered = shown.filter((issue) => issue.capture.rank <= capture.rank);
+  const own = rejectionsOf(history, [capture]).map(({ verdict }) => verdict);
+  const inherited = replaced.filter(isPass);
+  const closing = (shared: boolean): Verdict[] =>
+    answered.filter((issue) => issue.shared === shared).map(({ verdict }) => verdict);
+  links.closes = [...new Set([...idsOf([...closing(false), ...own]), ...inherited.flatMap(({ closes }) => closes)])];
+  links.closesHere = [...new Set([...idsOf(closing(true)), ...inherited.flatMap(({ closesHere }) => closesHere)])];
+  const older = (ref ? history.capturesOf(ref) : []).filter(
+    ({ slot, rank }) => slot === capture.slot && rank <= capture.rank,
+  );
+  links.overrules.push(
+    ...idsOf(rejectionsOf(history, older).map(({ verdict }) => verdict)).filter((id) => !links.closes.includes(id)),
+  );
+  return links;
+}
+
+/** For the `settles` of a run that ended well, having run these scenarios to their end. */
+export function settledProblems(today: Today, run: string, ran: ScenarioRef[]): string[] {
+  const covered = new Set(ran.map((ref) => placeEntry(ref)));
+  const left = new Set(today.scenarios.map(({ ref }) => placeEntry(ref)).filter((entry) => !covered.has(entry)));
+  const problems = runProblems(today).filter(
+    (problem) => problem.run !== run && !problem.selected.some((entry) => left.has(entry)),
+  );
+  return ran.length > 0 ? [...new Set(problems.map((problem) => problem.run))] : [];
+}

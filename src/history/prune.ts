@@ -1,0 +1,182 @@
+// Drops the records that no rule will look at again, so that a long history is as quick as a short one.
+import type { AnyRecord, Attempt, Capture, PartStart, Settled } from '../core/records.js';
+import { scenarioKey } from '../core/scenario.js';
+import { groupBy, sha256 } from '../core/text.js';
+import { confirms, isUnjudged, newestOf } from './check-status.js';
+import { byOrder, hasPassed, isBadNews, isOpenFailure, ranOn, runProblems, successorsOf } from './failures.js';
+import { History } from './history.js';
+import { lastSightings, sameIdCaptures } from './issues.js';
+import { decisionsOn, judgedPictures, verdictOn } from './verdicts.js';
+
+const EARLIER_VERDICTS_SHOWN = 5;
+
+type IsCode = (code: string) => boolean;
+
+/** The records that one cannot be understood without. */
+function needs(history: History, record: AnyRecord): (AnyRecord | undefined)[] {
+  switch (record.type) {
+    case 'start':
+      return [
+        history.endOf(record.id),
+        history.get('code', record.code),
+        history.get('inventory', record.inventory),
+        ...history.under(record.run, 'start'),
+      ];
+    case 'end':
+      return [history.get('start', record.part)];
+    case 'attempt':
+      return [
+        history.get('start', record.part),
+        history.get('code', record.code),
+        history.resultOf(record.id),
+        ...history.under(record.id, 'failure'),
+      ];
+    case 'result':
+    case 'failure':
+      return [history.get('attempt', record.attempt)];
+    case 'capture':
+      return [
+        history.attemptOf(record),
+        history.get('code', record.code),
+        history.get('verdict', record.matches?.verdict),
+        ...history.under(record.id, 'verdict'),
+        ...history.under(record.id, 'timeout'),
+      ];
+    case 'verdict':
+    case 'timeout':
+      return [history.get('capture', record.capture)];
+    default:
+      return [];
+  }
+}
+
+/** These records, and all that they need. */
+function withNeeds(history: History, records: (AnyRecord | undefined)[]): Set<AnyRecord> {
+  const kept = new Set(records.filter((record) => record !== undefined));
+  for (const record of kept) for (const needed of needs(history, record)) if (needed) kept.add(needed);
+  return kept;
+}
+
+function isStillFailing(history: History, attempt: Attempt, codes: IsCode[]): boolean {
+  return isBadNews(history, attempt) && codes.some((isThisCode) => isOpenFailure({ history, isThisCode }, attempt));
+}
+
+function keptAttempts(history: History, attempts: Attempt[], codes: IsCode[]): (AnyRecord | undefined)[] {
+  const passes = attempts.filter((attempt) => hasPassed(history, attempt));
+  const endings = [
+    passes.at(-1),
+    ...codes.map((isCode) => passes.findLast((attempt) => ranOn(history, attempt, isCode))),
+  ];
+  const failing = attempts.filter((attempt) => isStillFailing(history, attempt, codes));
+  return [
+    attempts.at(-1),
+    ...endings,
+    ...endings.flatMap(
+      (attempt) => history.resultOf(attempt?.id ?? '')?.asked.map((id) => history.get('capture', id)) ?? [],
+    ),
+    ...failing,
+    ...failing.flatMap((attempt) => [...history.naming(attempt.id, 'attempt'), ...successorsOf(history, attempt)]),
+  ];
+}
+
+/** `captures` are those of one question. */
+function keptOfQuestion(history: History, captures: Capture[], codes: IsCode[]): (Capture | undefined)[] {
+  const decided = decisionsOn(history, captures).map(({ capture }) => capture);
+  return [
+    captures.at(-1),
+    newestOf(
+      history,
+      captures.filter(({ handling }) => handling !== 'smoke'),
+    ),
+    decided.at(-1),
+    ...codes.map((isCode) => decided.findLast((capture) => confirms(history, capture, isCode))),
+    // Until its attempt ends, a capture may yet turn out to confirm nothing.
+    ...codes.map((isCode) =>
+      decided.findLast((capture) => confirms(history, capture, isCode) && history.resultOf(capture.attempt)),
+    ),
+    ...judgedPictures(history, captures).map(({ capture }) => capture),
+    ...captures.filter((capture) => codes.some((isCode) => isCode(capture.code)) && isUnjudged(history, capture)),
+  ];
+}
+
+function keptCaptures(history: History, captures: Capture[], codes: IsCode[]): (Capture | undefined)[] {
+  const questionOf = (capture: Capture): string =>
+    `${capture.pathHash}\0${capture.role}\0${capture.planned || capture.question}\0${history.attemptOf(capture)?.scenario.rule}`;
+  return [...groupBy(captures, ({ slot }) => slot).values()].flatMap((ofSlot) => [
+    ...ofSlot.filter((capture) => verdictOn(history, capture)).slice(-EARLIER_VERDICTS_SHOWN),
+    ...[...groupBy(ofSlot, questionOf).values()].flatMap((asked) => keptOfQuestion(history, asked, codes)),
+  ]);
+}
+
+/** A pass can be taken back at any time, so every issue stays, with the passes that closed it. */
+function keptIssues(history: History): AnyRecord[] {
+  const verdicts = history
+    .all('verdict')
+    .filter(({ verdict, closes, closesHere }) => verdict === 'I' || closes.length + closesHere.length > 0);
+  const raisedOn = verdicts
+    .filter(({ verdict }) => verdict === 'I')
+    .flatMap(({ capture }) => history.get('capture', capture) ?? []);
+  return [
+    ...verdicts,
+    ...raisedOn.flatMap((capture) => (capture.planned ? [] : sameIdCaptures(history, capture))),
+    ...lastSightings(history).values(),
+    ...history.all('start').filter(({ ended }) => ended.length > 0),
+  ];
+}
+
+function keptParts(history: History, codes: IsCode[]): (PartStart | undefined)[] {
+  const troubled = codes.flatMap((isThisCode) => runProblems({ history, isThisCode }));
+  return [history.all('start').toSorted(byOrder).at(-1), ...troubled.flatMap(({ run }) => history.under(run, 'start'))];
+}
+
+function settled(ids: string[]): Settled {
+  return { type: 'settled', id: sha256(ids.join(), 16), run: '', ids };
+}
+
+/** Of the kept records, those that a dropped one may have superseded, replaced or made good. */
+function settledIds(history: History, kept: Set<AnyRecord>, codes: IsCode[]): string[] {
+  const isNamed = (id: string, type: 'capture' | 'end'): boolean =>
+    history.naming(id, type).length + history.naming(id, 'settled').length > 0;
+  return [...kept].flatMap((record) => {
+    if (record.type === 'attempt')
+      return isBadNews(history, record) && !isStillFailing(history, record, codes) ? record.id : [];
+    if (record.type === 'capture') return isNamed(record.id, 'capture') ? record.id : [];
+    return record.type === 'start' && isNamed(record.run, 'end') ? record.run : [];
+  });
+}
+
+/**
+ * A history that gives the same answers for the versions of the code in `codes`, and for any that no record has.
+ * The runs in `wholeRuns` lose no record.
+ */
+export function prune(history: History, codes: string[], wholeRuns: string[] = []): History {
+  const tests: IsCode[] = [() => false, ...codes.map((kept) => (code: string) => code === kept)];
+  const scenarios = new Map(history.all('attempt').map(({ scenario }) => [scenarioKey(scenario), scenario]));
+  const kept = withNeeds(history, [
+    ...[...scenarios.values()].flatMap((ref) => [
+      ...keptAttempts(history, history.attemptsOf(ref), tests),
+      ...keptCaptures(history, history.capturesOf(ref), tests),
+    ]),
+    ...keptIssues(history),
+    ...keptParts(history, tests),
+    ...history.all('damage'),
+    ...history.all('dismissal'),
+    ...[...history.records()].filter(({ run }) => wholeRuns.includes(run)),
+  ]);
+  return new History([...kept, settled(settledIds(history, kept, tests))]);
+}
+
+/**
+ * Adds the records of a run to a history that was pruned with them in it, and with `codes` kept.
+ * Whatever bad news it lacks was dropped for a reason, and does not count again.
+ */
+export function restore(history: History, records: AnyRecord[], codes: string[]): void {
+  const run = new History(records);
+  const missing = records.filter(({ id }) => !history.has(id));
+  const troubled = runProblems({ history: run, isThisCode: (code) => codes.includes(code) });
+  const ids = missing.flatMap((record) => {
+    if (record.type === 'start') return troubled.length > 0 ? record.run : [];
+    return record.type === 'capture' || (record.type === 'attempt' && isBadNews(run, record)) ? record.id : [];
+  });
+  for (const record of [...missing, settled(ids)]) history.add(record);
+}

@@ -1,0 +1,75 @@
+// Sets aside an issue that no run can close, or damage that a person has looked into.
+import { mkdirSync } from 'node:fs';
+import { bareId } from '../core/check-id.js';
+import { VerifyError } from '../core/errors.js';
+import { notesProblem } from '../core/limits.js';
+import { placeOf, type Scenario, scenarioLabel } from '../core/scenario.js';
+import { groupBy, newId } from '../core/text.js';
+import { type Issue, openIssues } from '../history/issues.js';
+import { reviewerName } from './give-verdict.js';
+import { runDir } from './paths.js';
+import type { Project } from './project.js';
+import { appendRecords } from './write-run.js';
+
+interface Target {
+  id: string;
+  run: string;
+  name: string;
+}
+
+/** A check that stands in the feature can be asked again, so its issue is for a pass to close. */
+export function canDismiss({ checks }: Scenario, { slot, shared }: Issue): boolean {
+  return shared || !checks.some((check) => check.kind === 'human' && check.slot === slot);
+}
+
+/** The open issues of the one check that `id` names, by an issue's id or by its own. */
+function issuesNamed(project: Project, id: string): Target[] {
+  const open = [...openIssues(project).byScenario].flatMap(([scenario, issues]) =>
+    issues.map((issue) => ({ scenario, issue })),
+  );
+  const byIssueId = open.filter(({ issue }) => issue.verdict.id === id).slice(0, 1);
+  const named =
+    byIssueId.length > 0 ? byIssueId : open.filter(({ issue }) => issue.slot === id || bareId(issue.slot) === id);
+  const [first] = named;
+  if (!first)
+    throw new VerifyError(
+      `No open issue or damage has the id "${id}". cabinet-verify-report-status lists those that can be dismissed.`,
+    );
+  const nameOf = ({ scenario, issue }: typeof first): string =>
+    `${issue.slot} in "${scenarioLabel(scenario.ref)}" (${placeOf(scenario.ref)})`;
+  if (groupBy(named, nameOf).size > 1)
+    throw new VerifyError(
+      `"${id}" names several issues. Give the id of one:\n${named.map((each) => `  ${each.issue.verdict.id}  ${nameOf(each)}`).join('\n')}`,
+    );
+  if (!canDismiss(first.scenario, first.issue))
+    throw new VerifyError(
+      `The check ${nameOf(first)} is still in its feature, so only a pass closes its issue. Run the scenario and judge it, or delete the check.`,
+    );
+  const same = open.filter(
+    (each) => nameOf(each) === nameOf(first) && each.issue.capture.question === first.issue.capture.question,
+  );
+  return [...new Set([...named, ...same])].map(({ issue }) => ({
+    id: issue.verdict.id,
+    run: issue.verdict.run,
+    name: `the issue on ${nameOf(first)}`,
+  }));
+}
+
+/** Returns what was dismissed, in words. */
+export function dismiss(project: Project, id: string, reason: string): string {
+  const problem = notesProblem(reason);
+  if (problem) throw new VerifyError(`Not dismissed: ${problem}.`);
+  const damage = project.history.get('damage', id);
+  const targets = damage ? [{ id, run: damage.run, name: `the damage at ${damage.place}` }] : issuesNamed(project, id);
+  const by = reviewerName(project.root);
+  for (const { id: target, run } of targets) {
+    mkdirSync(runDir(project.root, run), { recursive: true });
+    appendRecords(
+      project.root,
+      run,
+      [{ type: 'dismissal', id: newId(), run, target, at: new Date().toISOString(), by, reason }],
+      true,
+    );
+  }
+  return targets[0]?.name ?? id;
+}

@@ -1,0 +1,62 @@
+// The record and the row of a verdict, for the run that asks and for the review page alike.
+import type { Capture, Verdict } from '../core/records.js';
+import { makeRow, type RowDraft, type VerdictRow } from '../core/row.js';
+import { newId } from '../core/text.js';
+import { gitUserName } from '../git/git.js';
+import type { History } from '../history/history.js';
+import type { Issue } from '../history/issues.js';
+import { verdictLinks } from '../history/knowledge.js';
+import type { Today } from '../history/today.js';
+import { checkSettings } from '../settings/settings.js';
+
+export type Given = Pick<Verdict, 'verdict' | 'source' | 'notes' | 'by' | 'via'>;
+
+export function reviewerName(root: string): string | null {
+  return checkSettings(process.env).settings.reviewer ?? gitUserName(root);
+}
+
+/** A row about a capture, in the name of the run that took it. */
+export function rowOn(
+  history: History,
+  capture: Capture,
+  fields: Pick<RowDraft, 'verdict' | 'source' | 'notes'> & Partial<RowDraft>,
+): VerdictRow {
+  const { run, stepText, checkId, pathHash, acItemId, picture, role } = capture;
+  const { at = '', gitSha = 'unknown' } = history.partOf(capture) ?? {};
+  const { file = '', title = '' } = history.attemptOf(capture)?.scenario ?? {};
+  const draft = {
+    scenarioFile: file,
+    scenarioTitle: title,
+    stepText,
+    checkId,
+    pathHash,
+    acItemId,
+    screenshotPath: picture,
+    role,
+    durationMs: 0,
+  };
+  return makeRow({ runId: run, runStartedAt: at, gitSha }, { ...draft, ...fields });
+}
+
+export function rowFields({
+  verdict,
+  source,
+  notes,
+}: Omit<Given, 'by' | 'via'>): Pick<RowDraft, 'verdict' | 'source' | 'notes'> {
+  return { verdict: `${source}:${verdict}`, source, notes };
+}
+
+/** `shown` are the open issues that were shown with the question, and `row` is the digest of the verdict's row. */
+export function verdictRecord(today: Today, capture: Capture, given: Given, shown: Issue[], row: string): Verdict {
+  return {
+    type: 'verdict',
+    id: newId(),
+    run: capture.run,
+    capture: capture.id,
+    rank: Math.max(today.history.rank, capture.rank) + 1,
+    at: new Date().toISOString(),
+    ...given,
+    ...verdictLinks(today, capture, given, shown),
+    row,
+  };
+}

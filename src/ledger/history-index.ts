@@ -1,0 +1,176 @@
+// The pruned history of all runs, kept up to date run by run. Whatever is not a plain addition starts it afresh.
+import type { AnyRecord } from '../core/records.js';
+import type { Scenario } from '../core/scenario.js';
+import { sha256 } from '../core/text.js';
+import { History } from '../history/history.js';
+import { prune, restore } from '../history/prune.js';
+import { LegacyReader, needsTranslating } from './legacy/read-legacy.js';
+import { possibleRunIds } from './paths.js';
+import { isRun, readRun, type StoredRun } from './read-run.js';
+import { byStart, currentSignature, digestOf, entryOf, orderOf, type RunEntry } from './run-entry.js';
+
+/** Besides today's, the history stays whole for this many of the latest versions of the code. */
+const CODES_KEPT = 6;
+const RECORDS_BETWEEN_PRUNINGS = 4000;
+
+export interface SavedIndex {
+  entries: RunEntry[];
+  codes: string[];
+  wholeRuns: string[];
+  /** For each feature file that bare rows were matched with, a digest of its scenarios. */
+  features: Record<string, string>;
+  records: AnyRecord[];
+}
+
+export type ScenariosIn = (file: string) => Scenario[];
+
+export class HistoryIndex {
+  history: History;
+  /** Whether it differs from the one that was saved. */
+  changed = false;
+  readonly #root: string;
+  readonly #scenariosIn: ScenariosIn;
+  readonly #entries: Map<string, RunEntry>;
+  readonly #seenCodes: Set<string>;
+  readonly #features: Record<string, string>;
+  readonly #wholeRuns: string[];
+  #codes: string[];
+  #todaysCodes: string[] = [];
+
+  constructor(root: string, scenariosIn: ScenariosIn, saved: Partial<SavedIndex>) {
+    const { entries = [], codes = [], wholeRuns = [], features = {}, records = [] } = saved;
+    this.#root = root;
+    this.#scenariosIn = scenariosIn;
+    this.#entries = new Map(entries.map((entry) => [entry.id, entry]));
+    this.#seenCodes = new Set(entries.flatMap((entry) => entry.codes));
+    this.#codes = codes;
+    this.#wholeRuns = wholeRuns;
+    this.#features = features;
+    this.history = new History(records);
+  }
+
+  /** Oldest first. */
+  get entries(): RunEntry[] {
+    return [...this.#entries.values()].sort(byStart);
+  }
+
+  saved(): SavedIndex {
+    return {
+      entries: this.entries,
+      codes: this.#codes,
+      wholeRuns: this.#wholeRuns,
+      features: this.#features,
+      records: [...this.history.records()],
+    };
+  }
+
+  /** False if records of one of these versions of the code have been dropped already. */
+  keepCodes(codes: string[]): boolean {
+    this.#todaysCodes = codes;
+    return codes.every((code) => this.#codes.includes(code) || !this.#seenCodes.has(code));
+  }
+
+  /** A translated reuse gets its meaning from the runs before it, so such a run cannot be read by itself. */
+  canShow({ id, legacy }: RunEntry): boolean {
+    return !legacy?.hasReuses || this.#wholeRuns.includes(id);
+  }
+
+  #shapeOf(file: string): string {
+    const shapes = this.#scenariosIn(file).map(({ ref, stepsHash, checks }) => [
+      ref,
+      stepsHash,
+      checks.map(({ pathHash }) => pathHash),
+    ]);
+    return sha256(JSON.stringify(shapes), 16);
+  }
+
+  #note(entry: RunEntry): void {
+    this.changed = true;
+    this.#entries.set(entry.id, entry);
+    for (const file of entry.legacy?.files ?? []) this.#features[file] ??= this.#shapeOf(file);
+    for (const code of entry.codes.filter((other) => !this.#seenCodes.has(other))) {
+      this.#seenCodes.add(code);
+      this.#codes.push(code);
+    }
+  }
+
+  recordsOf(run: StoredRun, order: number): AnyRecord[] {
+    return new LegacyReader(this.#root, this.#scenariosIn).recordsOf(run, order);
+  }
+
+  /** Brings back the dropped records of a run. Returns all that it had when it was indexed. */
+  restoreRun(run: StoredRun, { order, count }: RunEntry): AnyRecord[] {
+    const known = this.recordsOf({ ...run, records: run.records.slice(0, count) }, order);
+    restore(this.history, known, this.#codes);
+    return known;
+  }
+
+  /** A reuse may rest on a pass that was dropped in favour of a later one. */
+  restoreReusedPasses(): void {
+    const restored = new Set<string>();
+    for (const { matches } of this.history.all('capture')) {
+      const entry =
+        matches && !this.history.has(matches.verdict) && !restored.has(matches.run) && this.#entries.get(matches.run);
+      if (!entry) continue;
+      restored.add(entry.id);
+      this.restoreRun(readRun(this.#root, entry.id), entry);
+    }
+  }
+
+  #prune(): void {
+    this.restoreReusedPasses();
+    const recent = this.#codes.slice(-CODES_KEPT);
+    this.#codes = this.#codes.filter((code) => recent.includes(code) || this.#todaysCodes.includes(code));
+    this.history = prune(this.history, this.#codes, this.#wholeRuns);
+  }
+
+  #addGrowth(entry: RunEntry): boolean {
+    const signature = currentSignature(this.#root, entry.id, true);
+    const run = readRun(this.#root, entry.id);
+    const added = run.records.slice(entry.count);
+    const known = this.restoreRun(run, entry);
+    // A further shard may be an earlier try of one that is here.
+    if (digestOf(run, entry.count) !== entry.digest || added.some(({ type }) => type === 'start')) return false;
+    for (const record of added) this.history.add(record);
+    this.#note({ ...entryOf(run, [...known, ...added], entry.order, signature), legacy: entry.legacy });
+    return true;
+  }
+
+  #addNewRuns(ids: string[]): boolean {
+    const last = this.entries.at(-1);
+    const runs = ids.map((id) => ({ id, order: orderOf(this.#root, id) })).sort(byStart);
+    const reader = new LegacyReader(this.#root, this.#scenariosIn);
+    if (last && runs[0] && byStart(runs[0], last) < 0) return false;
+    let pruned = this.history.size;
+    for (const { id, order } of runs) {
+      const signature = currentSignature(this.#root, id, true);
+      const run = readRun(this.#root, id);
+      // The reader has to have seen every translated run before this one.
+      if (last && needsTranslating(run)) return false;
+      const records = reader.recordsOf(run, order);
+      if (id === runs.at(-1)?.id && needsTranslating(run)) this.#wholeRuns.push(id);
+      for (const record of records) this.history.add(record);
+      this.#note(entryOf(run, records, order, signature));
+      if (this.history.size - pruned < Math.max(RECORDS_BETWEEN_PRUNINGS, pruned)) continue;
+      this.#prune();
+      pruned = this.history.size;
+    }
+    return true;
+  }
+
+  /** Takes in what is new on disk. False if that cannot be done by adding, which leaves this index unusable. */
+  update(): boolean {
+    const ids = possibleRunIds(this.#root);
+    const present = new Set(ids);
+    if (this.entries.some(({ id }) => !present.has(id))) return false;
+    if (Object.entries(this.#features).some(([file, shape]) => this.#shapeOf(file) !== shape)) return false;
+    const grown = this.entries.filter(
+      ({ id, signature, legacy }) => currentSignature(this.#root, id, legacy !== undefined) !== signature,
+    );
+    const fresh = ids.filter((id) => !this.#entries.has(id) && isRun(this.#root, id));
+    if (!grown.every((entry) => isRun(this.#root, entry.id) && this.#addGrowth(entry)) || !this.#addNewRuns(fresh))
+      return false;
+    if (this.changed) this.#prune();
+    return true;
+  }
+}

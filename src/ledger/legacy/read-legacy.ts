@@ -1,0 +1,57 @@
+// Turns what 0.2.3 and 1.0.0 stored, and any row with no record, into records. It changes no file.
+import { statSync } from 'node:fs';
+import type { AnyRecord } from '../../core/records.js';
+import type { Scenario } from '../../core/scenario.js';
+import { inventoryId } from '../../history/inventory.js';
+import { runFile } from '../paths.js';
+import type { StoredRun } from '../read-run.js';
+import { RowAttributor } from './attribute-rows.js';
+import { FeaturesThen } from './features-then.js';
+import { OldOrder } from './old-order.js';
+import { RunTranslation } from './translate-run.js';
+
+export function needsTranslating(run: StoredRun): boolean {
+  return run.unrecorded.length > 0 || run.events !== '' || !run.records.some(({ type }) => type === 'start');
+}
+
+/** From its first row. Only a ledger with no readable row falls back on its sidecar, its name and then its file time. */
+export function legacyStartTime(
+  root: string,
+  runId: string,
+  startOfLedger: string,
+  startOfEvents: () => string,
+): number {
+  return (
+    Date.parse(/"runStartedAt"\s*:\s*"([^"]+)"/.exec(startOfLedger)?.[1] ?? '') ||
+    Date.parse(/"at":"([^"]+)"/.exec(startOfEvents())?.[1] ?? '') ||
+    Date.parse(runId.replace(/^run-(.+T\d\d)-(\d\d)-(\d\d)-(\d{3})Z$|^.*$/, '$1:$2:$3.$4Z')) ||
+    Math.floor(statSync(runFile(root, runId, 'ledger'), { throwIfNoEntry: false })?.mtimeMs ?? 0)
+  );
+}
+
+/** Runs have to be given to one reader in the order of their start. */
+export class LegacyReader {
+  readonly #order = new OldOrder();
+  readonly #attributor: RowAttributor;
+  readonly #then: FeaturesThen;
+  #inventory = { id: inventoryId([]), entries: [] as string[] };
+
+  constructor(root: string, scenariosIn: (file: string) => Scenario[]) {
+    this.#attributor = new RowAttributor(scenariosIn);
+    this.#then = new FeaturesThen(root);
+  }
+
+  /** All of the run's records: those that it has, and those that its other rows stand for. Adds what damage it finds to `run`. */
+  recordsOf(run: StoredRun, startTime: number): AnyRecord[] {
+    if (!needsTranslating(run)) return [...run.records, ...run.damage];
+    const order = this.#order;
+    const records = new RunTranslation(run, startTime, order, this.#attributor, this.#then).translate();
+    order.endRun();
+    if (order.inventory.size !== this.#inventory.entries.length) {
+      const entries = [...order.inventory.keys()];
+      this.#inventory = { id: inventoryId(entries), entries };
+    }
+    for (const record of records) if (record.type === 'start') record.inventory = this.#inventory.id;
+    return [{ type: 'inventory', run: run.id, ...this.#inventory }, ...records, ...run.records, ...run.damage];
+  }
+}

@@ -1,0 +1,159 @@
+// Loads what the rules are given: the records, today's features and today's code.
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { VerifyError } from '../core/errors.js';
+import { UNKNOWN_CODE } from '../core/records.js';
+import { ensure } from '../core/text.js';
+import { type Feature, featureFiles, isFeatureFile, loadFeatures } from '../features/load.js';
+import { type Code, Repository } from '../git/code.js';
+import type { Today } from '../history/today.js';
+import { readConfig } from '../settings/config-file.js';
+import { checkSettings } from '../settings/settings.js';
+import { readCache, writeCache } from './cache.js';
+import { HistoryIndex, type SavedIndex, type ScenariosIn } from './history-index.js';
+import { isAtCommit, isLegacyCode, standsFor } from './legacy/code.js';
+import { reportsDir } from './paths.js';
+import { readRun, type StoredRun } from './read-run.js';
+import { lastRunOf, type RunEntry } from './run-entry.js';
+
+/** Besides HEAD, so many of the commits that earlier releases ran on are compared with today's content. */
+const LEGACY_COMMITS_COMPARED = 3;
+const WARNINGS_KEPT = 200;
+
+export interface Project extends Today {
+  root: string;
+  repository: Repository;
+  code: Code;
+  features: Feature[];
+  /** Feature files that cannot be read. */
+  problems: string[];
+  /** About damaged ledgers. */
+  warnings: string[];
+  /** Oldest first. */
+  runs: RunEntry[];
+  /** The run that was asked for. The history holds all of its records. */
+  run?: StoredRun;
+  scenariosIn: ScenariosIn;
+}
+
+/** Earlier releases' names for today's content, and the code and commit for which that was worked out. */
+interface Saved extends SavedIndex {
+  sameContent: { key: string; ids: string[] };
+}
+
+type Loaded = ReturnType<typeof loadFeatures>;
+
+function featureLoader(root: string): { load(file: string): Loaded; save(): void } {
+  const saved = readCache<Record<string, Feature>>(root, 'features') ?? {};
+  const used: Record<string, Feature> = {};
+  const loaded = new Map<string, Loaded>();
+  const cached = (key: string, compile: () => Feature): Feature => {
+    used[key] = saved[key] ?? compile();
+    return used[key];
+  };
+  return {
+    load: (file) =>
+      ensure(loaded, file, () =>
+        isFeatureFile(file) && existsSync(resolve(root, file))
+          ? loadFeatures(root, [file], cached)
+          : { features: [], problems: [] },
+      ),
+    save: () => {
+      if (Object.keys(used).some((key) => !saved[key])) writeCache(root, 'features', used);
+    },
+  };
+}
+
+function legacyNamesOf(code: Code, repository: Repository, runs: RunEntry[]): string[] {
+  const all = [
+    ...new Set(
+      runs
+        .flatMap(({ codes }) => codes)
+        .filter(isLegacyCode)
+        .reverse(),
+    ),
+  ];
+  const candidates = all.filter((id, age) => age < LEGACY_COMMITS_COMPARED || isAtCommit(id, repository.gitSha));
+  return candidates.filter((id) => standsFor(id, repository, code));
+}
+
+/** The latest of the runs, or the one that a person named. Only a name from the folder's own listing is ever used as a path. */
+export function runNamed(root: string, named: string | undefined): (runs: RunEntry[]) => RunEntry {
+  const wanted = named?.replace(/^(\.\/)?reports\//, '').replace(/\.(summary\.json|jsonl)$/, '');
+  return (runs) => {
+    const run = wanted === undefined ? lastRunOf(runs) : runs.find(({ id }) => id === wanted);
+    if (run) return run;
+    if (wanted === undefined)
+      throw new VerifyError(`No runs in ${reportsDir(root)} yet. Start one with: npm run verify`);
+    throw new VerifyError(`No run "${named}" in ${reportsDir(root)}. A run's id is the name of its .jsonl file there.`);
+  };
+}
+
+export function openRepository(root: string): Repository {
+  return new Repository(root, readConfig(root).ignorePaths, checkSettings(process.env).settings.appVersion);
+}
+
+export interface ProjectOptions {
+  /** Chooses a run to be loaded whole. */
+  run?: (runs: RunEntry[]) => RunEntry | undefined;
+  repository?: Repository;
+}
+
+export function loadProject(
+  root: string,
+  { run: choose, repository = openRepository(root) }: ProjectOptions = {},
+): Project {
+  const code = repository.read();
+  const features = featureLoader(root);
+  const scenariosIn: ScenariosIn = (file) => features.load(file).features[0]?.scenarios ?? [];
+  const saved = readCache<Saved>(root, 'index');
+  const key = `${code.id} ${repository.gitSha}`;
+  const sameContent = { key, ids: saved?.sameContent.key === key ? saved.sameContent.ids : [] };
+  const afresh = (wholeRuns: string[]): HistoryIndex => {
+    const index = new HistoryIndex(root, scenariosIn, { wholeRuns });
+    index.keepCodes([code.id, ...sameContent.ids]);
+    index.update();
+    return index;
+  };
+
+  let index = new HistoryIndex(root, scenariosIn, saved ?? {});
+  const isExtended = saved !== null && index.keepCodes([code.id, ...sameContent.ids]) && index.update();
+  if (!isExtended) index = afresh([]);
+  const isStale = !isExtended || saved.sameContent.key !== key;
+  if (isStale) sameContent.ids = legacyNamesOf(code, repository, index.entries);
+  const chosen = choose?.(index.entries);
+  if (!index.keepCodes([code.id, ...sameContent.ids]) || (chosen && !index.canShow(chosen)))
+    index = afresh(chosen?.legacy ? [chosen.id] : []);
+  const runs = index.entries;
+  if (index.changed || (isStale && runs.some(({ legacy }) => legacy)))
+    writeCache(root, 'index', { ...index.saved(), sameContent });
+
+  const run = chosen && readRun(root, chosen.id);
+  if (chosen && run) index.restoreRun(run, chosen);
+  if (run) index.restoreReusedPasses();
+  const { history } = index;
+  // A feature outside features/ counts from the time that it is first run.
+  const files = new Set([
+    ...featureFiles(root),
+    ...history
+      .all('attempt')
+      .map(({ scenario }) => scenario.file)
+      .sort(),
+  ]);
+  const loaded = [...files].map(features.load);
+  features.save();
+  return {
+    root,
+    history,
+    scenarios: loaded.flatMap((each) => each.features[0]?.scenarios ?? []),
+    isThisCode: (id) => id !== UNKNOWN_CODE && (id === code.id || sameContent.ids.includes(id)),
+    repository,
+    code,
+    features: loaded.flatMap((each) => each.features),
+    problems: loaded.flatMap((each) => each.problems),
+    warnings: runs.flatMap(({ warnings = [] }) => warnings).slice(-WARNINGS_KEPT),
+    runs,
+    run,
+    scenariosIn,
+  };
+}

@@ -1,0 +1,78 @@
+// What the index remembers of each run: enough to tell that its files are unchanged, or have only grown.
+import type { AnyRecord } from '../core/records.js';
+import { rowDigest } from '../core/row.js';
+import { sha256 } from '../core/text.js';
+import { legacyStartTime, needsTranslating } from './legacy/read-legacy.js';
+import { runFile } from './paths.js';
+import { type StoredRun, signatureOf, startOf } from './read-run.js';
+
+export interface RunEntry {
+  id: string;
+  signature: string;
+  /** When it began, and when its last part did. Neither is before a run that it knew of. */
+  order: number;
+  lastOrder: number;
+  /** The versions of the code that it saw. */
+  codes: string[];
+  /** How many records it had, and a digest of those and of all else in its files that status rests on. */
+  count: number;
+  digest: string;
+  /** Present if some of it had to be translated: the feature files that its bare rows were matched with. */
+  legacy?: { files: string[]; hasReuses: boolean };
+  warnings?: string[];
+}
+
+/** Release 1.0.0 never wrote its sidecar for a run that it did not start, without adding to the ledger too. */
+export function currentSignature(root: string, id: string, isLegacy: boolean): string {
+  return signatureOf(root, id, isLegacy ? ['ledger', 'records', 'events'] : ['ledger', 'records']);
+}
+
+export function orderOf(root: string, id: string): number {
+  const start = (file: 'ledger' | 'records' | 'events'): string => startOf(runFile(root, id, file), 2048);
+  const recorded = /^\{"v":2,"type":"start",.*?"order":(\d+)/.exec(start('records'))?.[1];
+  return recorded ? Number(recorded) : legacyStartTime(root, id, start('ledger'), () => start('events'));
+}
+
+/** Of the first `count` records, and all the rest. */
+export function digestOf(run: StoredRun, count: number): string {
+  const rows = run.unrecorded.map(
+    ({ row }) => (row.verdict === 'auto:pass' ? row.checkId : rowDigest(row)) + row.gitSha + row.runStartedAt,
+  );
+  return sha256(
+    `${JSON.stringify([run.records.slice(0, count), run.damage.map(({ id }) => id)])}${rows.join()}${run.events}`,
+    16,
+  );
+}
+
+/** `signature` has to be taken before the run is read, with the sidecar of 1.0.0. */
+export function entryOf(run: StoredRun, records: AnyRecord[], order: number, signature: string): RunEntry {
+  const isLegacy = needsTranslating(run);
+  const codes = new Set(records.flatMap((record) => ('code' in record ? record.code : [])));
+  const starts = records.filter((record) => record.type === 'start');
+  const bare = records.flatMap((record) =>
+    record.type === 'attempt' && record.steps.length === 0 ? record.scenario.file : [],
+  );
+  const hasReuses = records.some((record) => record.type === 'capture' && record.row && record.handling !== 'smoke');
+  return {
+    id: run.id,
+    signature: isLegacy ? signature : signature.replace(/[^/]*\/$/, ''),
+    order,
+    lastOrder: Math.max(order, ...starts.map((start) => start.order)),
+    codes: [...codes],
+    count: run.records.length,
+    digest: digestOf(run, run.records.length),
+    legacy: isLegacy ? { files: [...new Set(bare)], hasReuses } : undefined,
+    warnings: run.warnings.length > 0 ? run.warnings : undefined,
+  };
+}
+
+export function byStart(a: Pick<RunEntry, 'id' | 'order'>, b: Pick<RunEntry, 'id' | 'order'>): number {
+  return a.order - b.order || (a.id < b.id ? -1 : 1);
+}
+
+export function lastRunOf(entries: RunEntry[]): RunEntry | undefined {
+  return entries.reduce<RunEntry | undefined>(
+    (last, entry) => (last && last.lastOrder > entry.lastOrder ? last : entry),
+    undefined,
+  );
+}

@@ -1,0 +1,162 @@
+// The shape of each record in a run's `records.v2.ndjson`.
+import * as v from 'valibot';
+import type { WrittenRecord } from '../core/records.js';
+import { isRecord, parseJson } from '../core/text.js';
+
+const VERSION = 2;
+
+const text = v.string();
+const texts = v.array(text);
+const maybeText = v.nullable(text);
+const count = v.pipe(v.number(), v.safeInteger());
+const Rects = v.array(v.object({ x: v.number(), y: v.number(), width: v.number(), height: v.number() }));
+
+export const ScenarioRefSchema = v.object({
+  file: text,
+  line: count,
+  title: text,
+  example: maybeText,
+  role: text,
+  twin: count,
+  rule: v.optional(text),
+});
+export const FactsSchema = v.object({
+  width: v.number(),
+  height: v.number(),
+  masks: Rects,
+  settled: v.boolean(),
+  cut: v.boolean(),
+  environment: text,
+});
+export const DownloadsSchema = v.array(v.object({ name: text, path: text }));
+export const WhySchema = v.object({
+  reason: v.picklist([
+    'new',
+    'steps-edited',
+    'screen-changed',
+    'open-issue',
+    'environment',
+    'unsettled',
+    'cut',
+    'not-passed',
+    'damaged',
+    'reuse-off',
+  ]),
+  text,
+  earlier: v.optional(v.object({ verdict: text, label: text, notes: maybeText, date: text, gitSha: text })),
+  earlierPicture: v.optional(text),
+  diffPath: v.optional(text),
+  change: v.optional(v.object({ pixels: v.number(), total: v.number(), regions: Rects })),
+  maskSuggestion: v.optional(text),
+});
+
+function record<Type extends string, Fields extends v.ObjectEntries>(type: Type, fields: Fields) {
+  return v.object({ type: v.literal(type), id: text, run: text, ...fields });
+}
+
+const SCHEMAS = {
+  code: record('code', { commit: maybeText, edits: v.nullable(v.record(text, maybeText)), appVersion: maybeText }),
+  inventory: record('inventory', { entries: texts }),
+  start: record('start', {
+    at: text,
+    order: count,
+    gitSha: text,
+    uncommitted: v.boolean(),
+    code: text,
+    inventory: text,
+    shard: maybeText,
+    selected: v.optional(texts),
+    ended: texts,
+    address: v.optional(text),
+    engine: v.optional(text),
+    viewport: v.optional(text),
+  }),
+  end: record('end', {
+    part: text,
+    planned: v.nullable(count),
+    attempts: count,
+    stopped: maybeText,
+    failure: maybeText,
+    nothingSelected: v.optional(text),
+    settles: texts,
+  }),
+  attempt: record('attempt', {
+    part: text,
+    rank: count,
+    scenario: ScenarioRefSchema,
+    steps: texts,
+    stepsHash: text,
+    code: text,
+    retry: v.boolean(),
+    supersedes: texts,
+  }),
+  result: record('result', {
+    attempt: text,
+    result: v.picklist(['passed', 'failed', 'skipped']),
+    passed: texts,
+    asked: texts,
+    changedFiles: v.optional(texts),
+  }),
+  failure: record('failure', { attempt: maybeText, checkId: text, stepText: text, notes: maybeText, row: text }),
+  capture: record('capture', {
+    attempt: text,
+    rank: count,
+    code: text,
+    checkId: text,
+    slot: text,
+    pathHash: text,
+    role: text,
+    stepText: text,
+    stepCount: count,
+    planned: v.boolean(),
+    question: text,
+    acItemId: maybeText,
+    picture: maybeText,
+    facts: v.optional(FactsSchema),
+    why: v.optional(WhySchema),
+    downloads: v.optional(DownloadsSchema),
+    handling: v.picklist(['asked', 'deferred', 'smoke', 'reused', 'blind']),
+    matches: v.optional(v.object({ run: text, verdict: text })),
+    differs: v.boolean(),
+    issues: texts,
+    replaces: texts,
+    row: v.optional(text),
+    notes: v.optional(maybeText),
+  }),
+  verdict: record('verdict', {
+    capture: text,
+    rank: count,
+    at: text,
+    verdict: v.picklist(['P', 'I', 'S', 'N']),
+    source: v.picklist(['human', 'claude']),
+    notes: maybeText,
+    by: maybeText,
+    via: v.nullable(v.picklist(['terminal', 'page', 'file', 'api'])),
+    replaces: texts,
+    closes: texts,
+    closesHere: texts,
+    overrules: texts,
+    row: text,
+  }),
+  timeout: record('timeout', { capture: text, row: text }),
+  dismissal: record('dismissal', { target: text, at: text, by: maybeText, reason: text }),
+} satisfies { [Type in WrittenRecord['type']]: v.GenericSchema<Extract<WrittenRecord, { type: Type }>> };
+
+/** The run is left out, as the file's place says it. What the record belongs to comes early, so that a torn line shows it. */
+export function recordLine(written: WrittenRecord): string {
+  const {
+    type,
+    attempt,
+    capture,
+    run: _run,
+    ...fields
+  } = written as WrittenRecord & { attempt?: unknown; capture?: unknown };
+  return JSON.stringify({ v: VERSION, type, attempt, capture, ...fields });
+}
+
+export function parseRecord(line: string, run: string): WrittenRecord | null {
+  const value = parseJson(line);
+  if (!isRecord(value) || value.v !== VERSION || !Object.hasOwn(SCHEMAS, String(value.type))) return null;
+  value.run = run;
+  return v.is(SCHEMAS[value.type as WrittenRecord['type']], value) ? value : null;
+}

@@ -1,0 +1,58 @@
+// A run's report as JSON.
+import type { Finding, RunReport } from '../run-report.js';
+
+/** An action is its row, with what its records add. */
+export function actionJson({ row, scenario, text, flaky, verdict }: Finding): object {
+  return {
+    ...row,
+    line: scenario.line || null,
+    example: scenario.example,
+    question: text,
+    flaky,
+    by: verdict?.by ?? null,
+  };
+}
+
+export function runJson(report: RunReport): object {
+  const {
+    runId,
+    runStartedAt,
+    gitSha,
+    uncommitted,
+    outcome,
+    finished,
+    missingShards,
+    remarks,
+    tally,
+    costUsd,
+    rows,
+    warnings,
+    where,
+    gate,
+  } = report;
+  return {
+    run: { runId, runStartedAt, gitSha, uncommitted, finished, missingShards, where },
+    runId,
+    outcome,
+    remarks,
+    counts: tally,
+    costUsd,
+    scenarios: report.scenarios.map(({ ref, outcome, flaky }) => ({
+      file: ref.file,
+      line: ref.line || null,
+      title: ref.title,
+      example: ref.example,
+      outcome,
+      flaky,
+    })),
+    rows,
+    actions: report.actions.map(actionJson),
+    reusedNotes: report.scenarios.flatMap(({ findings }) =>
+      findings
+        .filter(({ kind, notes }) => kind === 'reused' && notes)
+        .map((finding) => ({ ...actionJson(finding), notes: finding.notes })),
+    ),
+    gate: gate && { ...gate, issues: gate.issues.map(actionJson) },
+    warnings,
+  };
+}

@@ -1,0 +1,75 @@
+// The status report as JSON.
+import type { Verdict } from '../../core/records.js';
+import type { Redact } from '../../core/secrets.js';
+import type { CheckStatus } from '../../history/check-status.js';
+import { whereOf } from '../../history/verdicts.js';
+import { nextSteps } from '../next-steps.js';
+import { dismissalsOf, noteOn, reasonsOf } from '../status-reasons.js';
+import type { StatusReport } from '../status-report.js';
+import { StatusWords } from '../status-words.js';
+
+export function statusJson(report: StatusReport, redact: Redact): object {
+  const { project, counts, problems, warnings, rerun, open } = report;
+  const { history } = project;
+  const words = new StatusWords(project);
+  const dismissals = dismissalsOf(history);
+  const verdictJson = ({ verdict, source, notes, run, by, at, via }: Verdict): object => ({
+    verdict: `${source}:${verdict}`,
+    notes: notes && redact(notes),
+    runId: run,
+    by,
+    at,
+    via,
+  });
+  const checkJson = (status: CheckStatus): object => {
+    const { check, state, decision, waiting, issues, disagreeing } = status;
+    const reuse = decision && decision.capture !== decision.source ? decision : undefined;
+    return {
+      checkId: check.id,
+      kind: check.kind,
+      line: check.line,
+      pathHash: check.pathHash,
+      state,
+      reason: words.ofCheck(status) ?? noteOn(status),
+      ...(decision
+        ? verdictJson(decision.verdict)
+        : { verdict: null, notes: null, runId: null, by: null, at: null, via: null }),
+      // For a reuse, the deciding row is the one that the runtime wrote.
+      ...(reuse && { verdict: 'human:S', notes: reuse.capture.notes ?? null, runId: reuse.capture.run }),
+      waiting: waiting.length > 0,
+      reused: reuse ? verdictJson(reuse.verdict) : null,
+      issues: issues.map(({ verdict, capture }) => ({
+        id: verdict.id,
+        ...verdictJson(verdict),
+        where: whereOf(history.partOf(capture)),
+      })),
+      disagreement: disagreeing.map(verdictJson),
+    };
+  };
+  const scenarios = report.scenarios.map((entry) => {
+    const { ref, tags } = entry.scenario;
+    const { file, line, title, example, role } = ref;
+    return {
+      file,
+      line,
+      title,
+      status: entry.status,
+      checks: entry.checks.map(checkJson),
+      example,
+      role,
+      tags,
+      flaky: !entry.failure && Boolean(entry.passed?.retry),
+      reasons: reasonsOf(words, entry).map(redact),
+      next: nextSteps(project, entry),
+      dismissed: dismissals(ref).map(({ checkId, notes, dismissal: { target, by, at, reason } }) => ({
+        id: target,
+        checkId,
+        notes: notes && redact(notes),
+        by,
+        at,
+        reason: redact(reason),
+      })),
+    };
+  });
+  return { scenarios, counts, problems: problems.map(redact), warnings, rerun, open, gitProblem: project.code.problem };
+}

@@ -1,0 +1,96 @@
+// What can open the gate: for each scenario that is not clean, a command or an action.
+import { firstLine } from '../core/errors.js';
+import type { Scenario } from '../core/scenario.js';
+import { groupBy, shellQuote } from '../core/text.js';
+import { type CheckStatus, confirms } from '../history/check-status.js';
+import { ranOn } from '../history/failures.js';
+import { isAbout } from '../history/issues.js';
+import type { ScenarioStatus } from '../history/status.js';
+import { canDismiss } from '../ledger/dismiss.js';
+import type { Project } from '../ledger/project.js';
+import { CONFIG_FILE } from '../settings/config-file.js';
+
+export const REVIEW_COMMAND = 'npx cabinet-verify-review';
+const REUSE_OFF = 'CABINET_VERIFY_SKIP_FRESH_PASSES=0 ';
+
+function commandFor(scenarios: Scenario[], prefix: string): string[] {
+  const places = [...groupBy(scenarios, ({ ref }) => ref.file)].map(([file, own]) =>
+    [file, ...own.map(({ ref }) => ref.line)].join(':'),
+  );
+  return places.length > 0 ? [`${prefix}npm run verify:scenario -- ${places.map(shellQuote).join(' ')}`] : [];
+}
+
+/** A rerun would reuse the pass by its hash alone, which confirms nothing. */
+function mustBeAsked({ checks }: ScenarioStatus): boolean {
+  return checks.some(
+    ({ cause, decision, captures }) =>
+      cause === 'other-code' &&
+      decision?.verdict.verdict !== 'S' &&
+      (!decision?.source.picture || captures.at(-1)?.handling === 'blind'),
+  );
+}
+
+/** Reuse is turned off only for the scenarios that it could not make clean. */
+export function rerunCommand(todo: ScenarioStatus[]): string | null {
+  const those = (asked: boolean): Scenario[] =>
+    todo.filter((entry) => mustBeAsked(entry) === asked).map(({ scenario }) => scenario);
+  return [...commandFor(those(false), ''), ...commandFor(those(true), REUSE_OFF)].join(' && ') || null;
+}
+
+function dismissCommand(id: string): string {
+  return `npx cabinet-verify-report-status --dismiss ${shellQuote(id)} --reason "…"`;
+}
+
+/** The issues that the scenario's last good attempt, a later one than theirs, did not ask about. */
+function noLongerAsked({ history }: Project, { scenario, passed }: ScenarioStatus, { issues }: CheckStatus): string[] {
+  const asked = (history.resultOf(passed?.id ?? '')?.asked ?? []).flatMap((id) => history.get('capture', id) ?? []);
+  const isGone = (issue: CheckStatus['issues'][number]): boolean =>
+    canDismiss(scenario, issue) &&
+    !issue.capture.planned &&
+    passed !== undefined &&
+    passed.id !== issue.capture.attempt &&
+    !asked.some((capture) => isAbout(history, issue, capture));
+  return [...new Map(issues.filter(isGone).map(({ capture, verdict }) => [capture.question, verdict.id])).values()];
+}
+
+export function nextSteps(project: Project, entry: ScenarioStatus): string[] {
+  const { history, isThisCode, code } = project;
+  const { status, cause, scenario, checks, passed } = entry;
+  if (status === 'clean') return [];
+  const rerun = rerunCommand([entry]);
+  const dismissible = checks.flatMap((check) => noLongerAsked(project, entry, check));
+  const damage = new Set([entry.damage, ...checks.map((check) => check.damage)].flatMap((each) => each?.id ?? []));
+  const isSettledHere = ({ state, waiting, issues, ...check }: CheckStatus): boolean =>
+    state === 'passed' ||
+    state === 'skipped' ||
+    check.cause === 'unjudged-screen' ||
+    (issues.length > 0 &&
+      issues.every(({ capture }) => !capture.planned) &&
+      dismissible.includes(issues.at(-1)?.verdict.id ?? '')) ||
+    waiting.some(
+      (capture) =>
+        confirms(history, capture, isThisCode) && issues.every((issue) => issue.capture.rank <= capture.rank),
+    );
+  const hasRun = passed !== undefined && ranOn(history, passed, isThisCode) && passed.stepsHash === scenario.stepsHash;
+  const needsRun = cause !== undefined || damage.size > 0 || !hasRun || !checks.every(isSettledHere);
+  const before =
+    {
+      failed: 'fix the failure, then run',
+      unplannable: 'correct the checklist, then run',
+      'no-steps': 'give it a step, then run',
+      'all-skipped': 'pass at least one check in',
+    }[cause as string] ??
+    (status === 'has-issues' && dismissible.length === 0 ? 'fix the issue, then pass it in' : 'run');
+  return [
+    ...(code.problem === null
+      ? []
+      : [`let git read the project, or make it a repository with "git init" (${firstLine(code.problem)})`]),
+    ...(history.resultOf(passed?.id ?? '')?.changedFiles?.length
+      ? [`if the app or a step writes those files, list them under "ignorePaths" in ${CONFIG_FILE}`]
+      : []),
+    ...(checks.some(({ waiting }) => waiting.length > 0) ? [`judge what waits: ${REVIEW_COMMAND}`] : []),
+    ...(needsRun ? [`${before}: ${rerun}`] : []),
+    ...dismissible.map((id) => `no step asks that any more; if that is right, dismiss it: ${dismissCommand(id)}`),
+    ...[...damage].map((id) => `or, if no verdict was lost, dismiss the damage: ${dismissCommand(id)}`),
+  ];
+}

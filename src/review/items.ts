@@ -1,0 +1,71 @@
+// A capture as the review page shows it.
+import { basename } from 'node:path';
+import type { Capture } from '../core/records.js';
+import { placeOf, scenarioKey, scenarioLabel } from '../core/scenario.js';
+import type { Redact } from '../core/secrets.js';
+import { sha256 } from '../core/text.js';
+import { storedPath } from '../files/paths.js';
+import { byRank, type History } from '../history/history.js';
+import type { Issue } from '../history/issues.js';
+import { answerOn } from '../history/run-outcome.js';
+import { asEarlier, isPass, standingOn } from '../history/verdicts.js';
+import type { ReviewItem } from './wire.js';
+
+const EARLIER_SHOWN = 5;
+
+/** A capture in the queue, with what the status function says of its check. */
+export interface Queued {
+  capture: Capture;
+  /** Every capture of the check that the history holds. */
+  captures: Capture[];
+  issues: Issue[];
+  waiting: boolean;
+}
+
+/** Changes with whatever a verdict on the capture would name, so that a reviewer has seen all of that. */
+export function revisionOf(history: History, { capture, issues }: Queued): string {
+  const seen = [...history.under(capture.id, 'verdict'), ...issues.map(({ verdict }) => verdict)];
+  return sha256([capture.id, ...seen.map(({ id }) => id).sort()].join(), 16);
+}
+
+export function itemOf(root: string, history: History, queued: Queued, redact: Redact): ReviewItem {
+  const { capture, captures, issues, waiting } = queued;
+  const { id, run, slot, question, role, picture, why, downloads = [] } = capture;
+  const attempt = history.attemptOf(capture);
+  const ref = attempt?.scenario ?? { file: '', line: 0, title: '', example: null, role, twin: 0 };
+  const { kind, label, verdict } = answerOn(history, capture);
+  const own = verdict?.capture === id ? verdict : undefined;
+  const open = issues.map((issue) => issue.verdict).filter((issue) => issue !== own);
+  const others = captures.flatMap((other) => history.under(other.id, 'verdict')).filter((other) => other !== own);
+  const earlier = [...new Set([...open, ...others.sort(byRank).slice(-EARLIER_SHOWN)])].sort(byRank).reverse();
+  const isDisputed = kind === 'issue' && standingOn(history, capture).some(isPass);
+  const isReplaced = !waiting && (kind === 'deferred' || kind === 'timeout');
+  return {
+    id,
+    revision: revisionOf(history, queued),
+    runId: run,
+    checkId: slot,
+    question,
+    group: sha256(scenarioKey(ref), 12),
+    scenario: scenarioLabel(ref),
+    place: placeOf(ref),
+    role,
+    steps: attempt?.steps.slice(0, capture.stepCount) ?? [],
+    why: why?.text ?? null,
+    maskSuggestion: why?.maskSuggestion ?? null,
+    picture,
+    earlierPicture: why?.earlierPicture ? storedPath(root, why.earlierPicture) : null,
+    regions: why?.change?.regions ?? [],
+    downloads: downloads.map(({ name, path }) =>
+      name === basename(path) ? storedPath(root, path) : `${name}: ${storedPath(root, path)}`,
+    ),
+    waiting,
+    live: false,
+    openIssue: issues.length > 0,
+    kind,
+    label: isDisputed ? 'Issues, though another reviewer passed it' : isReplaced ? 'Replaced by a newer run' : label,
+    notes: own?.notes ? redact(own.notes) : null,
+    by: own?.by ?? null,
+    earlier: earlier.map((other) => asEarlier(history, { ...other, notes: other.notes && redact(other.notes) })),
+  };
+}

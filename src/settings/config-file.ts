@@ -1,0 +1,48 @@
+// Reads `cabinet-verify.json`, the settings that a team commits.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { messageOf, VerifyError } from '../core/errors.js';
+import { LIMITS } from '../core/limits.js';
+import { isRecord } from '../core/text.js';
+import { readText } from '../files/text-file.js';
+
+export const CONFIG_FILE = 'cabinet-verify.json';
+
+const GLOBS = 'must be a list of globs from the repository\'s root, such as ["docs/**"]';
+const Glob = v.pipe(
+  v.string(GLOBS),
+  v.trim(),
+  v.nonEmpty(GLOBS),
+  v.regex(/^(?!!|\.\.\/)[^\\]*$/, 'must start at the repository\'s root, with "/" between folders and no "!" or "../"'),
+);
+const KEYS = { $schema: v.optional(v.string('must be text')), ignorePaths: v.optional(v.array(Glob, GLOBS), []) };
+const Config = v.strictObject(
+  KEYS,
+  `is not a key that cabinet-verify reads. It reads: ${Object.keys(KEYS).join(', ')}`,
+);
+
+export type Config = v.InferOutput<typeof Config>;
+
+export function parseConfig(text: string): Config {
+  let value: unknown;
+  try {
+    value = JSON.parse(text.trim() || '{}');
+  } catch (error) {
+    throw new VerifyError(
+      `${CONFIG_FILE} is not valid JSON: ${messageOf(error)}. JSON has straight double quotes, and no comments or trailing commas.`,
+    );
+  }
+  if (!isRecord(value))
+    throw new VerifyError(`${CONFIG_FILE} must hold one JSON object, such as {"ignorePaths": ["docs/**"]}.`);
+  const parsed = v.safeParse(Config, value);
+  if (parsed.success) return parsed.output;
+  throw new VerifyError(
+    parsed.issues.map((issue) => `${CONFIG_FILE}: "${v.getDotPath(issue)}" ${issue.message}.`).join('\n'),
+  );
+}
+
+export function readConfig(root: string): Config {
+  const path = join(root, CONFIG_FILE);
+  return parseConfig(existsSync(path) ? readText(path, LIMITS.lineBytes) : '');
+}

@@ -1,0 +1,91 @@
+// A small, independent model of the gate's rules. It shares no code with the product.
+// Each event holds the whole set of events that its writer knew of, and a scenario keeps its `uid` whatever it is called.
+
+const isPass = (verdict) => verdict.word === 'P' || verdict.word === 'N';
+const of = (known, type) => [...known].filter((event) => event.type === type);
+
+const verdictsOn = (known, capture) => of(known, 'verdict').filter((verdict) => verdict.capture === capture);
+const standing = (known, capture) =>
+  verdictsOn(known, capture).filter((verdict, _at, all) => !all.some((later) => later.knew.has(verdict)));
+
+/** Whether the pass was shown the issue, or amends a pass that was. */
+function closes(pass, issue) {
+  if (!isPass(pass) || !pass.knew.has(issue) || pass.capture.uid !== issue.capture.uid) return false;
+  if (pass.capture === issue.capture) return true;
+  if (pass.capture.knew.has(issue.capture) && isOpen(pass.knew, issue, pass.code)) return true;
+  return standing(pass.knew, pass.capture).some((amended) => closes(amended, issue));
+}
+
+function isOpen(known, issue, code) {
+  const isRepeated = verdictsOn(known, issue.capture).some((later) => later.word === 'I' && replaces(later, issue));
+  const mends = (pass) => pass.capture.code === code || issue.capture.code !== code;
+  const stands = (pass) => standing(known, pass.capture).includes(pass);
+  return !isRepeated && !of(known, 'verdict').some((pass) => stands(pass) && mends(pass) && closes(pass, issue));
+}
+
+const replaces = (later, verdict) => standing(later.knew, later.capture).includes(verdict);
+
+export function openIssues(known, uid, code) {
+  return of(known, 'verdict').filter(
+    (issue) => issue.word === 'I' && issue.capture.uid === uid && isOpen(known, issue, code),
+  );
+}
+
+function hasOpenFailure(known, name, code) {
+  const attempts = of(known, 'attempt').filter((attempt) => attempt.name === name && attempt.result !== 'killed');
+  const supersedes = (later, failure) =>
+    later.knew.has(failure) && (failure.code !== code || (later.code === code && later.steady));
+  return attempts.some(
+    (failure) => failure.result === 'failed' && !attempts.some((later) => supersedes(later, failure)),
+  );
+}
+
+/** The passes that stand alone on the capture, or for a reuse on the one that it rests on. */
+function passesOn(known, capture) {
+  const own = standing(known, capture);
+  const verdicts = own.length === 0 && capture.restsOn ? standing(known, capture.restsOn) : own;
+  return verdicts.every(isPass) ? verdicts : [];
+}
+
+/** Whether a reuse is justified: a person's pass stands on that very picture of that very check, and no issue is open. */
+export function mayReuse(known, capture) {
+  const { uid, name, question, picture, restsOn, code } = capture;
+  const isSame = restsOn?.name === name && restsOn.question === question && restsOn.picture === picture;
+  return isSame && passesOn(known, restsOn).length > 0 && openIssues(known, uid, code).length === 0;
+}
+
+/**
+ * `has-issues`, `clean`, `shut` for stale or unverdicted, or `either` where the rules leave room:
+ * skips, and passes and unjudged captures that overlap in ways that this model does not order.
+ */
+export function statusOf(known, { uid, name, question }, code) {
+  if (hasOpenFailure(known, name, code) || openIssues(known, uid, code).length > 0) return 'has-issues';
+  const damage = of(known, 'damage');
+  const knewDamage = (event) => damage.every((each) => event.knew.has(each));
+  const ran = of(known, 'attempt').filter(
+    (each) =>
+      each.name === name && each.question === question && each.code === code && each.steady && each.result === 'passed',
+  );
+  const all = of(known, 'capture').filter((capture) => capture.name === name);
+  const here = all.filter((capture) => capture.code === code);
+  const evidence = here.filter((capture) => capture.question === question && capture.attempt.steady);
+  const isPassed = (capture) => passesOn(known, capture).some(knewDamage);
+  if (!ran.some(knewDamage) || !evidence.some(isPassed)) return 'shut';
+
+  const unjudged = here.filter((capture) => !capture.restsOn && verdictsOn(known, capture).length === 0);
+  const isPutAgain = (capture) =>
+    here.some((later) => later.knew.has(capture) && (later.picture === capture.picture || !capture.differed));
+  const hasVerdictOnPicture = (capture) =>
+    all.some((other) => other.picture === capture.picture && verdictsOn(known, other).length > 0);
+  if (unjudged.some((capture) => !isPutAgain(capture) && !hasVerdictOnPicture(capture))) return 'shut';
+
+  const isPlain = all.every((capture) =>
+    verdictsOn(known, capture).every((verdict) => isPass(verdict) && knewDamage(verdict)),
+  );
+  const isCovered = (capture) =>
+    all.some(
+      (other) =>
+        other.picture === capture.picture && other.question === capture.question && standing(known, other).length > 0,
+    );
+  return isPlain && ran.every(knewDamage) && unjudged.every(isCovered) ? 'clean' : 'either';
+}

@@ -1,0 +1,215 @@
+// Plays a generated history on two clones, through the real product and beside it in the model.
+import { appendFileSync, rmSync } from 'node:fs';
+import fc from 'fast-check';
+import { expect, vi } from 'vitest';
+import { Clone } from '../support/clone.ts';
+import { stage } from '../support/stand-ins.ts';
+import { mayReuse, openIssues } from './model.ts';
+
+const UIDS = [0, 1, 2];
+const clone = fc.oneof({ weight: 3, arbitrary: fc.constant(0) }, fc.constant(1));
+const attempt = fc.record({
+  uid: fc.constantFrom(0, 0, 0, 1, 1, 2),
+  result: fc.constantFrom(...Array(8).fill('passed'), 'failed', 'killed', 'edited'),
+  answer: fc.constantFrom('P', 'P', 'P', 'P', 'N', 'I', 'I', 'S', 'smoke', 'deferred', 'deferred', 'timeout', 'stop'),
+  picture: fc.constantFrom('A', 'A', 'A', 'B', 'C'),
+});
+const step = (weight, type, fields) => ({
+  weight,
+  arbitrary: fc.record({ type: fc.constant(type), clone, ...fields }),
+});
+
+export const histories = fc.array(
+  fc.oneof(
+    step(10, 'run', { attempts: fc.array(attempt, { minLength: 1, maxLength: 3 }), reuse: fc.boolean() }),
+    step(1, 'startLongRun', { reuse: fc.boolean() }),
+    step(2, 'goOnWithLongRun', { attempt }),
+    step(6, 'review', { pick: fc.nat(4), word: fc.constantFrom('P', 'P', 'N', 'I', 'S') }),
+    step(2, 'checkout', { version: fc.nat(1) }),
+    step(1, 'edit', { what: fc.constantFrom('title', 'wording', 'number', 'file'), group: fc.nat(1) }),
+    step(3, 'merge', {}),
+    step(1, 'tear', { pick: fc.nat(9), file: fc.constantFrom('.jsonl', '/records.v2.ndjson') }),
+  ),
+  { minLength: 3, maxLength: 16, size: 'max' },
+);
+
+export class Team {
+  /** Scenarios 0 and 1 are look-alike example rows of one outline, and 2 stands alone. */
+  edits = [0, 1].map(() => ({ title: 0, wording: 0, number: 0, file: 0 }));
+  members = [0, 1].map(() => ({ clone: new Clone(''), known: new Set(), version: 0, long: null, runs: new Set() }));
+  #runs = 0;
+  #ticks = 0;
+
+  /** `skews` are hours by which the clock is off, in turn. */
+  constructor(skews) {
+    this.skews = skews;
+    stage.ids = 0;
+    this.#writeFeatures();
+  }
+
+  scenario(uid) {
+    const group = uid === 2 ? 1 : 0;
+    const { title, wording, number, file } = this.edits[group];
+    const heading = `${group ? 'Alone' : 'Plan'} ${title}`;
+    const label = group ? heading : `${heading} (plan=${uid})`;
+    const path = `features/${group}-${file}.feature`;
+    return {
+      uid,
+      heading,
+      label,
+      path,
+      name: `${path} ${label}`,
+      question: `${group}.${number + 2} is ${group} right, take ${wording}?`,
+    };
+  }
+
+  /** The features are part of the code. */
+  codeOf = (member) => `${member.version} ${JSON.stringify(this.edits)}`;
+
+  #writeFeatures() {
+    const [plan, alone] = [this.scenario(0), this.scenario(2)];
+    const steps = ({ question }) => `  Then check "0.01"\n  And ask the human "${question}"\n`;
+    for (const member of this.members) {
+      rmSync(member.clone.path('features'), { recursive: true });
+      member.clone.checkout(this.codeOf(member));
+      member.clone.write({
+        [plan.path]: `Feature: F\n Scenario Outline: ${plan.heading}\n${steps(plan)}  Examples:\n   | plan |\n   | 0 |\n   | 1 |\n`,
+        [alone.path]: `Feature: F\n Scenario: ${alone.heading}\n${steps(alone)}`,
+      });
+    }
+  }
+
+  #start(member, reuse) {
+    const run = member.clone.start({ id: `r${++this.#runs}`, reuse });
+    member.runs.add(run.id);
+    return Object.assign(run, { known: new Set(member.known), code: this.codeOf(member) });
+  }
+
+  #add(member, run, fields) {
+    const event = { ...fields, knew: new Set((run ?? member).known) };
+    for (const known of [member.known, run?.known]) known?.add(event);
+    return event;
+  }
+
+  async #attempt(member, run, { uid, result, answer, picture }) {
+    const { label, name, question } = this.scenario(uid);
+    const { code } = run;
+    const { history } = run.host.recorder;
+    // An edit that is saved while the question is open, and undone after the scenario.
+    run.whileAsked = () => result === 'edited' && member.clone.checkout('half-saved');
+    await run.play(
+      label,
+      result === 'failed' ? 'fail' : `pass ${answer}@${picture}${result === 'killed' ? ' killed' : ''}`,
+    );
+    const steady = member.clone.read('CODE') === code;
+    member.clone.checkout(code);
+    const isKilled = run.host.recorder.attempts.size > 0;
+    const attempt = this.#add(member, run, {
+      type: 'attempt',
+      name,
+      question,
+      code,
+      steady: steady || isKilled,
+      result: isKilled ? 'killed' : result === 'failed' ? 'failed' : 'passed',
+    });
+    if (!isKilled) await run.host.checkCode();
+    if (result === 'failed') return;
+    const { id, handling, matches, differs } = history.all('capture').at(-1);
+    const restsOn =
+      handling === 'reused'
+        ? [...run.known].find((event) => event.id === history.get('verdict', matches.verdict).capture)
+        : undefined;
+    const seen = {
+      type: 'capture',
+      id,
+      run: run.id,
+      attempt,
+      uid,
+      name,
+      question,
+      code,
+      picture,
+      restsOn,
+      differed: differs,
+    };
+    if (handling === 'reused') expect(mayReuse(run.known, seen), 'the reuse is justified').toBe(true);
+    const capture = this.#add(member, run, seen);
+    if (!restsOn && answer.length === 1) this.#add(member, run, { type: 'verdict', capture, word: answer, code });
+  }
+
+  async run(member, { attempts, reuse }) {
+    const run = this.#start(member, reuse);
+    for (const each of new Map(attempts.map((one) => [one.uid, one])).values())
+      if (run.host.recorder.attempts.size === 0) await this.#attempt(member, run, each);
+    run.end();
+  }
+
+  startLongRun(member, { reuse }) {
+    member.long ??= this.#start(member, reuse);
+  }
+
+  async goOnWithLongRun(member, { attempt }) {
+    if (member.long) await this.#attempt(member, member.long, attempt);
+    this.#endLongRun(member);
+  }
+
+  #endLongRun(member) {
+    member.long?.end();
+    member.long = null;
+  }
+
+  async review(member, { pick, word }) {
+    const capture = [...member.known].filter(({ type }) => type === 'capture').at(-1 - pick);
+    const code = this.codeOf(member);
+    const { name, question } = this.scenario(capture?.uid);
+    // The model does not order two captures that did not know of each other.
+    const isOrdered = (issue) =>
+      issue.capture === capture || issue.capture.knew.has(capture) || capture.knew.has(issue.capture);
+    if (!capture || !openIssues(member.known, capture.uid, code).every(isOrdered)) return;
+    if ((capture.name !== name || capture.question !== question) && word !== 'I' && word !== 'S') return;
+    await member.clone.review(capture.run, word, ({ id }) => id === capture.id);
+    this.#add(member, null, { type: 'verdict', capture, word, code });
+  }
+
+  checkout(member, { version }) {
+    this.#endLongRun(member);
+    member.version = version;
+    member.clone.checkout(this.codeOf(member));
+  }
+
+  /** One kind of edit to a check is never followed by all the others, which would leave nothing to know it by. */
+  edit(_member, { what, group }) {
+    const edits = this.edits[group];
+    if (Object.entries(edits).filter(([kind, count]) => count > 0 && kind !== what).length > 1) return;
+    for (const member of this.members) this.#endLongRun(member);
+    edits[what]++;
+    this.#writeFeatures();
+  }
+
+  merge(member) {
+    const other = this.members.find((each) => each !== member);
+    member.clone.merge(other.clone);
+    for (const event of other.known) member.known.add(event);
+    for (const id of other.runs) member.runs.add(id);
+  }
+
+  tear(member, { pick, file }) {
+    const id = [...member.runs].sort()[pick];
+    if (!id) return;
+    appendFileSync(member.clone.path(`reports/${id}${file}`), `{"torn ${this.#ticks}\n`);
+    this.#add(member, null, { type: 'damage' });
+  }
+
+  async play(step) {
+    const hours = this.skews[this.#ticks % this.skews.length];
+    vi.setSystemTime(Date.UTC(2026, 0, 9) + ++this.#ticks * 60_000 + hours * 3_600_000);
+    await this[step.type](this.members[step.clone], step);
+  }
+
+  scenarios = () => UIDS.map((uid) => this.scenario(uid));
+
+  remove() {
+    vi.useRealTimers();
+    for (const member of this.members) member.clone.remove();
+  }
+}

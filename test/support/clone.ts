@@ -1,0 +1,198 @@
+// A project folder whose runs go through the real host, files and review queue, with no browser and no Cucumber.
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { scenarioLabel } from '../../src/core/scenario.ts';
+import { sha256 } from '../../src/core/text.ts';
+import { markEnded } from '../../src/ledger/live-runs.ts';
+import { mergeRuns } from '../../src/ledger/merge.ts';
+import { loadProject, runNamed } from '../../src/ledger/project.ts';
+import { statusJson } from '../../src/reports/formats/status-json.ts';
+import { loadRunReport } from '../../src/reports/run-report.ts';
+import { statusReport } from '../../src/reports/status-report.ts';
+import { answer } from '../../src/review/answer.ts';
+import { ReviewQueue } from '../../src/review/queue.ts';
+import { RunHost } from '../../src/run/host.ts';
+import { readSettings } from '../../src/settings/settings.ts';
+import { writeFiles } from './folder.ts';
+import { stage } from './stand-ins.ts';
+
+export const FILE = 'features/a.feature';
+const NOTES = { I: 'clipped', N: 'warmer' };
+/** In memory where that is possible, as every verdict is flushed. */
+const TEMPORARY = existsSync('/dev/shm') ? '/dev/shm' : tmpdir();
+
+class Stopped extends Error {}
+
+export class Run {
+  constructor(clone, { id, shard = null, reuse = false, env = {} } = {}) {
+    const settings = readSettings({ CABINET_VERIFY_RUN_ID: id, ...env });
+    this.clone = clone;
+    this.settings = settings;
+    this.reuse = reuse;
+    this.host = new RunHost(clone.root, settings, { total: null, shard, parallel: false }, () =>
+      Promise.reject(new Stopped()),
+    );
+    this.id = this.host.recorder.info.runId;
+    /** Why each check was asked, or `reused`. */
+    this.reasons = [];
+  }
+
+  /** `word` is an answer, then perhaps `@picture`: P, N, I, S, modelP, modelI, smoke, deferred, timeout, blind or stop. */
+  async #humanCheck(attempt, check, stepText, word) {
+    const [given, screen = 'A'] = word.split('@');
+    const question = {
+      checkId: check.id,
+      pathHash: check.pathHash,
+      role: check.role,
+      question: check.text,
+      planned: !check.custom,
+    };
+    const reached = await this.host.reach(attempt, question);
+    const picture = `screenshots/${sha256(screen, 32)}.png`;
+    const match = reached.passed.find(({ path }) => path === picture);
+    const reason = reached.blocked ?? (match ? 'reuse-off' : 'screen-changed');
+    const seen = {
+      ...question,
+      attempt,
+      slot: reached.slot,
+      planned: reached.planned,
+      stepText,
+      stepCount: 1,
+      acItemId: null,
+      costUsd: null,
+      picture,
+      matches: match?.pass,
+      differs: !match && reached.passed.length > 0,
+      lookAlikes: [],
+    };
+    const isReused = reached.pass && (given === 'blind' || (this.reuse && match));
+    this.reasons.push(isReused ? 'reused' : reason);
+    if (isReused && given === 'blind') return this.host.reuse({ ...seen, picture: null, matches: reached.pass }, null);
+    if (isReused) return this.host.reuse(seen, 'identical');
+    Object.assign(this.settings, { autoSkipHuman: given === 'smoke', deferHuman: given === 'deferred' });
+    const verdict = given.at(-1);
+    stage.answer = async () => {
+      await this.whileAsked?.();
+      if (given === 'timeout') return { timeout: 'IPC timeout: no reply' };
+      return (
+        given !== 'stop' && {
+          verdict,
+          notes: NOTES[verdict] ?? '',
+          source: given.startsWith('model') ? 'claude' : 'human',
+          via: 'terminal',
+        }
+      );
+    };
+    return this.host.ask({ ...seen, why: { reason, text: reason } });
+  }
+
+  /**
+   * Plays one attempt. `script` has a word for each planned check, `pass` or `fail` for an automatic one.
+   * `custom` is what the scenario's last step then asks: `[id, question, word]`. Too few words, or `killed`, leave it unfinished.
+   */
+  async play(label, script, custom = []) {
+    const scenario = this.host.recorder.project.scenarios.find(
+      ({ ref }) => `${ref.rule} ${scenarioLabel(ref)}`.trim() === label,
+    );
+    const { ref, steps, stepsHash, checks } = scenario;
+    const words = script.split(' ').filter(Boolean);
+    const attempt = await this.host.beginAttempt({ scenario: ref, steps: steps.map(({ text }) => text), stepsHash });
+    try {
+      for (const [index, check] of checks.entries()) {
+        const [word, stepText] = [words[index] ?? 'killed', steps.find(({ line }) => line === check.line).text];
+        if (word === 'killed') return this;
+        const row = {
+          scenarioFile: ref.file,
+          scenarioTitle: ref.title,
+          role: check.role,
+          checkId: check.id,
+          pathHash: check.pathHash,
+          stepText,
+          durationMs: 1,
+        };
+        if (check.kind === 'human') await this.#humanCheck(attempt, check, stepText, word);
+        else
+          await this.host.record(
+            attempt,
+            { ...row, verdict: `auto:${word}`, source: 'auto', notes: word === 'fail' ? 'expected 3' : null },
+            '',
+          );
+        if (word === 'fail') break;
+      }
+      const { text: stepText, pathHash } = steps.at(-1);
+      for (const [id, text, word] of custom)
+        await this.#humanCheck(attempt, { id, text, pathHash, role: ref.role, custom: true }, stepText, word);
+    } catch (error) {
+      if (error instanceof Stopped) return this;
+      throw error;
+    }
+    if (words.includes('killed')) return this;
+    await this.host.checkCode();
+    await this.host.endAttempt(attempt, words.includes('fail') ? 'failed' : 'passed');
+    return this;
+  }
+
+  /** A run with an unfinished attempt is killed instead. */
+  end() {
+    if (this.host.recorder.attempts.size > 0) markEnded(this.clone.root, this.host.recorder.part);
+    else this.outcome = this.host.finish(0).outcome;
+    return this;
+  }
+}
+
+export class Clone {
+  constructor(feature, files = {}, root = mkdtempSync(join(TEMPORARY, 'cv-'))) {
+    this.root = root;
+    onTestFinished(() => this.remove());
+    this.write({ CODE: 'here', [FILE]: feature, ...files });
+  }
+
+  remove = () => rmSync(this.root, { recursive: true, force: true });
+  path = (name) => join(this.root, name);
+  read = (name) => readFileSync(this.path(name), 'utf8');
+  write = (files) => writeFiles(this.root, files);
+  checkout = (code) => this.write({ CODE: code });
+  edit = (feature) => this.write({ [FILE]: feature });
+  start = (options) => new Run(this, options);
+  merge = (other) => existsSync(other.path('reports')) && mergeRuns(this.root, [other.root]);
+  status = () => statusJson(statusReport(loadProject(this.root)), String);
+  statuses = () => this.status().scenarios.map(({ status }) => status);
+
+  /** Leaves the ledgers and nothing else. Their rows say that they were written on this code. */
+  keepRowsAlone() {
+    for (const name of existsSync(this.path('reports')) ? readdirSync(this.path('reports')) : []) {
+      if (!name.endsWith('.jsonl')) rmSync(this.path(`reports/${name}`), { recursive: true });
+    }
+  }
+
+  copy() {
+    const copy = new Clone('');
+    rmSync(copy.path(FILE));
+    cpSync(this.root, copy.root, { recursive: true });
+    return copy;
+  }
+
+  /** One whole run: `{ label: script }`, or `{ label: [script, custom] }`. */
+  async run(scripts, options) {
+    const run = this.start(options);
+    for (const [label, script] of Object.entries(scripts)) await run.play(label, ...[script].flat());
+    return run.end();
+  }
+
+  report(runId) {
+    const project = loadProject(this.root, { run: runNamed(this.root, runId) });
+    return loadRunReport(project, project.run, String);
+  }
+
+  items = (runId = null) => new ReviewQueue(this.root, runId, String).state().items;
+
+  /** Gives a verdict on the review page. `pick` chooses among its items, or is a position. */
+  async review(runId, verdict, pick = 0) {
+    const queue = new ReviewQueue(this.root, runId, String);
+    const { items } = queue.state();
+    const { id, revision } = typeof pick === 'number' ? items[pick] : items.find(pick);
+    return answer(this.root, queue, { id, revision, verdict, notes: NOTES[verdict] ?? '' });
+  }
+}
