@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-const { main, reportLastCommand } = require('../dist/src/reports/formats/bins.cjs');
+const { main, reportLastCommand } = require('./load-reports.cjs')('last');
 
 main(reportLastCommand);

@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-const { main, reportStatusCommand } = require('../dist/src/reports/formats/bins.cjs');
+const { main, reportStatusCommand } = require('./load-reports.cjs')('status');
 
 main(reportStatusCommand);

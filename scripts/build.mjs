@@ -7,6 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 
 const repo = fileURLToPath(new URL('..', import.meta.url));
+const { version } = JSON.parse(readFileSync(join(repo, 'package.json'), 'utf8'));
 const typescript = dirname(createRequire(import.meta.url).resolve('typescript/package.json'));
 
 rmSync(join(repo, 'dist'), { recursive: true, force: true });
@@ -34,7 +35,10 @@ buildSync({
   outfile: 'dist/src/reports/formats/bins.cjs',
   format: 'cjs',
   external: ['proper-lockfile'],
-  define: { 'import.meta.url': 'moduleUrl' },
+  minify: true,
+  // A script that is compiled from a cache cannot use import().
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.url': 'moduleUrl', BUILT_VERSION: JSON.stringify(version) },
   banner: {
     js: `${licences.join('')}'use strict';\nconst moduleUrl = require('node:url').pathToFileURL(__filename).href;`,
   },

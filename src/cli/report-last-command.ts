@@ -87,7 +87,7 @@ Reports on the latest run, or on the one named: issues and failures first.
   async run(context): Promise<number> {
     const { root, flags, c, redact, print, warn } = context;
     checkUsage(context);
-    const project = loadProject(root, { run: await chooseRun(context) });
+    const project = loadProject(root, { run: await chooseRun(context), quick: true });
     if (!project.run) throw new VerifyError('The merged folders hold no run that can be read.');
     const report = loadRunReport(project, project.run, redact);
     for (const warning of report.warnings) warn(warning);

@@ -1,6 +1,7 @@
 // "This code": the content of the repository, less our outputs and `ignorePaths`, plus the app's version.
+import { existsSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { relative, sep } from 'node:path';
+import { dirname, join, relative, sep } from 'node:path';
 import type picomatch from 'picomatch';
 import { messageOf } from '../core/errors.js';
 import { type CodeVersion, UNKNOWN_CODE } from '../core/records.js';
@@ -37,8 +38,15 @@ interface Place {
   superproject: string | null;
 }
 
+/** Asking git for a superproject starts a second process, which a project with no submodules around it is spared. */
+function mayHaveSuperproject(folder: string): boolean {
+  const parent = dirname(folder);
+  return parent !== folder && (existsSync(join(parent, '.gitmodules')) || mayHaveSuperproject(parent));
+}
+
 function locate(folder: string): Place | { problem: string } {
-  const flags = ['--show-object-format', '--show-toplevel', '--show-prefix', '--show-superproject-working-tree'];
+  const flags = ['--show-object-format', '--show-toplevel', '--show-prefix'];
+  if (mayHaveSuperproject(realpathSync.native(folder))) flags.push('--show-superproject-working-tree');
   const { problem, stdout } = tryGit(folder, ['rev-parse', ...flags, '--verify', '--quiet', 'HEAD']);
   const [objectFormat = '', top, prefix = '', ...rest] = stdout.toString().replace(/\n$/, '').split('\n');
   if (!top) return { problem: problem || 'git finds no work tree here' };

@@ -19,7 +19,11 @@ export interface GitResult {
 }
 
 export function tryGit(cwd: string, args: string[], input?: Buffer, maxBuffer: number = 2 ** 29): GitResult {
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !REDIRECTING.test(name)));
+  const redirecting = Object.keys(process.env).filter((name) => REDIRECTING.test(name));
+  const env =
+    redirecting.length === 0
+      ? undefined
+      : { ...process.env, ...Object.fromEntries(redirecting.map((name) => [name, undefined])) };
   const { status, stdout, stderr, error } = spawnSync('git', ['--no-optional-locks', ...THOROUGH, ...args], {
     cwd,
     env,

@@ -8,7 +8,8 @@ import { History } from './history.js';
 import { lastSightings, sameIdCaptures } from './issues.js';
 import { decisionsOn, judgedPictures, verdictOn } from './verdicts.js';
 
-const EARLIER_VERDICTS_SHOWN = 5;
+/** For the review page, which shows them beside a question. */
+const EARLIER_VERDICTS_KEPT = 3;
 
 type IsCode = (code: string) => boolean;
 
@@ -103,7 +104,7 @@ function keptCaptures(history: History, captures: Capture[], codes: IsCode[]): (
   const questionOf = (capture: Capture): string =>
     `${capture.pathHash}\0${capture.role}\0${capture.planned || capture.question}\0${history.attemptOf(capture)?.scenario.rule}`;
   return [...groupBy(captures, ({ slot }) => slot).values()].flatMap((ofSlot) => [
-    ...ofSlot.filter((capture) => verdictOn(history, capture)).slice(-EARLIER_VERDICTS_SHOWN),
+    ...ofSlot.filter((capture) => verdictOn(history, capture)).slice(-EARLIER_VERDICTS_KEPT),
     ...[...groupBy(ofSlot, questionOf).values()].flatMap((asked) => keptOfQuestion(history, asked, codes)),
   ]);
 }
@@ -171,8 +172,9 @@ export function prune(history: History, codes: string[], wholeRuns: string[] = [
  * Whatever bad news it lacks was dropped for a reason, and does not count again.
  */
 export function restore(history: History, records: AnyRecord[], codes: string[]): void {
-  const run = new History(records);
   const missing = records.filter(({ id }) => !history.has(id));
+  if (missing.length === 0) return;
+  const run = new History(records);
   const troubled = runProblems({ history: run, isThisCode: (code) => codes.includes(code) });
   const ids = missing.flatMap((record) => {
     if (record.type === 'start') return troubled.length > 0 ? record.run : [];

@@ -7,7 +7,7 @@ import { prune, restore } from '../history/prune.js';
 import { LegacyReader, needsTranslating } from './legacy/read-legacy.js';
 import { possibleRunIds } from './paths.js';
 import { isRun, readRun, type StoredRun } from './read-run.js';
-import { byStart, currentSignature, digestOf, entryOf, orderOf, type RunEntry } from './run-entry.js';
+import { byStart, currentSignature, digestOf, entryOf, isUnchanged, orderOf, type RunEntry } from './run-entry.js';
 
 /** Besides today's, the history stays whole for this many of the latest versions of the code. */
 const CODES_KEPT = 6;
@@ -31,7 +31,8 @@ export class HistoryIndex {
   readonly #root: string;
   readonly #scenariosIn: ScenariosIn;
   readonly #entries: Map<string, RunEntry>;
-  readonly #seenCodes: Set<string>;
+  /** Every version of the code that a run has had, worked out when first needed. */
+  #seen: Set<string> | undefined;
   readonly #features: Record<string, string>;
   readonly #wholeRuns: string[];
   #codes: string[];
@@ -42,16 +43,20 @@ export class HistoryIndex {
     this.#root = root;
     this.#scenariosIn = scenariosIn;
     this.#entries = new Map(entries.map((entry) => [entry.id, entry]));
-    this.#seenCodes = new Set(entries.flatMap((entry) => entry.codes));
     this.#codes = codes;
     this.#wholeRuns = wholeRuns;
     this.#features = features;
     this.history = new History(records);
   }
 
-  /** Oldest first. */
+  /** Oldest first, as a run that comes out of turn starts the index afresh. */
   get entries(): RunEntry[] {
-    return [...this.#entries.values()].sort(byStart);
+    return [...this.#entries.values()];
+  }
+
+  get #seenCodes(): Set<string> {
+    this.#seen ??= new Set(this.entries.flatMap(({ codes }) => codes));
+    return this.#seen;
   }
 
   saved(): SavedIndex {
@@ -86,12 +91,12 @@ export class HistoryIndex {
 
   #note(entry: RunEntry): void {
     this.changed = true;
-    this.#entries.set(entry.id, entry);
     for (const file of entry.legacy?.files ?? []) this.#features[file] ??= this.#shapeOf(file);
     for (const code of entry.codes.filter((other) => !this.#seenCodes.has(other))) {
       this.#seenCodes.add(code);
       this.#codes.push(code);
     }
+    this.#entries.set(entry.id, entry);
   }
 
   recordsOf(run: StoredRun, order: number): AnyRecord[] {
@@ -125,7 +130,7 @@ export class HistoryIndex {
   }
 
   #addGrowth(entry: RunEntry): boolean {
-    const signature = currentSignature(this.#root, entry.id, true);
+    const signature = currentSignature(this.#root, entry.id);
     const run = readRun(this.#root, entry.id);
     const added = run.records.slice(entry.count);
     const known = this.restoreRun(run, entry);
@@ -137,13 +142,14 @@ export class HistoryIndex {
   }
 
   #addNewRuns(ids: string[]): boolean {
+    if (ids.length === 0) return true;
     const last = this.entries.at(-1);
     const runs = ids.map((id) => ({ id, order: orderOf(this.#root, id) })).sort(byStart);
     const reader = new LegacyReader(this.#root, this.#scenariosIn);
     if (last && runs[0] && byStart(runs[0], last) < 0) return false;
     let pruned = this.history.size;
     for (const { id, order } of runs) {
-      const signature = currentSignature(this.#root, id, true);
+      const signature = currentSignature(this.#root, id);
       const run = readRun(this.#root, id);
       // The reader has to have seen every translated run before this one.
       if (last && needsTranslating(run)) return false;
@@ -158,14 +164,15 @@ export class HistoryIndex {
     return true;
   }
 
-  /** Takes in what is new on disk. False if that cannot be done by adding, which leaves this index unusable. */
-  update(): boolean {
+  /**
+   * Takes in what is new on disk. False if that cannot be done by adding, which leaves this index unusable.
+   * Only so many of the latest runs are also searched for new damage to their records.
+   */
+  update(thoroughFor = Number.POSITIVE_INFINITY): boolean {
     const ids = possibleRunIds(this.#root);
-    const present = new Set(ids);
-    if (this.entries.some(({ id }) => !present.has(id))) return false;
     if (Object.entries(this.#features).some(([file, shape]) => this.#shapeOf(file) !== shape)) return false;
     const grown = this.entries.filter(
-      ({ id, signature, legacy }) => currentSignature(this.#root, id, legacy !== undefined) !== signature,
+      (entry, at, { length }) => !isUnchanged(this.#root, entry, at < length - thoroughFor),
     );
     const fresh = ids.filter((id) => !this.#entries.has(id) && isRun(this.#root, id));
     if (!grown.every((entry) => isRun(this.#root, entry.id) && this.#addGrowth(entry)) || !this.#addNewRuns(fresh))

@@ -1,4 +1,5 @@
 // Brings the runs of another e2e folder, such as a shard's, into this one. Doing it twice changes nothing.
+
 import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { VerifyError } from '../core/errors.js';
@@ -10,6 +11,7 @@ import { appendLines, writeWhole } from '../files/write.js';
 import { LegacyReader } from './legacy/read-legacy.js';
 import { possibleRunIds, reportsDir, runFile } from './paths.js';
 import { isRun, readRun, type StoredRun } from './read-run.js';
+import { touchLedger } from './write-run.js';
 
 export interface Merged {
   runIds: string[];
@@ -88,6 +90,7 @@ export function mergeRuns(root: string, folders: string[]): Merged {
       for (const file of ['events', 'records', 'ledger'] as const) {
         if (existsSync(runFile(source, id, file))) mergeLines(runFile(source, id, file), runFile(root, id, file));
       }
+      touchLedger(root, id);
     }
   }
   return { runIds: [...seen], warnings };

@@ -51,15 +51,15 @@ export function runIdAt(time: Date): string {
 
 /** Every name that may be a run's: that of a `.jsonl` file, or of a folder, whose ledger may have been lost. */
 export function possibleRunIds(root: string): string[] {
+  const ids = new Set<string>();
   try {
-    const names = readdirSync(reportsDir(root), { withFileTypes: true }).flatMap((entry) => {
-      if (entry.name.startsWith('.')) return [];
-      if (entry.name.endsWith('.jsonl')) return entry.name.slice(0, -'.jsonl'.length);
-      return entry.isDirectory() ? entry.name : [];
-    });
-    return [...new Set(names)];
+    for (const name of readdirSync(reportsDir(root))) {
+      if (name.startsWith('.') || name.endsWith('.summary.json')) continue;
+      if (name.endsWith('.jsonl')) ids.add(name.slice(0, -'.jsonl'.length));
+      else ids.add(name);
+    }
   } catch (error) {
-    if (codeOf(error) === 'ENOENT') return [];
-    throw error;
+    if (codeOf(error) !== 'ENOENT') throw error;
   }
+  return [...ids];
 }

@@ -14,10 +14,11 @@ import { HistoryIndex, type SavedIndex, type ScenariosIn } from './history-index
 import { isAtCommit, isLegacyCode, standsFor } from './legacy/code.js';
 import { reportsDir } from './paths.js';
 import { readRun, type StoredRun } from './read-run.js';
-import { lastRunOf, type RunEntry } from './run-entry.js';
+import { isUnchanged, lastRunOf, type RunEntry } from './run-entry.js';
 
 /** Besides HEAD, so many of the commits that earlier releases ran on are compared with today's content. */
 const LEGACY_COMMITS_COMPARED = 3;
+const RUNS_SEARCHED_WHEN_QUICK = 20;
 const WARNINGS_KEPT = 200;
 
 export interface Project extends Today {
@@ -97,11 +98,13 @@ export interface ProjectOptions {
   /** Chooses a run to be loaded whole. */
   run?: (runs: RunEntry[]) => RunEntry | undefined;
   repository?: Repository;
+  /** Older runs' records are taken from the index as they were, even if their files have been damaged since. */
+  quick?: boolean;
 }
 
 export function loadProject(
   root: string,
-  { run: choose, repository = openRepository(root) }: ProjectOptions = {},
+  { run: choose, quick, repository = openRepository(root) }: ProjectOptions = {},
 ): Project {
   const code = repository.read();
   const features = featureLoader(root);
@@ -117,18 +120,21 @@ export function loadProject(
   };
 
   let index = new HistoryIndex(root, scenariosIn, saved ?? {});
-  const isExtended = saved !== null && index.keepCodes([code.id, ...sameContent.ids]) && index.update();
+  const isExtended =
+    saved !== null &&
+    index.keepCodes([code.id, ...sameContent.ids]) &&
+    index.update(quick ? RUNS_SEARCHED_WHEN_QUICK : undefined);
   if (!isExtended) index = afresh([]);
-  const isStale = !isExtended || saved.sameContent.key !== key;
+  const isStale =
+    !isExtended || (saved.sameContent.key !== key && saved.entries.some(({ legacy }) => legacy)) || index.changed;
   if (isStale) sameContent.ids = legacyNamesOf(code, repository, index.entries);
   const chosen = choose?.(index.entries);
   if (!index.keepCodes([code.id, ...sameContent.ids]) || (chosen && !index.canShow(chosen)))
     index = afresh(chosen?.legacy ? [chosen.id] : []);
   const runs = index.entries;
-  if (index.changed || (isStale && runs.some(({ legacy }) => legacy)))
-    writeCache(root, 'index', { ...index.saved(), sameContent });
+  if (index.changed || (isStale && runs.length > 0)) writeCache(root, 'index', { ...index.saved(), sameContent });
 
-  const run = chosen && readRun(root, chosen.id);
+  const run = chosen && readRun(root, chosen.id, !chosen.warnings && isUnchanged(root, chosen, false));
   if (chosen && run) index.restoreRun(run, chosen);
   if (run) index.restoreReusedPasses();
   const { history } = index;
@@ -151,7 +157,10 @@ export function loadProject(
     code,
     features: loaded.flatMap((each) => each.features),
     problems: loaded.flatMap((each) => each.problems),
-    warnings: runs.flatMap(({ warnings = [] }) => warnings).slice(-WARNINGS_KEPT),
+    warnings: runs
+      .filter(({ warnings }) => warnings)
+      .flatMap(({ warnings = [] }) => warnings)
+      .slice(-WARNINGS_KEPT),
     runs,
     run,
     scenariosIn,

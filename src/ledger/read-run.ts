@@ -12,6 +12,7 @@ import { RUN_FILES, runFile } from './paths.js';
 import { parseRecord } from './schemas.js';
 
 const DAMAGE_LISTED = 20;
+const MAY_BE_MISSING = { throwIfNoEntry: false };
 
 export interface LedgerLine {
   row: VerdictRow;
@@ -25,6 +26,8 @@ export interface StoredRun {
   rows: Map<string, VerdictRow>;
   /** Those that count. */
   records: WrittenRecord[];
+  /** A digest of the first `count` of them, as they are written. */
+  digestOfRecords(count: number): string;
   /** The digests that records have taken, whether or not their rows were written. */
   takenDigests: Set<string>;
   /** The rows that have no record: those of earlier releases and of other programs. */
@@ -65,7 +68,7 @@ export function addDamage(
 function textOf(root: string, run: StoredRun, file: keyof typeof RUN_FILES): string | null {
   const path = runFile(root, run.id, file);
   try {
-    return statSync(path, { throwIfNoEntry: false }) ? readText(path, LIMITS.ledgerBytes) : null;
+    return statSync(path, MAY_BE_MISSING) ? readText(path, LIMITS.ledgerBytes) : null;
   } catch (error) {
     if (codeOf(error) !== 'ENOTDIR')
       addDamage(run, RUN_FILES[file](run.id), file, `cannot be read (${messageOf(error)})`, {});
@@ -103,12 +106,23 @@ function scopeOfDamagedRecord(text: string, records: WrittenRecord[]): DamageSco
   return { file, title, checkId: capture?.type === 'capture' ? bareId(capture.slot) : undefined };
 }
 
-function readRecords(run: StoredRun, text: string): WrittenRecord[] {
+function readRecords(run: StoredRun, text: string, isChecked: boolean): WrittenRecord[] {
   const records: WrittenRecord[] = [];
+  const lines = new Map<WrittenRecord, string>();
+  run.digestOfRecords = (count): string =>
+    sha256(
+      run.records
+        .slice(0, count)
+        .map((record) => lines.get(record))
+        .join(),
+      16,
+    );
   eachLine(text, (content, line) => {
-    const record = parseRecord(content, run.id);
-    if (record) records.push(record);
-    else if (run.damage.length <= DAMAGE_LISTED)
+    const record = parseRecord(content, run.id, isChecked);
+    if (record) {
+      records.push(record);
+      lines.set(record, content);
+    } else if (run.damage.length <= DAMAGE_LISTED)
       addDamage(
         run,
         `${RUN_FILES.records(run.id)}:${line}`,
@@ -170,12 +184,14 @@ export function isRun(root: string, id: string): boolean {
   return /^\s*([^\s{[]|\{\s*"runId")|"(runStartedAt|scenarioFile)"\s*:/.test(startOf(ledger, 64 * 1024));
 }
 
-export function readRun(root: string, id: string): StoredRun {
+/** `isChecked` says that the index has just found its files as they were when it read them without damage. */
+export function readRun(root: string, id: string, isChecked = false): StoredRun {
   const run: StoredRun = {
     id,
     lines: [],
     rows: new Map(),
     records: [],
+    digestOfRecords: () => '',
     takenDigests: new Set(),
     unrecorded: [],
     events: '',
@@ -186,21 +202,17 @@ export function readRun(root: string, id: string): StoredRun {
   // In this order, a run that is still going shows no row without its record.
   const ledger = textOf(root, run, 'ledger');
   readRows(run, ledger ?? '');
-  pairRows(run, readRecords(run, textOf(root, run, 'records') ?? ''), ledger !== null);
+  pairRows(run, readRecords(run, textOf(root, run, 'records') ?? '', isChecked), ledger !== null);
   run.events = textOf(root, run, 'events') ?? '';
   return run;
 }
 
-/** Changes whenever one of the files does. */
-export function signatureOf(root: string, id: string, files: (keyof typeof RUN_FILES)[]): string {
-  let signature = '';
-  for (const file of files) {
-    try {
-      const stat = statSync(runFile(root, id, file), { throwIfNoEntry: false });
-      signature += stat ? `${stat.ino}:${stat.size}:${stat.mtimeMs}:${stat.ctimeMs}/` : '/';
-    } catch {
-      signature += '/';
-    }
+/** A number that changes whenever the file does: every write sets its ctime, which no program can set back. */
+export function signatureOf(root: string, id: string, file: keyof typeof RUN_FILES): number {
+  try {
+    const stat = statSync(runFile(root, id, file), MAY_BE_MISSING);
+    return stat ? Math.round((stat.ctimeMs % 1e9) * 1000) + stat.size * 1_000_003 + (stat.ino % 1e9) + 1 : 0;
+  } catch {
+    return 0;
   }
-  return signature;
 }

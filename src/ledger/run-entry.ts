@@ -8,10 +8,11 @@ import { type StoredRun, signatureOf, startOf } from './read-run.js';
 
 export interface RunEntry {
   id: string;
-  signature: string;
-  /** When it began, and when its last part did. Neither is before a run that it knew of. */
+  /** Of its ledger and its records, and of the sidecar of 1.0.0. */
+  signature: number[];
+  /** When it began, which is never before a run that it knew of, and when its last part did if that was later. */
   order: number;
-  lastOrder: number;
+  lastOrder?: number;
   /** The versions of the code that it saw. */
   codes: string[];
   /** How many records it had, and a digest of those and of all else in its files that status rests on. */
@@ -22,9 +23,18 @@ export interface RunEntry {
   warnings?: string[];
 }
 
-/** Release 1.0.0 never wrote its sidecar for a run that it did not start, without adding to the ledger too. */
-export function currentSignature(root: string, id: string, isLegacy: boolean): string {
-  return signatureOf(root, id, isLegacy ? ['ledger', 'records', 'events'] : ['ledger', 'records']);
+export function currentSignature(root: string, id: string): number[] {
+  return [signatureOf(root, id, 'ledger'), signatureOf(root, id, 'records'), signatureOf(root, id, 'events')];
+}
+
+/** Whoever adds to a run's records also touches its ledger. So the other files need looking at only to notice damage. */
+export function isUnchanged(root: string, { id, signature }: RunEntry, ledgerOnly: boolean): boolean {
+  if (signatureOf(root, id, 'ledger') !== signature[0]) return false;
+  return (
+    ledgerOnly ||
+    (signatureOf(root, id, 'records') === signature[1] &&
+      (!signature[2] || signatureOf(root, id, 'events') === signature[2]))
+  );
 }
 
 export function orderOf(root: string, id: string): number {
@@ -38,26 +48,23 @@ export function digestOf(run: StoredRun, count: number): string {
   const rows = run.unrecorded.map(
     ({ row }) => (row.verdict === 'auto:pass' ? row.checkId : rowDigest(row)) + row.gitSha + row.runStartedAt,
   );
-  return sha256(
-    `${JSON.stringify([run.records.slice(0, count), run.damage.map(({ id }) => id)])}${rows.join()}${run.events}`,
-    16,
-  );
+  return sha256(`${run.digestOfRecords(count)}${run.damage.map(({ id }) => id)}${rows.join()}${run.events}`, 16);
 }
 
-/** `signature` has to be taken before the run is read, with the sidecar of 1.0.0. */
-export function entryOf(run: StoredRun, records: AnyRecord[], order: number, signature: string): RunEntry {
+/** `signature` has to be taken before the run is read. */
+export function entryOf(run: StoredRun, records: AnyRecord[], order: number, signature: number[]): RunEntry {
   const isLegacy = needsTranslating(run);
   const codes = new Set(records.flatMap((record) => ('code' in record ? record.code : [])));
-  const starts = records.filter((record) => record.type === 'start');
+  const lastOrder = Math.max(...records.flatMap((record) => (record.type === 'start' ? record.order : [])));
   const bare = records.flatMap((record) =>
     record.type === 'attempt' && record.steps.length === 0 ? record.scenario.file : [],
   );
   const hasReuses = records.some((record) => record.type === 'capture' && record.row && record.handling !== 'smoke');
   return {
     id: run.id,
-    signature: isLegacy ? signature : signature.replace(/[^/]*\/$/, ''),
+    signature,
     order,
-    lastOrder: Math.max(order, ...starts.map((start) => start.order)),
+    lastOrder: lastOrder > order ? lastOrder : undefined,
     codes: [...codes],
     count: run.records.length,
     digest: digestOf(run, run.records.length),
@@ -70,9 +77,12 @@ export function byStart(a: Pick<RunEntry, 'id' | 'order'>, b: Pick<RunEntry, 'id
   return a.order - b.order || (a.id < b.id ? -1 : 1);
 }
 
+export function lastOrderOf(entry: RunEntry | undefined): number {
+  return entry?.lastOrder ?? entry?.order ?? 0;
+}
+
 export function lastRunOf(entries: RunEntry[]): RunEntry | undefined {
-  return entries.reduce<RunEntry | undefined>(
-    (last, entry) => (last && last.lastOrder > entry.lastOrder ? last : entry),
-    undefined,
-  );
+  let [last] = entries;
+  for (const entry of entries) if (lastOrderOf(entry) >= lastOrderOf(last)) last = entry;
+  return last;
 }

@@ -154,9 +154,11 @@ export function recordLine(written: WrittenRecord): string {
   return JSON.stringify({ v: VERSION, type, attempt, capture, ...fields });
 }
 
-export function parseRecord(line: string, run: string): WrittenRecord | null {
+/** `isChecked` says that this very line has been held against its schema before. */
+export function parseRecord(line: string, run: string, isChecked = false): WrittenRecord | null {
   const value = parseJson(line);
   if (!isRecord(value) || value.v !== VERSION || !Object.hasOwn(SCHEMAS, String(value.type))) return null;
   value.run = run;
+  if (isChecked) return value as unknown as WrittenRecord;
   return v.is(SCHEMAS[value.type as WrittenRecord['type']], value) ? value : null;
 }

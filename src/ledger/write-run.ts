@@ -1,5 +1,5 @@
 // Creates a run's files and appends to them.
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { codeOf, messageOf, VerifyError } from '../core/errors.js';
 import { LIMITS, notesProblem, sizeLabel } from '../core/limits.js';
 import type { WrittenRecord } from '../core/records.js';
@@ -39,8 +39,21 @@ export function createRun(
   }
 }
 
+/** Tells a reader that looks only at ledgers that the run has more. */
+export function touchLedger(root: string, runId: string): void {
+  try {
+    utimesSync(runFile(root, runId, 'ledger'), new Date(), new Date());
+  } catch {
+    // The ledger is missing or another user's. The status report looks at the records too.
+  }
+}
+
 export function appendRecords(root: string, runId: string, records: WrittenRecord[], sync = false): void {
-  appendLines(runFile(root, runId, 'records'), records.map(recordLine), { sync, create: true });
+  try {
+    appendLines(runFile(root, runId, 'records'), records.map(recordLine), { sync, create: true });
+  } finally {
+    touchLedger(root, runId);
+  }
 }
 
 export function syncLedger(root: string, runId: string): void {

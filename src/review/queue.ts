@@ -86,7 +86,7 @@ export class ReviewQueue {
     const [root, only] = [this.#root, this.#runId];
     const version = sha256(
       possibleRunIds(root)
-        .map((id) => id + currentSignature(root, id, false))
+        .map((id) => id + currentSignature(root, id))
         .join('\n'),
       16,
     );

@@ -1,4 +1,5 @@
 // Makes the records of one part of a run, each naming what the run knows of the history.
+
 import {
   type Attempt,
   type AttemptResult,
@@ -22,6 +23,7 @@ import type { Today } from '../history/today.js';
 import { type Given, rowFields, rowOn, verdictRecord } from '../ledger/give-verdict.js';
 import { markEnded, markLive } from '../ledger/live-runs.js';
 import { loadProject, type Project } from '../ledger/project.js';
+import { lastOrderOf, lastRunOf } from '../ledger/run-entry.js';
 import { createRun } from '../ledger/write-run.js';
 import type { Settings } from '../settings/settings.js';
 import type { HumanCheck, NewAttempt } from './link.js';
@@ -64,7 +66,7 @@ export class Recorder {
 
     const entries = inventoryOf(scenarios);
     const version = repository.describe(project.code);
-    const lastOrder = project.runs.reduce((most, run) => Math.max(most, run.lastOrder), 0);
+    const lastOrder = lastOrderOf(lastRunOf(project.runs));
     const isEnded = ({ id }: { id: string }): boolean => history.naming(id, 'start').length > 0;
     const selected = scenarios.filter(({ ref }) => selection.places?.includes(`${ref.file}:${ref.line}`) ?? true);
     this.part = {
