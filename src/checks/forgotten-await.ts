@@ -1,6 +1,8 @@
 // Follows what a step or a check leaves running, so that an assertion with no `await` fails the check that made it.
+
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { within } from '../browser/playwright.js';
 import { messageOf, VerifyError } from '../core/errors.js';
 
 interface Owner {
@@ -9,6 +11,8 @@ interface Owner {
   onRejection(error: Error): void;
 }
 
+/** A little over Playwright's own timeout. One that takes longer may be the loser of a `Promise.race`, which is no fault. */
+const PATIENCE_MS = 6000;
 const owners = new AsyncLocalStorage<Owner>();
 const allPending = new Set<Promise<unknown>>();
 
@@ -17,13 +21,25 @@ export function owning<T>(onRejection: Owner['onRejection'], work: () => T): T {
   return owners.run({ pending: new Set(), onRejection }, work);
 }
 
-export function noteAssertion(assertion: Promise<unknown>): void {
+/** Notes that an assertion begins, and returns what to call when it ends. */
+export function noteAssertion(): () => void {
   const sets = [allPending, owners.getStore()?.pending];
-  const forget = (): void => {
-    for (const set of sets) set?.delete(assertion);
+  let end = (): void => {};
+  const ended = new Promise<void>((resolve) => {
+    end = resolve;
+  });
+  for (const set of sets) set?.add(ended);
+  return () => {
+    for (const set of sets) set?.delete(ended);
+    end();
   };
-  for (const set of sets) set?.add(assertion);
-  assertion.then(forget, forget);
+}
+
+async function allEnded(pending: Set<Promise<unknown>>): Promise<void> {
+  while (pending.size > 0) {
+    await Promise.all(pending);
+    await nextTurn();
+  }
 }
 
 /** Waits for the assertions that the calling check has left running, or outside a check for all. */
@@ -31,10 +47,9 @@ export async function assertionsEnded(): Promise<void> {
   const pending = owners.getStore()?.pending ?? allPending;
   // Node tells of a rejection only once the promises that are ready have run.
   await nextTurn();
-  while (pending.size > 0) {
-    await Promise.allSettled(pending);
-    await nextTurn();
-  }
+  if (pending.size === 0) return;
+  await within(PATIENCE_MS, allEnded(pending), null);
+  for (const assertion of pending) allPending.delete(assertion);
 }
 
 /** Without this, Cucumber blames whichever step happens to be running. */

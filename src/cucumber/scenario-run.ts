@@ -20,7 +20,6 @@ import { downloadsDir, runDir } from '../ledger/paths.js';
 import type { Remark } from '../run/link.js';
 
 const PAGE_ERRORS_SHOWN = 20;
-const UNAWAITED_MS = 60_000;
 const NOT_RUN: Partial<Record<string, string>> = {
   UNDEFINED: 'This step, or one after it, is undefined: no step definition matches it.',
   AMBIGUOUS: 'This step, or one after it, is ambiguous: more than one step definition matches it.',
@@ -135,7 +134,7 @@ export class ScenarioRun {
     const ranWell = status === Status.PASSED || status === Status.SKIPPED;
     try {
       // An assertion that a step left running needs the page, and is this scenario's to answer for.
-      if (ranWell) await within(UNAWAITED_MS, assertionsEnded(), null);
+      if (ranWell) await assertionsEnded();
       if (result && !ranWell && !attempt.failure) await this.#recordUnseenFailure(result);
       if (attempt.costUsd) {
         const text = 'Cost of the steps after the last check';

@@ -35,6 +35,7 @@ export class Worker {
     registry.demo.active = settings.demo.demo;
     this.#pool = new BrowserPool(settings);
     watchRejections();
+    await watchAssertions(noteAssertion);
   }
 
   #scenarioOf({ gherkinDocument, pickle }: ITestCaseHookParameter): Scenario {
@@ -74,7 +75,6 @@ export class Worker {
       const options = resolveOptions(settings, registry.browserRules, scenario.tags);
       const tab = await this.#pool.open(options);
       Object.assign(world, tab);
-      watchAssertions(tab.page, noteAssertion);
       await this.current.adopt(tab);
       this.#pool.prepare(options);
     } catch (error) {

@@ -4,7 +4,7 @@ import type { Attempt, Capture } from '../core/records.js';
 import { type Scenario, type Step, scenarioName } from '../core/scenario.js';
 import { ensure, groupBy } from '../core/text.js';
 import type { History } from './history.js';
-import { checkEntry, placeEntry, wordingOf } from './inventory.js';
+import { entryAt, placeEntry, wordingOf } from './inventory.js';
 
 /** A check of today's features. A custom step's check is known by its scenario and slot alone. */
 export interface Home {
@@ -93,7 +93,7 @@ export class CheckFollower {
         .filter(({ kind }) => kind === 'human')
         .map(({ id, slot, text }) => {
           const place = placeEntry(scenario.ref, slot);
-          return { scenario, slot, id, wording: wordingOf(text), place, entry: checkEntry(place, text) };
+          return { scenario, slot, id, wording: wordingOf(text), place, entry: entryAt(place, text) };
         }),
     );
   }
@@ -105,17 +105,25 @@ export class CheckFollower {
     });
   }
 
-  /** The scenario under its old name. Rows that cannot be told between look-alikes belong to them all. */
-  #namesakes(attempt: Attempt): Scenario[] {
+  /** The scenario under its old name, and any that has taken over its steps. Rows that cannot be told between look-alikes belong to them all. */
+  #namesakes({ attempt, had }: Then): Scenario[] {
     const old = attempt.scenario;
     if (old.twin < 0) return this.#scenarios.filter(({ ref }) => ref.file === old.file && ref.title === old.title);
     const twins = this.#byName.get(scenarioName(old)) ?? [];
-    return best(twins, (twin) => 2 * likeness(twin, attempt) + Number(twin.ref.twin === old.twin));
+    const named = best(twins, (twin) => 2 * likeness(twin, attempt) + Number(twin.ref.twin === old.twin));
+    const hasOldSteps = ({ stepsHash }: Scenario): boolean => stepsHash === attempt.stepsHash;
+    if (named.length === 0 || named.some(hasOldSteps)) return named;
+    const hadThem = ({ ref, stepsHash }: Scenario): boolean => had.has(entryAt(placeEntry(ref), stepsHash));
+    return [
+      ...named,
+      ...this.#scenarios.filter((other) => hasOldSteps(other) && other.ref.example === old.example && !hadThem(other)),
+    ];
   }
 
-  #followPlanned({ capture, attempt, had, guess }: Then): Followed {
+  #followPlanned(then: Then): Followed {
+    const { capture, attempt, had, guess } = then;
     const [id, wording, { slot }] = [bareId(capture.checkId), wordingOf(capture.question), capture];
-    const namesakes = this.#namesakes(attempt);
+    const namesakes = this.#namesakes(then);
     const near = namesakes.flatMap((scenario) => this.#checksOf(scenario));
     const arrivals = (): Planned[] =>
       ensure(this.#arrivals, had, () =>
@@ -147,10 +155,11 @@ export class CheckFollower {
     );
   }
 
-  #followCustom({ capture, attempt, had, guess }: Then): Followed {
+  #followCustom(then: Then): Followed {
+    const { capture, attempt, had, guess } = then;
     const { slot, stepText } = capture;
     const id = bareId(slot);
-    const namesakes = this.#namesakes(attempt);
+    const namesakes = this.#namesakes(then);
     const withStep = (scenarios: Scenario[]): Home[] =>
       scenarios.flatMap((scenario) => {
         const steps = scenario.steps.filter((step) => !attempt.steps.includes(step.text) || step.text === stepText);

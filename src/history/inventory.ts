@@ -7,19 +7,20 @@ export function wordingOf(question: string): string {
   return question.slice(0, 2000);
 }
 
-/** With no slot, the scenario's own entry. */
+/** With no slot, that of the scenario itself. */
 export function placeEntry(ref: ScenarioRef, slot = ''): string {
   return sha256(`${scenarioName(ref)}\0${slot}`, 10);
 }
 
-export function checkEntry(place: string, question: string): string {
-  return `${place}:${sha256(wordingOf(question), 6)}`;
+/** `wording` is a check's question, or the hash of a scenario's steps. */
+export function entryAt(place: string, wording: string): string {
+  return `${place}:${sha256(wordingOf(wording), 6)}`;
 }
 
 export function inventoryOf(scenarios: Scenario[]): string[] {
-  return scenarios.flatMap(({ ref, checks }) => [
-    placeEntry(ref),
-    ...checks.filter(({ kind }) => kind === 'human').map(({ slot, text }) => checkEntry(placeEntry(ref, slot), text)),
+  return scenarios.flatMap(({ ref, checks, stepsHash }) => [
+    entryAt(placeEntry(ref), stepsHash),
+    ...checks.filter(({ kind }) => kind === 'human').map(({ slot, text }) => entryAt(placeEntry(ref, slot), text)),
   ]);
 }
 

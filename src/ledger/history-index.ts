@@ -11,6 +11,7 @@ import { byStart, currentSignature, digestOf, entryOf, isUnchanged, orderOf, typ
 
 /** Besides today's, the history stays whole for this many of the latest versions of the code. */
 const CODES_KEPT = 6;
+const MOST_GROWN_RUNS = 50;
 const RECORDS_BETWEEN_PRUNINGS = 4000;
 
 export interface SavedIndex {
@@ -174,6 +175,8 @@ export class HistoryIndex {
     const grown = this.entries.filter(
       (entry, at, { length }) => !isUnchanged(this.#root, entry, at < length - thoroughFor),
     );
+    // Each is held in memory whole. So many change only when the folder has been copied or restored.
+    if (grown.length > MOST_GROWN_RUNS) return false;
     const fresh = ids.filter((id) => !this.#entries.has(id) && isRun(this.#root, id));
     if (!grown.every((entry) => isRun(this.#root, entry.id) && this.#addGrowth(entry)) || !this.#addNewRuns(fresh))
       return false;

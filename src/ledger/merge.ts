@@ -18,8 +18,8 @@ export interface Merged {
   warnings: string[];
 }
 
-/** Appends the lines of `from` that `to` lacks. A line that stands n times there is wanted n times here. */
-function mergeLines(from: string, to: string): void {
+/** Appends the lines of `from` that `to` lacks. A line that stands n times there is wanted n times here. False if none is new. */
+function mergeLines(from: string, to: string): boolean {
   const held = new Map<string, number>();
   if (existsSync(to)) eachLine(readText(to, LIMITS.ledgerBytes), (text) => held.set(text, (held.get(text) ?? 0) + 1));
   const missing: string[] = [];
@@ -30,6 +30,7 @@ function mergeLines(from: string, to: string): void {
   });
   mkdirSync(dirname(to), { recursive: true });
   if (missing.length > 0 || !existsSync(to)) appendLines(to, missing, { sync: true, create: true });
+  return missing.length > 0;
 }
 
 function filesOf(source: string, run: StoredRun): Set<string> {
@@ -88,9 +89,9 @@ export function mergeRuns(root: string, folders: string[]): Merged {
       if (realpathSync(source) === realpathSync(root)) continue;
       warnings.push(...copyFiles(source, root, readRun(source, id)));
       for (const file of ['events', 'records', 'ledger'] as const) {
-        if (existsSync(runFile(source, id, file))) mergeLines(runFile(source, id, file), runFile(root, id, file));
+        const from = runFile(source, id, file);
+        if (existsSync(from) && mergeLines(from, runFile(root, id, file))) touchLedger(root, id);
       }
-      touchLedger(root, id);
     }
   }
   return { runIds: [...seen], warnings };

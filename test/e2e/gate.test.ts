@@ -2,7 +2,7 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, inject, test } from 'vitest';
 import { git, writeFiles } from '../support/folder.ts';
-import { ask, project, visit } from '../support/project.ts';
+import { ask, project, verdicts, visit } from '../support/project.ts';
 import { fixtureJson, restoreReleased } from '../support/released.ts';
 
 const REUSE = { SKIP_FRESH_PASSES: 1 };
@@ -144,6 +144,9 @@ describe('a forgotten await', () => {
     cv.registerCheck('1.01', ({ page }) => { missing(page).toBeVisible({ timeout: 300 }); });
     cv.registerCheck('1.02', ({ page }) => { missing(page).toBeHidden(); });
     cv.registerCheck('1.03', () => { expect.poll(() => 1, { timeout: 1500 }).toBe(2); });
+    cv.registerCheck('1.04', () => { expect(() => expect(1).toBe(2)).toPass({ timeout: 500 }); });
+    cv.registerCheck('1.05', async ({ page }) => { await Promise.any([missing(page).toBeVisible({ timeout: 300 }), missing(page).toBeHidden()]); });
+    cv.registerCheck('1.06', () => expect.soft(1).toBe(2));
     Given('it forgets', function () { missing(this.page).toBeVisible({ timeout: 300 }); });
     Given('it takes a while', () => sleep(2000));`;
 
@@ -167,6 +170,15 @@ describe('a forgotten await', () => {
       ]);
     },
   );
+
+  test('is told from a race that was awaited, and a soft assertion still fails', async () => {
+    const p = await project({
+      steps,
+      scenarios: Object.fromEntries(['1.03', '1.04', '1.05', '1.06'].map((id) => [id, [`check "${id}"`]])),
+    });
+    await p.run();
+    expect(verdicts(p.rows())).toEqual(['1.03 auto:fail', '1.04 auto:fail', '1.05 auto:pass', '1.06 auto:fail']);
+  });
 });
 
 test('a failure in AfterAll outlasts a run whose tags match nothing', async () => {

@@ -177,6 +177,16 @@ describe('an issue follows its check', () => {
     expect(issuesOf(clone)).toEqual(['plan=c 1.01']);
   });
 
+  test('when its scenario gives its title to another', async () => {
+    const visiting = (title, page) =>
+      ` Scenario: ${title}\n  Given the ${page} page\n  Then ask the human "1.01 fine?"\n`;
+    const clone = new Clone(feature(visiting('One', 'old')));
+    await clone.run({ One: 'I' });
+    clone.edit(feature(visiting('One', 'new'), visiting('Old', 'old')));
+    await clone.run({ One: 'P', Old: 'S' });
+    expect(issuesOf(clone)).toEqual(['Old 1.01']);
+  });
+
   test('when two Rules with one scenario title change places', async () => {
     const rule = (name) => ` Rule: ${name}\n${scenario('Page', '1.01 fine?')}`;
     const clone = new Clone(feature(rule('Free'), rule('Paid')));

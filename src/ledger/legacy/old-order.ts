@@ -3,7 +3,7 @@ import { bareId } from '../../core/check-id.js';
 import type { Attempt, Capture, Damage, Verdict, VerdictRef } from '../../core/records.js';
 import { type ScenarioRef, scenarioKey } from '../../core/scenario.js';
 import { ensure } from '../../core/text.js';
-import { checkEntry, placeEntry, wordingOf } from '../../history/inventory.js';
+import { entryAt, placeEntry, wordingOf } from '../../history/inventory.js';
 
 /** Below the rank of every record that was written as one. */
 const FIRST_RANK = -(2 ** 50);
@@ -61,7 +61,7 @@ export class OldOrder {
 
   #entryOf(ref: ScenarioRef, { slot, question }: Capture): string {
     return ensure(this.#entries, `${scenarioKey(ref)}\0${slot}\0${question}`, () =>
-      checkEntry(placeEntry(ref, slot), question),
+      entryAt(placeEntry(ref, slot), question),
     );
   }
 
@@ -95,7 +95,7 @@ export class OldOrder {
     const earlier = this.#failed.get(key) ?? [];
     ensure(
       this.inventory,
-      ensure(this.#entries, key, () => placeEntry(attempt.scenario)),
+      ensure(this.#entries, key + attempt.stepsHash, () => entryAt(placeEntry(attempt.scenario), attempt.stepsHash)),
       () => this.inventory.size,
     );
     const named = earlier.filter((failure) => !failure.supersededElsewhere || failure.attempt.code === attempt.code);
