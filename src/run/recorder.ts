@@ -12,32 +12,25 @@ import {
 import { makeRow, type RowDraft, type RunFields, type VerdictRow } from '../core/row.js';
 import { type Scenario, type ScenarioRef, scenarioKey } from '../core/scenario.js';
 import { newId } from '../core/text.js';
-import { type Code, isUncommitted } from '../git/code.js';
+import type { Code } from '../git/code.js';
 import { differingFiles } from '../git/file-lists.js';
 import { hasFailed, hasPassed } from '../history/failures.js';
 import type { History } from '../history/history.js';
-import { inventoryId, inventoryOf, placeEntry } from '../history/inventory.js';
 import { type Issue, isAbout, issuesInPlace, type OpenIssues, openIssues } from '../history/issues.js';
 import { knownFailures, replacedCaptures, settledProblems } from '../history/knowledge.js';
 import type { Today } from '../history/today.js';
 import { type Given, rowFields, rowOn, verdictRecord } from '../ledger/give-verdict.js';
 import { markEnded, markLive } from '../ledger/live-runs.js';
 import { loadProject, type Project } from '../ledger/project.js';
-import { lastOrderOf, lastRunOf } from '../ledger/run-entry.js';
 import { createRun } from '../ledger/write-run.js';
 import type { Settings } from '../settings/settings.js';
 import type { HumanCheck, NewAttempt } from './link.js';
 import { OpenAttempt } from './open-attempt.js';
+import { openingRecords } from './opening.js';
 import { RunFiles } from './run-files.js';
 import type { Selection } from './selection.js';
 
 const CHANGED_FILES_KEPT = 50;
-
-/** Without a user name or password. */
-function publicAddress(url: string): string {
-  const { origin, pathname } = new URL(url);
-  return origin + pathname.replace(/\/$/, '');
-}
 
 export class Recorder {
   readonly info: RunFields;
@@ -64,41 +57,10 @@ export class Recorder {
     this.info = { ...createRun(root, settings.runId, selection.shard !== null), gitSha: repository.gitSha };
     this.files = new RunFiles(root, this.info.runId, history);
 
-    const entries = inventoryOf(scenarios);
-    const version = repository.describe(project.code);
-    const lastOrder = lastOrderOf(lastRunOf(project.runs));
-    const isEnded = ({ id }: { id: string }): boolean => history.naming(id, 'start').length > 0;
-    const selected = scenarios.filter(({ ref }) => selection.places?.includes(`${ref.file}:${ref.line}`) ?? true);
-    this.part = {
-      type: 'start',
-      id: newId(),
-      run: this.info.runId,
-      at: this.info.runStartedAt,
-      order: Math.max(Date.parse(this.info.runStartedAt), lastOrder + 1),
-      gitSha: repository.gitSha,
-      uncommitted: repository.gitSha !== 'unknown' && isUncommitted(version),
-      code: project.code.id,
-      inventory: inventoryId(entries),
-      shard: selection.shard,
-      selected: selection.shard ? selected.map(({ ref }) => placeEntry(ref)) : undefined,
-      // A feature that cannot be read may still hold the check.
-      ended:
-        project.problems.length > 0
-          ? []
-          : this.#openIssues()
-              .homeless.filter((issue) => !isEnded(issue))
-              .map(({ id }) => id),
-      address: publicAddress(settings.baseUrl),
-      engine: settings.engine,
-      viewport: settings.viewport.join('×'),
-    };
-    const run = this.info.runId;
+    const opening = openingRecords(project, settings, selection, this.info, this.#openIssues().homeless);
+    [this.part] = opening;
     this.#writtenCodes.add(project.code.id);
-    this.files.add(
-      this.part,
-      { type: 'code', id: project.code.id, run, ...version },
-      { type: 'inventory', id: this.part.inventory, run, entries },
-    );
+    this.files.add(...opening);
     markLive(root, this.part);
   }
 

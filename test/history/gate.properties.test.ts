@@ -42,7 +42,7 @@ test('after every step, the status is that of the model', async () => {
       expect(allowed, scenario.label).toContain(statuses[index]);
     }
   };
-  await holdsAsync(150, histories, skews, (steps, hours) => play(steps, hours, { afterEach }));
+  await holdsAsync(250, histories, skews, (steps, hours) => play(steps, hours, { afterEach }));
 });
 
 test('the pruned index gives the status that all the records do, in any order', async () => {

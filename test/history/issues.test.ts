@@ -257,6 +257,13 @@ describe('a custom step', () => {
     expect(clone.statuses()).toEqual(['clean']);
   });
 
+  test('that uses one id for every card keeps its issue in rows alone', async () => {
+    const clone = new Clone(withStep('each card looks right'));
+    await ask(clone, ['card', 'fine?', 'I@red'], ['card', 'fine?', 'P@blue']);
+    clone.keepRowsAlone();
+    expect(clone.statuses()).toEqual(['has-issues']);
+  });
+
   test.each([
     ['reworded', withStep('1.02 it all looks good'), ['One 1.02']],
     ['renumbered', withStep('1.05 it looks right'), ['One 1.05']],

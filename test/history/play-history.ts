@@ -24,7 +24,10 @@ export const histories = fc.array(
     step(10, 'run', { attempts: fc.array(attempt, { minLength: 1, maxLength: 3 }), reuse: fc.boolean() }),
     step(1, 'startLongRun', { reuse: fc.boolean() }),
     step(2, 'goOnWithLongRun', { attempt }),
-    step(6, 'review', { pick: fc.nat(4), word: fc.constantFrom('P', 'P', 'N', 'I', 'S') }),
+    step(6, 'review', {
+      pick: fc.constantFrom(0, 0, 0, 1, 1, 2, 3, 4),
+      words: fc.array(fc.constantFrom('P', 'P', 'N', 'I', 'S', 'S'), { minLength: 1, maxLength: 3 }),
+    }),
     step(2, 'checkout', { version: fc.nat(1) }),
     step(1, 'edit', { what: fc.constantFrom('title', 'wording', 'number', 'file'), group: fc.nat(1) }),
     step(3, 'merge', {}),
@@ -158,7 +161,11 @@ export class Team {
     member.long = null;
   }
 
-  async review(member, { pick, word }) {
+  async review(member, { pick, words }) {
+    for (const word of words) await this.#giveVerdict(member, pick, word);
+  }
+
+  async #giveVerdict(member, pick, word) {
     const capture = [...member.known].filter(({ type }) => type === 'capture').at(-1 - pick);
     const code = this.codeOf(member);
     const { name, question } = this.scenario(capture?.uid);
