@@ -17,10 +17,23 @@ export function neverRunLines(file: string, text: string, document: GherkinDocum
     .flatMap((word) => [`${word}:`, `${word} :`]);
   const underScenarios = proseOf(childrenOf(document).map(({ background, scenario }) => background ?? scenario));
   const underOthers = proseOf([feature, ...feature.children.map(({ rule }) => rule)]);
+  // In Markdown, a step is a bullet, and any other line is dropped without becoming a description.
+  const isMarkdown = file.endsWith('.md');
+  const stepLines = new Set(
+    childrenOf(document).flatMap(
+      ({ background, scenario }) => (background ?? scenario)?.steps.map(({ location }) => location.line) ?? [],
+    ),
+  );
   return text.split('\n').flatMap((raw, index) => {
-    const line = raw.trim();
+    const bullet = isMarkdown && !stepLines.has(index + 1) ? /^\s*[*+-]\s+(.*)/.exec(raw)?.[1] : undefined;
+    const line = (bullet ?? raw).trim();
     const plain = line.replace(/\s/g, ' ').toLowerCase();
-    const keywords = underScenarios.has(line) ? [...steps, ...headings] : underOthers.has(line) ? headings : [];
+    const keywords =
+      bullet !== undefined || underScenarios.has(line)
+        ? [...steps, ...headings]
+        : underOthers.has(line)
+          ? headings
+          : [];
     const keyword = keywords.find((word) => plain.startsWith(word.toLowerCase()));
     if (!keyword) return [];
     const fix = /[^\S ]/.test(line.slice(0, keyword.length))

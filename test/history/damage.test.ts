@@ -87,6 +87,13 @@ test('an I whose record is lost counts by its row', async () => {
   expect(clone.statuses()).toEqual(['has-issues', 'clean']);
 });
 
+test.each(['capture', 'attempt'])('an I whose %s record is lost shuts the gate, and is named', async (type) => {
+  const { clone } = await judged();
+  const records = `reports/${(await clone.run({ One: 'I' })).id}/records.v2.ndjson`;
+  clone.write({ [records]: clone.read(records).replace(new RegExp(`.*"type":"${type}".*\\n`), '') });
+  expect(clone.status()).toMatchObject({ open: false, warnings: [expect.stringContaining('an issue ("clipped")')] });
+});
+
 test('after a failed write, the verdicts on look-alike example rows each stay on their own', async () => {
   const clone = new Clone(
     'Feature: F\n Scenario Outline: Plan\n  Then ask the human "1.01"\n  Examples:\n   | p |\n   | a |\n   | b |\n',

@@ -1,10 +1,14 @@
 // Turns what 0.2.3 and 1.0.0 stored, and any row with no record, into records. It changes no file.
+
 import { statSync } from 'node:fs';
+import { bareId } from '../../core/check-id.js';
+import { firstLine } from '../../core/errors.js';
 import type { AnyRecord } from '../../core/records.js';
 import type { Scenario } from '../../core/scenario.js';
+import { History } from '../../history/history.js';
 import { inventoryId } from '../../history/inventory.js';
-import { runFile } from '../paths.js';
-import type { StoredRun } from '../read-run.js';
+import { RUN_FILES, runFile } from '../paths.js';
+import { addDamage, type StoredRun } from '../read-run.js';
 import { RowAttributor } from './attribute-rows.js';
 import { FeaturesThen } from './features-then.js';
 import { OldOrder } from './old-order.js';
@@ -29,6 +33,26 @@ export function legacyStartTime(
   );
 }
 
+/** Bad news whose capture or attempt is lost belongs to no check. Its row still says what it was about. */
+function noteOrphans(run: StoredRun, records: AnyRecord[]): void {
+  const bad = run.records
+    .filter((record) => record.type === 'failure' || record.type === 'verdict')
+    .filter((record) => record.type === 'failure' || record.verdict === 'I');
+  const history = bad.length > 0 ? new History(records) : null;
+  for (const record of bad) {
+    const attempt = record.type === 'failure' ? record.attempt : history?.get('capture', record.capture)?.attempt;
+    if (attempt === null || history?.get('attempt', attempt)) continue;
+    const row = run.rows.get(record.row);
+    const scope = {
+      file: row?.scenarioFile,
+      title: row?.scenarioTitle,
+      checkId: row && record.type === 'verdict' ? bareId(row.checkId) : undefined,
+    };
+    const what = `${record.type === 'failure' ? 'a failure' : 'an issue'}${record.notes ? ` ("${firstLine(record.notes)}")` : ''}`;
+    addDamage(run, RUN_FILES.records(run.id), record.id, `is damaged: it no longer says where ${what} belongs`, scope);
+  }
+}
+
 /** Runs have to be given to one reader in the order of their start. */
 export class LegacyReader {
   readonly #order = new OldOrder();
@@ -43,7 +67,12 @@ export class LegacyReader {
 
   /** All of the run's records: those that it has, and those that its other rows stand for. Adds what damage it finds to `run`. */
   recordsOf(run: StoredRun, startTime: number): AnyRecord[] {
-    if (!needsTranslating(run)) return [...run.records, ...run.damage];
+    const records = [...(needsTranslating(run) ? this.#translate(run, startTime) : []), ...run.records];
+    noteOrphans(run, records);
+    return [...records, ...run.damage];
+  }
+
+  #translate(run: StoredRun, startTime: number): AnyRecord[] {
     const order = this.#order;
     const records = new RunTranslation(run, startTime, order, this.#attributor, this.#then).translate();
     order.endRun();
@@ -52,6 +81,6 @@ export class LegacyReader {
       this.#inventory = { id: inventoryId(entries), entries };
     }
     for (const record of records) if (record.type === 'start') record.inventory = this.#inventory.id;
-    return [{ type: 'inventory', run: run.id, ...this.#inventory }, ...records, ...run.records, ...run.damage];
+    return [{ type: 'inventory', run: run.id, ...this.#inventory }, ...records];
   }
 }
