@@ -1,4 +1,5 @@
 // What can open the gate: for each scenario that is not clean, a command or an action.
+
 import { firstLine } from '../core/errors.js';
 import type { Scenario } from '../core/scenario.js';
 import { groupBy, shellQuote } from '../core/text.js';
@@ -6,6 +7,7 @@ import { type CheckStatus, confirms } from '../history/check-status.js';
 import { ranOn } from '../history/failures.js';
 import { isAbout } from '../history/issues.js';
 import type { ScenarioStatus } from '../history/status.js';
+import { verdictOn } from '../history/verdicts.js';
 import { canDismiss } from '../ledger/dismiss.js';
 import type { Project } from '../ledger/project.js';
 import { CONFIG_FILE } from '../settings/config-file.js';
@@ -53,6 +55,20 @@ function noLongerAsked({ history }: Project, { scenario, passed }: ScenarioStatu
   return [...new Map(issues.filter(isGone).map(({ capture, verdict }) => [capture.question, verdict.id])).values()];
 }
 
+/** Whether neither the review page nor a dismissal can settle the check. */
+function needsAnotherRun({ history, isThisCode }: Project, check: CheckStatus, dismissible: string[]): boolean {
+  const { state, cause, waiting, issues, captures } = check;
+  if (state === 'passed' || state === 'skipped' || cause === 'unjudged-screen') return false;
+  if (issues.length > 0 && dismissible.includes(issues.at(-1)?.verdict.id ?? '')) return false;
+  const judged = [
+    ...issues.map(({ capture }) => capture),
+    ...captures.filter((capture) => verdictOn(history, capture)),
+  ];
+  return !waiting.some(
+    (capture) => confirms(history, capture, isThisCode) && judged.every(({ rank }) => rank < capture.rank),
+  );
+}
+
 export function nextSteps(project: Project, entry: ScenarioStatus): string[] {
   const { history, isThisCode, code } = project;
   const { status, cause, scenario, checks, passed } = entry;
@@ -60,19 +76,12 @@ export function nextSteps(project: Project, entry: ScenarioStatus): string[] {
   const rerun = rerunCommand([entry]);
   const dismissible = checks.flatMap((check) => noLongerAsked(project, entry, check));
   const damage = new Set([entry.damage, ...checks.map((check) => check.damage)].flatMap((each) => each?.id ?? []));
-  const isSettledHere = ({ state, waiting, issues, ...check }: CheckStatus): boolean =>
-    state === 'passed' ||
-    state === 'skipped' ||
-    check.cause === 'unjudged-screen' ||
-    (issues.length > 0 &&
-      issues.every(({ capture }) => !capture.planned) &&
-      dismissible.includes(issues.at(-1)?.verdict.id ?? '')) ||
-    waiting.some(
-      (capture) =>
-        confirms(history, capture, isThisCode) && issues.every((issue) => issue.capture.rank <= capture.rank),
-    );
   const hasRun = passed !== undefined && ranOn(history, passed, isThisCode) && passed.stepsHash === scenario.stepsHash;
-  const needsRun = cause !== undefined || damage.size > 0 || !hasRun || !checks.every(isSettledHere);
+  const needsRun =
+    cause !== undefined ||
+    damage.size > 0 ||
+    !hasRun ||
+    checks.some((check) => needsAnotherRun(project, check, dismissible));
   const before =
     {
       failed: 'fix the failure, then run',
