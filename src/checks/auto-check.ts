@@ -3,7 +3,7 @@
 import type { Page } from '../browser/playwright.js';
 import { afterId, bareId } from '../core/check-id.js';
 import { VerifyError } from '../core/errors.js';
-import { assertionsEnded, owning } from './forgotten-await.js';
+import { assertionsEnded, noteAssertion, owning } from './forgotten-await.js';
 import { type CheckStep, registry } from './registry.js';
 
 /** Records `auto:pass` or `auto:fail` under the leading token, and rethrows. An assertion fails by throwing or by returning `false`. */
@@ -19,6 +19,8 @@ export async function autoCheck(
   const stepText = attempt.step?.text ?? idAndDescription;
   const since = performance.now();
   const elapsed = (): number => Math.round(performance.now() - since);
+  // The call itself may lack its `await`.
+  const ended = noteAssertion();
   let unawaited: Error[] | null = [];
   const onRejection = (error: Error): void => {
     if (unawaited) unawaited.push(error);
@@ -38,6 +40,7 @@ export async function autoCheck(
     throw error;
   } finally {
     unawaited = null;
+    ended();
   }
   await session.record(
     session.current(),

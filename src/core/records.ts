@@ -72,6 +72,8 @@ export interface Attempt extends Stored<'attempt'> {
   steps: string[];
   stepsHash: string;
   code: string;
+  /** A script or a hook named a scenario that no feature had. */
+  unlisted?: boolean;
   /** It follows a failed attempt of the same run. */
   retry: boolean;
   /** The failed attempts and the damage that it knew of. */

@@ -64,11 +64,7 @@ function defineHooks(worker: Worker, link: () => RunLink): Set<unknown> {
     beforeStep: async (parameter: ITestStepHookParameter): Promise<void> => worker.current?.beforeStep(parameter),
     afterStep: async (parameter: ITestStepHookParameter): Promise<void> => worker.current?.afterStep(parameter),
     after: (parameter: ITestCaseHookParameter): Promise<void> => worker.after(parameter),
-    stop: async (): Promise<void> =>
-      worker
-        .after({})
-        .catch(() => {})
-        .then(() => worker.stop()),
+    stop: (): Promise<void> => worker.finish(),
   };
   const untimed = { timeout: -1 };
   BeforeAll(untimed, hooks.start);

@@ -9,7 +9,7 @@ import { within } from '../browser/playwright.js';
 import type { Tab } from '../browser/pool.js';
 import { Trace } from '../browser/trace.js';
 import type { Attempt } from '../checks/attempt.js';
-import { assertionsEnded } from '../checks/forgotten-await.js';
+import { assertionsEnded, forgetAssertions } from '../checks/forgotten-await.js';
 import { registry } from '../checks/registry.js';
 import type { Session } from '../checks/session.js';
 import { narrateStep } from '../checks/step-api.js';
@@ -134,7 +134,8 @@ export class ScenarioRun {
     const ranWell = status === Status.PASSED || status === Status.SKIPPED;
     try {
       // An assertion that a step left running needs the page, and is this scenario's to answer for.
-      if (ranWell) await assertionsEnded();
+      if (ranWell && !attempt.failure) await assertionsEnded();
+      else forgetAssertions();
       if (result && !ranWell && !attempt.failure) await this.#recordUnseenFailure(result);
       if (attempt.costUsd) {
         const text = 'Cost of the steps after the last check';

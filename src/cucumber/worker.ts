@@ -4,7 +4,7 @@ import type { ITestCaseHookParameter } from '@cucumber/cucumber';
 import { resolveOptions } from '../browser/options.js';
 import { BrowserPool } from '../browser/pool.js';
 import { Attempt } from '../checks/attempt.js';
-import { noteAssertion, watchRejections } from '../checks/forgotten-await.js';
+import { lastAssertionsEnded, noteAssertion, watchRejections } from '../checks/forgotten-await.js';
 import { registry } from '../checks/registry.js';
 import { Session } from '../checks/session.js';
 import { VerifyError } from '../core/errors.js';
@@ -93,6 +93,15 @@ export class Worker {
       this.current = null;
       registry.running.attempt = null;
     }
+  }
+
+  /** Ends the worker's share of a run that went on to its end. */
+  async finish(): Promise<void> {
+    await this.after({}).catch(() => {});
+    await this.stop();
+    await lastAssertionsEnded();
+    // The host answers in order, so it has every failure by then.
+    await registry.session?.link.start();
   }
 
   async stop(): Promise<void> {

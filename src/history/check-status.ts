@@ -2,7 +2,7 @@
 import { bareId } from '../core/check-id.js';
 import type { Capture, Damage, Verdict } from '../core/records.js';
 import type { PlannedCheck, ScenarioRef } from '../core/scenario.js';
-import { damageOn, ranOn } from './failures.js';
+import { confirms, damageOn } from './failures.js';
 import { byRank, type History } from './history.js';
 import type { Issue } from './issues.js';
 import type { Today } from './today.js';
@@ -15,6 +15,7 @@ import {
   judgedPictures,
   knewOf,
   matchOf,
+  rejectionsFor,
   rejectionsOf,
   standingOn,
   verdictOn,
@@ -61,12 +62,6 @@ export function capturesOfQuestion(history: History, ref: ScenarioRef, check: Ch
       (!check.custom || capture.question === check.text) &&
       (history.attemptOf(capture)?.scenario.rule ?? ref.rule) === ref.rule,
   );
-}
-
-/** Whether the capture is evidence for this code: the code stood still for the whole of its attempt. */
-export function confirms(history: History, capture: Capture, isCode: Today['isThisCode']): boolean {
-  const attempt = history.attemptOf(capture);
-  return attempt !== undefined && isCode(capture.code) && ranOn(history, attempt, isCode);
 }
 
 /** No person has judged it, and no later capture has taken its place. */
@@ -116,13 +111,14 @@ function whyUnjudged(history: History, all: Capture[], asked: Capture[], waiting
   return all.some((capture) => verdictOn(history, capture)) ? 'edited' : 'never-judged';
 }
 
-/** `captures` are those of the check's slot, and `issues` the open ones on it. */
+/** `captures` are those of the check's slot, `issues` the open ones on it, and `closed` the others. */
 export function humanCheckStatus(
   today: Today,
   ref: ScenarioRef,
   check: Check,
   captures: Capture[],
   issues: Issue[],
+  closed: Issue[],
 ): CheckStatus {
   const { history, isThisCode } = today;
   const asked = capturesOfQuestion(history, ref, check, captures);
@@ -135,7 +131,8 @@ export function humanCheckStatus(
   // A smoke run queues nothing by itself: the check has to be run in earnest, unless what it saw is in the way.
   const decisions = decisionsOn(history, asked);
   const isInTheWay = (capture: Capture): boolean =>
-    capture.handling !== 'smoke' || decisions.length > 0 || check.custom === true;
+    capture.handling !== 'smoke' ||
+    ((decisions.length > 0 || check.custom === true) && !queued.some(({ picture }) => picture === capture.picture));
   const waiting = [...new Set([...screens.filter(isInTheWay), ...queued])].sort(byRank);
   const decision = decisions.findLast(({ capture }) => confirms(history, capture, isThisCode)) ?? decisions.at(-1);
   const status = (state: CheckState, cause?: CheckStatus['cause'], more: Partial<CheckStatus> = {}): CheckStatus => ({
@@ -158,7 +155,7 @@ export function humanCheckStatus(
   if (!decision) return status('unjudged', whyUnjudged(history, captures, asked, waiting));
   const { capture, verdict, source } = decision;
   const isSkip = verdict.verdict === 'S';
-  if (!isSkip && !holds(history, decision, rejectionsOf(history, captures)))
+  if (!isSkip && !holds(history, decision, rejectionsFor(history, captures, closed)))
     return status('unjudged', 'rejected', { decision: undefined });
   const damage = damageOver(history, ref, check.slot, verdict);
   if (damage) return status('unjudged', 'damage', { damage });

@@ -1,6 +1,5 @@
-// Which failed attempts still count, and which runs left a problem that belongs to no scenario.
-import type { Attempt, Damage, PartStart } from '../core/records.js';
-import { groupBy } from '../core/text.js';
+// How attempts ended, and which failed ones still count.
+import type { Attempt, Capture, Damage, PartStart } from '../core/records.js';
 import type { History } from './history.js';
 import type { Today } from './today.js';
 
@@ -20,6 +19,12 @@ export function isBadNews(history: History, attempt: Attempt): boolean {
 /** Whether the attempt says anything about a version of the code. One during which the code changed does not. */
 export function ranOn(history: History, attempt: Attempt, isCode: (code: string) => boolean): boolean {
   return isCode(attempt.code) && history.resultOf(attempt.id)?.changedFiles === undefined;
+}
+
+/** Whether the capture is evidence for this code: the code stood still for the whole of its attempt. */
+export function confirms(history: History, capture: Capture, isCode: Today['isThisCode']): boolean {
+  const attempt = history.attemptOf(capture);
+  return attempt !== undefined && isCode(capture.code) && ranOn(history, attempt, isCode);
 }
 
 export function byOrder(a: PartStart, b: PartStart): number {
@@ -51,49 +56,14 @@ export function successorsOf(history: History, attempt: Attempt): Attempt[] {
 
 /** A failure on this code is superseded only by an attempt on this code. */
 export function isOpenFailure({ history, isThisCode }: Omit<Today, 'scenarios'>, attempt: Attempt): boolean {
-  if (!isBadNews(history, attempt) || history.naming(attempt.id, 'settled').length > 0) return false;
+  if (
+    !isBadNews(history, attempt) ||
+    history.naming(attempt.id, 'settled').length + history.naming(attempt.id, 'dismissal').length > 0
+  )
+    return false;
   return !successorsOf(history, attempt).some(
     (later) => !isThisCode(attempt.code) || ranOn(history, later, isThisCode),
   );
-}
-
-export function missingShards(parts: PartStart[]): string[] {
-  const present = new Set(parts.flatMap(({ shard }) => shard ?? []));
-  const totals = new Set([...present].map((shard) => Math.min(Number(shard.split('/')[1]) || 0, 10_000)));
-  const wanted = [...totals].flatMap((total) => Array.from({ length: total }, (_, index) => `${index + 1}/${total}`));
-  return wanted.filter((shard) => !present.has(shard));
-}
-
-export interface RunProblem {
-  run: string;
-  text: string;
-  /** Digests of the scenarios that a later run has to select to make it good. */
-  selected: string[];
-}
-
-function problemsOf(history: History, run: string, isThisCode: Today['isThisCode']): string[] {
-  const parts = partsOf(history, run);
-  const shards = parts.some(({ code }) => isThisCode(code)) ? parts.filter(({ shard }) => shard) : [];
-  return [
-    ...parts.flatMap(({ id }) => {
-      const end = history.endOf(id);
-      return end?.failure && end.attempts === 0 ? `${run} failed outside any scenario: ${end.failure}` : [];
-    }),
-    ...missingShards(shards).map((shard) => `shard ${shard} of ${run} is missing: merge it, or run it again`),
-    ...shards
-      .filter(({ id }) => history.endOf(id)?.stopped !== null)
-      .map(({ shard }) => `shard ${shard} of ${run} did not finish: run it again`),
-  ];
-}
-
-export function runProblems({ history, isThisCode }: Omit<Today, 'scenarios'>): RunProblem[] {
-  const runs = [...groupBy(history.all('start'), ({ run }) => run)].sort(([a], [b]) => (a < b ? -1 : 1));
-  return runs
-    .filter(([run]) => history.naming(run, 'end').length + history.naming(run, 'settled').length === 0)
-    .flatMap(([run, starts]) => {
-      const selected = [...new Set(starts.flatMap((start) => start.selected ?? []))];
-      return problemsOf(history, run, isThisCode).map((text) => ({ run, text, selected }));
-    });
 }
 
 /** The damage that may be about this scenario, less what was dismissed. */

@@ -17,6 +17,8 @@ export interface Followed {
   homes: Home[];
   /** 0 for the check in its old place; more for each step further from it. */
   distance: number;
+  /** The homes are only like the check, so a pass there cannot speak for it anywhere else. */
+  guessed: boolean;
 }
 
 interface Planned extends Home {
@@ -31,8 +33,18 @@ interface Then {
   attempt: Attempt;
   /** The project's inventory at the time, and the places in it. */
   had: Set<string>;
-  /** Whether a mere likeness is enough. */
-  guess: boolean;
+  guess: Guess;
+}
+
+/** How far a likeness is followed. A check that a run has found deleted is looked for only `nearby`: in a renamed scenario. */
+export type Guess = 'never' | 'nearby' | 'anywhere';
+
+/** If more checks than this fit equally well, only those closest to the old line are taken. */
+const MOST_HOMES = 20;
+
+function closest<T extends Home>(homes: T[], { scenario: old }: Attempt): T[] {
+  const distance = ({ scenario }: Home): number => Math.abs(scenario.ref.line - old.line);
+  return homes.length > MOST_HOMES ? homes.toSorted((a, b) => distance(a) - distance(b)).slice(0, MOST_HOMES) : homes;
 }
 
 function best<T>(candidates: T[], score: (candidate: T) => number): T[] {
@@ -64,12 +76,16 @@ function idIn(step: Step, { stepText, checkId }: Capture): string | null {
   return isNumber ? bare(words[at]) : null;
 }
 
-function firstFound(...tries: (() => Home[])[]): Followed {
-  for (const [distance, find] of tries.entries()) {
+function firstFound(sure: (() => Home[])[], guesses: (() => Home[])[]): Followed {
+  for (const [distance, find] of [...sure, ...guesses].entries()) {
     const homes = find();
-    if (homes.length > 0) return { homes, distance };
+    if (homes.length > 0) return { homes, distance, guessed: distance >= sure.length };
   }
-  return { homes: [], distance: Number.POSITIVE_INFINITY };
+  return { homes: [], distance: Number.POSITIVE_INFINITY, guessed: false };
+}
+
+function firstLineOf(wording: string): string {
+  return wording.split('\n', 1)[0] ?? '';
 }
 
 export class CheckFollower {
@@ -77,6 +93,7 @@ export class CheckFollower {
   readonly #scenarios: Scenario[];
   readonly #byName: Map<string, Scenario[]>;
   readonly #planned = new Map<Scenario, Planned[]>();
+  readonly #followed = new Map<string, Followed>();
   readonly #inventories = new Map<string, Set<string>>();
   /** By inventory: today's checks that it does not list. */
   readonly #arrivals = new Map<Set<string>, Planned[]>();
@@ -130,28 +147,45 @@ export class CheckFollower {
         this.#scenarios.flatMap((scenario) => this.#checksOf(scenario)).filter(({ entry }) => !had.has(entry)),
       );
     const likest = (test: (check: Planned) => boolean): Home[] =>
-      best(
-        arrivals().filter(test),
-        (check) =>
-          likeness(check.scenario, attempt) + 2 * (Number(check.id === id) + Number(check.wording === wording)),
+      closest(
+        best(
+          arrivals().filter(test),
+          (check) =>
+            likeness(check.scenario, attempt) + 2 * (Number(check.id === id) + Number(check.wording === wording)),
+        ),
+        attempt,
       );
-    const isNewPlace = ({ place }: Planned): boolean => guess && !had.has(place);
+    const isNewPlace = ({ place }: Planned): boolean => !had.has(place);
     const isCloseBy = ({ scenario }: Planned): boolean =>
       namesakes.length > 0
         ? namesakes.includes(scenario)
         : scenario.ref.file === attempt.scenario.file || scenario.ref.title === attempt.scenario.title;
     const mayHold = ({ problem, steps }: Scenario): boolean =>
       problem !== undefined || steps.some((step) => isCustom(step) && claimOn(step.body, id) > 0);
+    const mayGuess = (check: Planned): boolean =>
+      guess === 'anywhere' || (guess === 'nearby' && namesakes.length === 0 && isCloseBy(check));
+    const inOldPlace = near.filter((check) => check.slot === slot);
+    // Its number may have gone to another check, while it moved on.
+    const rivals = (): Home[] => [
+      ...near.filter(
+        (check) => check.slot !== slot && !had.has(check.entry) && firstLineOf(check.wording) === firstLineOf(wording),
+      ),
+      ...likest(
+        (check) => check.wording === wording && (check.id === id || (inOldPlace.length > 0 && guess !== 'never')),
+      ),
+    ];
     return firstFound(
-      () => near.filter((check) => check.slot === slot && check.wording === wording),
-      () => near.filter((check) => check.wording === wording && !had.has(check.entry)),
-      () => [
-        ...near.filter((check) => check.slot === slot),
-        ...likest((check) => check.id === id && check.wording === wording),
+      [
+        () => inOldPlace.filter((check) => check.wording === wording),
+        () => near.filter((check) => check.wording === wording && !had.has(check.entry)),
+        () => [...inOldPlace, ...rivals()],
+        () => namesakes.filter(mayHold).map((scenario) => ({ scenario, slot })),
       ],
-      () => namesakes.filter(mayHold).map((scenario) => ({ scenario, slot })),
-      () => likest((check) => (guess && check.wording === wording) || (isNewPlace(check) && check.id === id)),
-      () => likest((check) => isNewPlace(check) && isCloseBy(check)),
+      [
+        () =>
+          likest((check) => mayGuess(check) && (check.wording === wording || (isNewPlace(check) && check.id === id))),
+        () => likest((check) => guess === 'anywhere' && isNewPlace(check) && isCloseBy(check)),
+      ],
     );
   }
 
@@ -173,24 +207,29 @@ export class CheckFollower {
       steps.some((step) => claimOn(step.body, id) > 0 || (isCustom(step) && !attempt.steps.includes(step.text)));
     const isNew = ({ ref }: Scenario): boolean => !had.has(placeEntry(ref));
     const isCloseBy = ({ ref }: Scenario): boolean =>
-      guess && (ref.file === attempt.scenario.file || ref.title === attempt.scenario.title);
-    const likest = (homes: Home[]): Home[] => best(homes, ({ scenario }) => likeness(scenario, attempt));
+      guess === 'anywhere' && (ref.file === attempt.scenario.file || ref.title === attempt.scenario.title);
+    const likest = (homes: Home[]): Home[] =>
+      closest(
+        best(homes, ({ scenario }) => likeness(scenario, attempt)),
+        attempt,
+      );
     const inPlace = (scenario: Scenario): Home => ({ scenario, slot });
     const successors = (): Scenario[] => (namesakes.length > 0 ? [] : this.#scenarios.filter(isNew));
     return firstFound(
-      () => withStep(namesakes),
-      () => namesakes.filter(mayAsk).map(inPlace),
-      () => likest(withStep(successors())),
-      () => likest(successors().filter(isCloseBy).filter(mayAsk).map(inPlace)),
-      () => (wasNamed && guess && namesakes.length > 0 ? likest(withStep(this.#scenarios)) : []),
+      [() => withStep(namesakes), () => namesakes.filter(mayAsk).map(inPlace), () => likest(withStep(successors()))],
+      [
+        () => likest(successors().filter(isCloseBy).filter(mayAsk).map(inPlace)),
+        () => (wasNamed && guess === 'anywhere' && namesakes.length > 0 ? likest(withStep(this.#scenarios)) : []),
+      ],
     );
   }
 
-  /** Without `guess`, only the same check is found: a new one that merely takes its number or its scenario is not. */
-  follow(capture: Capture, guess: boolean): Followed {
-    const attempt = this.#history.attemptOf(capture);
-    if (!attempt) return firstFound();
-    const then = { capture, attempt, guess, had: this.#had(this.#history.partOf(capture)?.inventory) };
-    return capture.planned ? this.#followPlanned(then) : this.#followCustom(then);
+  follow(capture: Capture, guess: Guess): Followed {
+    return ensure(this.#followed, `${capture.id} ${guess}`, () => {
+      const attempt = this.#history.attemptOf(capture);
+      if (!attempt) return firstFound([], []);
+      const then = { capture, attempt, guess, had: this.#had(this.#history.partOf(capture)?.inventory) };
+      return capture.planned ? this.#followPlanned(then) : this.#followCustom(then);
+    });
   }
 }

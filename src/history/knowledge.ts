@@ -1,20 +1,24 @@
 // What a new record names: the failures, issues, captures and damage that its writer knows of.
+
 import { bareId } from '../core/check-id.js';
-import type { Capture, Verdict } from '../core/records.js';
+import type { Attempt, Capture, Verdict } from '../core/records.js';
 import type { ScenarioRef } from '../core/scenario.js';
 import { kindOfVerdict } from '../core/verdict.js';
 import { isUnjudged, sameQuestion } from './check-status.js';
-import { damageOn, isOpenFailure, runProblems } from './failures.js';
+import { damageOn, isOpenFailure } from './failures.js';
 import { placeEntry } from './inventory.js';
 import type { Issue } from './issues.js';
+import { namesOf, runProblems } from './run-problems.js';
 import type { Today } from './today.js';
 import { isPass, isReuse, rejectionsOf, standingOn } from './verdicts.js';
 
 const idsOf = (records: readonly { id: string }[]): string[] => records.map(({ id }) => id);
 
-/** For a new attempt's `supersedes`. */
-export function knownFailures(today: Today, ref: ScenarioRef): string[] {
-  const failures = today.history.attemptsOf(ref).filter((attempt) => isOpenFailure(today, attempt));
+/** For a new attempt's `supersedes`. A script runs no steps, so it cannot make good a failure that Cucumber met. */
+export function knownFailures(today: Today, { scenario: ref, steps }: Pick<Attempt, 'scenario' | 'steps'>): string[] {
+  const failures = today.history
+    .attemptsOf(ref)
+    .filter((attempt) => isOpenFailure(today, attempt) && (steps.length > 0 || attempt.steps.length === 0));
   return idsOf([...failures, ...damageOn(today.history, ref)]);
 }
 
@@ -35,7 +39,7 @@ export function replacedCaptures(
     if (capture.handling === 'smoke' && older.handling !== 'smoke') return false;
     if (capture.handling === 'blind') return older.picture === null && sameQuestion(older, fresh);
     const isSame = sameQuestion(older, fresh) && (older.picture === capture.picture || lookAlikes.includes(older.id));
-    return isSame || (!older.differs && !isReuse(fresh) && !capture.matches);
+    return isSame || (sameQuestion(older, fresh) && !older.differs && !isReuse(fresh) && !capture.matches);
   };
   const earlier = history.capturesOf(ref).filter(({ slot, code }) => slot === capture.slot && isThisCode(code));
   return idsOf(earlier.filter((older) => isUnjudged(history, older) && isReplaced(older)));
@@ -74,12 +78,11 @@ export function verdictLinks(
   return links;
 }
 
-/** For the `settles` of a run that ended well, having run these scenarios to their end. */
-export function settledProblems(today: Today, run: string, ran: ScenarioRef[]): string[] {
-  const covered = new Set(ran.map((ref) => placeEntry(ref)));
-  const left = new Set(today.scenarios.map(({ ref }) => placeEntry(ref)).filter((entry) => !covered.has(entry)));
-  const problems = runProblems(today).filter(
-    (problem) => problem.run !== run && !problem.selected.some((entry) => left.has(entry)),
-  );
-  return ran.length > 0 ? [...new Set(problems.map((problem) => problem.run))] : [];
+/** For the `settles` of a run that ended well. `covered` are the digests of the scenarios that it, or all its shards, ran. */
+export function settledProblems(today: Today, run: string, covered: string[]): string[] {
+  const left = new Set(today.scenarios.map(({ ref }) => placeEntry(ref)));
+  for (const entry of covered) left.delete(entry);
+  return runProblems(today)
+    .filter((problem) => problem.run !== run && !problem.selected.some((entry) => left.has(entry)))
+    .flatMap((problem) => namesOf(problem).slice(0, today.isThisCode(problem.code) ? 2 : 1));
 }

@@ -1,11 +1,13 @@
 // Drops the records that no rule will look at again, so that a long history is as quick as a short one.
+
 import type { AnyRecord, Attempt, Capture, PartStart, Settled } from '../core/records.js';
 import { scenarioKey } from '../core/scenario.js';
 import { groupBy, sha256 } from '../core/text.js';
-import { confirms, isUnjudged, newestOf } from './check-status.js';
-import { byOrder, hasPassed, isBadNews, isOpenFailure, ranOn, runProblems, successorsOf } from './failures.js';
+import { isUnjudged, newestOf } from './check-status.js';
+import { byOrder, confirms, hasPassed, isBadNews, isOpenFailure, ranOn, successorsOf } from './failures.js';
 import { History } from './history.js';
 import { lastSightings, sameIdCaptures } from './issues.js';
+import { isSettled, namesOf, problemsOf, runProblems } from './run-problems.js';
 import { decisionsOn, judgedPictures, verdictOn } from './verdicts.js';
 
 /** For the review page, which shows them beside a question. */
@@ -114,12 +116,10 @@ function keptIssues(history: History): AnyRecord[] {
   const verdicts = history
     .all('verdict')
     .filter(({ verdict, closes, closesHere }) => verdict === 'I' || closes.length + closesHere.length > 0);
-  const raisedOn = verdicts
-    .filter(({ verdict }) => verdict === 'I')
-    .flatMap(({ capture }) => history.get('capture', capture) ?? []);
+  const judged = verdicts.flatMap(({ capture }) => history.get('capture', capture) ?? []);
   return [
     ...verdicts,
-    ...raisedOn.flatMap((capture) => (capture.planned ? [] : sameIdCaptures(history, capture))),
+    ...judged.flatMap((capture) => (capture.planned ? [] : sameIdCaptures(history, capture))),
     ...lastSightings(history).values(),
     ...history.all('start').filter(({ ended }) => ended.length > 0),
   ];
@@ -136,13 +136,17 @@ function settled(ids: string[]): Settled {
 
 /** Of the kept records, those that a dropped one may have superseded, replaced or made good. */
 function settledIds(history: History, kept: Set<AnyRecord>, codes: IsCode[]): string[] {
-  const isNamed = (id: string, type: 'capture' | 'end'): boolean =>
-    history.naming(id, type).length + history.naming(id, 'settled').length > 0;
+  const isReplaced = (id: string): boolean =>
+    history.naming(id, 'capture').length + history.naming(id, 'settled').length > 0;
   return [...kept].flatMap((record) => {
     if (record.type === 'attempt')
       return isBadNews(history, record) && !isStillFailing(history, record, codes) ? record.id : [];
-    if (record.type === 'capture') return isNamed(record.id, 'capture') ? record.id : [];
-    return record.type === 'start' && isNamed(record.run, 'end') ? record.run : [];
+    if (record.type === 'capture') return isReplaced(record.id) ? record.id : [];
+    return record.type === 'start'
+      ? problemsOf(history, record.run)
+          .flatMap(namesOf)
+          .filter((name) => isSettled(history, name))
+      : [];
   });
 }
 
@@ -168,16 +172,15 @@ export function prune(history: History, codes: string[], wholeRuns: string[] = [
 }
 
 /**
- * Adds the records of a run to a history that was pruned with them in it, and with `codes` kept.
+ * Adds the records of a run to a history that was pruned with them in it.
  * Whatever bad news it lacks was dropped for a reason, and does not count again.
  */
-export function restore(history: History, records: AnyRecord[], codes: string[]): void {
+export function restore(history: History, records: AnyRecord[]): void {
   const missing = records.filter(({ id }) => !history.has(id));
   if (missing.length === 0) return;
   const run = new History(records);
-  const troubled = runProblems({ history: run, isThisCode: (code) => codes.includes(code) });
   const ids = missing.flatMap((record) => {
-    if (record.type === 'start') return troubled.length > 0 ? record.run : [];
+    if (record.type === 'start') return problemsOf(run, record.run).flatMap(namesOf);
     return record.type === 'capture' || (record.type === 'attempt' && isBadNews(run, record)) ? record.id : [];
   });
   for (const record of [...missing, settled(ids)]) history.add(record);

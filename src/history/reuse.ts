@@ -7,7 +7,16 @@ import { type Check, capturesOfQuestion, damageOver, isUnjudged } from './check-
 import { byRank } from './history.js';
 import { type Issue, unclosedIssues } from './issues.js';
 import type { Today } from './today.js';
-import { asEarlier, type Decision, decisionsOn, holds, judgedPictures, knewOf, rejectionsOf } from './verdicts.js';
+import {
+  asEarlier,
+  type Decision,
+  decisionsOn,
+  holds,
+  judgedPictures,
+  knewOf,
+  rejectionsFor,
+  rejectionsOf,
+} from './verdicts.js';
 
 export interface StoredPicture {
   path: string;
@@ -44,11 +53,17 @@ function refOf({ verdict }: Decision): VerdictRef {
   return { run: verdict.run, verdict: verdict.id };
 }
 
-/** `issues` are the open ones on this check. */
-export function recall({ history, isThisCode }: Today, ref: ScenarioRef, check: Check, issues: Issue[]): Recall {
+/** `issues` are the open ones on this check, and `closed` the others. */
+export function recall(
+  { history, isThisCode }: Today,
+  ref: ScenarioRef,
+  check: Check,
+  issues: Issue[],
+  closed: Issue[],
+): Recall {
   const captures = history.capturesOf(ref).filter(({ slot }) => slot === check.slot);
   const asked = capturesOfQuestion(history, ref, check, captures).filter(({ role }) => role === check.role);
-  const rejections = rejectionsOf(history, captures);
+  const rejections = rejectionsFor(history, captures, closed);
   const isDamaged = ({ verdict }: Decision): boolean => damageOver(history, ref, check.slot, verdict) !== undefined;
   const latest = decisionsOn(history, asked).at(-1);
   const earlier = issues.at(-1) ?? latest ?? decisionsOn(history, captures).at(-1);

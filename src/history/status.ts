@@ -1,11 +1,14 @@
 // The status of every scenario, and the gate: a pure function of the records, today's features and today's code.
+
 import { bareId } from '../core/check-id.js';
-import type { Attempt, Capture, Damage } from '../core/records.js';
+import type { Attempt, Capture, Damage, Verdict } from '../core/records.js';
 import type { PlannedCheck, Scenario } from '../core/scenario.js';
 import { groupBy } from '../core/text.js';
 import { type Check, type CheckStatus, humanCheckStatus, unjudgedScreens } from './check-status.js';
-import { damageOn, hasPassed, isOpenFailure, type RunProblem, ranOn, runProblems } from './failures.js';
-import { type Issue, openIssues } from './issues.js';
+import { damageOn, hasFailed, hasPassed, isOpenFailure, ranOn } from './failures.js';
+import { byRank } from './history.js';
+import { type Issue, isAbout, openIssues } from './issues.js';
+import { type RunProblem, runProblems } from './run-problems.js';
 import type { Today } from './today.js';
 
 export const STATUSES = ['clean', 'stale', 'has-issues', 'unverdicted'] as const;
@@ -40,6 +43,8 @@ export interface ScenarioStatus {
 export interface Gate {
   scenarios: ScenarioStatus[];
   problems: RunProblem[];
+  /** The open failures and issues of scenarios that a script or a hook made up, and that no feature has. */
+  unlisted: { id: string; attempt: Attempt; notes: string | null }[];
 }
 
 function checkOf(scenario: Scenario, capture: Capture, slot: string, edited: boolean): Check {
@@ -98,7 +103,7 @@ function autoCheckStatus(
   return { ...status, state: ranOn(history, attempt, isThisCode) ? 'passed' : 'stale' };
 }
 
-function scenarioStatus(today: Today, scenario: Scenario, issues: Issue[]): ScenarioStatus {
+function scenarioStatus(today: Today, scenario: Scenario, issues: Issue[], closed: Issue[]): ScenarioStatus {
   const { history, isThisCode } = today;
   const { ref } = scenario;
   const attempts = history.attemptsOf(ref);
@@ -110,7 +115,14 @@ function scenarioStatus(today: Today, scenario: Scenario, issues: Issue[]): Scen
   const checks = [...scenario.checks, ...customChecks(today, scenario, passed, bySlot, issues)].map((check) =>
     check.kind === 'auto'
       ? autoCheckStatus(today, check, failure ?? passed)
-      : humanCheckStatus(today, ref, check, bySlot.get(check.slot) ?? [], issuesBySlot.get(check.slot) ?? []),
+      : humanCheckStatus(
+          today,
+          ref,
+          check,
+          bySlot.get(check.slot) ?? [],
+          issuesBySlot.get(check.slot) ?? [],
+          closed.filter((issue) => isAbout(history, issue, { slot: check.slot, question: check.text })),
+        ),
   );
   const humans = checks.filter(({ check }) => check.kind === 'human');
   const damage = damageOn(history, ref).find(
@@ -155,10 +167,37 @@ function mayBeAutomatic(checkId: string | undefined, automatic: string[] = []): 
   return checkId === undefined || /^(step-\d+|hook)$/.test(checkId) || automatic.includes(checkId);
 }
 
+function unlistedNews(today: Today, homeless: Verdict[]): Gate['unlisted'] {
+  const { history } = today;
+  // A failure with no file at all is its run's.
+  const failed = history
+    .all('attempt')
+    .filter(
+      (attempt) =>
+        attempt.unlisted &&
+        attempt.scenario.file !== '' &&
+        hasFailed(history, attempt) &&
+        isOpenFailure(today, attempt),
+    );
+  const issues = homeless.flatMap(({ id, capture, notes }) => {
+    const attempt = history.get('attempt', history.get('capture', capture)?.attempt);
+    return attempt?.unlisted ? { id, attempt, notes } : [];
+  });
+  return [
+    ...failed
+      .sort(byRank)
+      .map((attempt) => ({ id: attempt.id, attempt, notes: history.under(attempt.id, 'failure')[0]?.notes ?? null })),
+    ...issues,
+  ];
+}
+
 export function gateOf(today: Today): Gate {
-  const { byScenario } = openIssues(today);
+  const { byScenario, closedByScenario, homeless } = openIssues(today);
   return {
-    scenarios: today.scenarios.map((scenario) => scenarioStatus(today, scenario, byScenario.get(scenario) ?? [])),
+    scenarios: today.scenarios.map((scenario) =>
+      scenarioStatus(today, scenario, byScenario.get(scenario) ?? [], closedByScenario.get(scenario) ?? []),
+    ),
     problems: runProblems(today),
+    unlisted: unlistedNews(today, homeless),
   };
 }

@@ -94,6 +94,24 @@ export function rejectionsOf(history: History, captures: Capture[]): Decision[] 
   );
 }
 
+/** Also those of the check's `closed` issues that were raised in another place, after the last verdict on their picture here. */
+export function rejectionsFor(
+  history: History,
+  captures: Capture[],
+  closed: Pick<Decision, 'verdict' | 'capture'>[],
+): Decision[] {
+  const isAnswered = ({ capture, verdict }: Pick<Decision, 'verdict' | 'capture'>): boolean =>
+    captures.some(
+      (own) =>
+        own === capture ||
+        (own.picture === capture.picture && (verdictOn(history, own)?.rank ?? Number.NEGATIVE_INFINITY) > verdict.rank),
+    );
+  const elsewhere = closed
+    .filter((issue) => !isAnswered(issue))
+    .map(({ capture, verdict }) => ({ capture, verdict, source: capture }));
+  return [...rejectionsOf(history, captures), ...elsewhere];
+}
+
 export function knewOf({ closes, closesHere, overrules }: Verdict, id: string): boolean {
   return closes.includes(id) || closesHere.includes(id) || overrules.includes(id);
 }

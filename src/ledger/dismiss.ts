@@ -1,4 +1,5 @@
 // Sets aside an issue that no run can close, or damage that a person has looked into.
+
 import { mkdirSync } from 'node:fs';
 import { bareId } from '../core/check-id.js';
 import { VerifyError } from '../core/errors.js';
@@ -6,6 +7,7 @@ import { notesProblem } from '../core/limits.js';
 import { placeOf, type Scenario, scenarioLabel } from '../core/scenario.js';
 import { groupBy, newId } from '../core/text.js';
 import { type Issue, openIssues } from '../history/issues.js';
+import { gateOf } from '../history/status.js';
 import { reviewerName } from './give-verdict.js';
 import { runDir } from './paths.js';
 import type { Project } from './project.js';
@@ -55,12 +57,27 @@ function issuesNamed(project: Project, id: string): Target[] {
   }));
 }
 
+/** Damage, or the failure or issue of a scenario that no feature has. */
+function outsideScenarios(project: Project, id: string): Target[] | undefined {
+  const damage = project.history.get('damage', id);
+  if (damage) return [{ id, run: damage.run, name: `the damage at ${damage.place}` }];
+  const { attempt } = gateOf(project).unlisted.find((news) => news.id === id) ?? {};
+  return (
+    attempt && [
+      {
+        id,
+        run: attempt.run,
+        name: `the ${attempt.id === id ? 'failure' : 'issue'} of "${scenarioLabel(attempt.scenario)}"`,
+      },
+    ]
+  );
+}
+
 /** Returns what was dismissed, in words. */
 export function dismiss(project: Project, id: string, reason: string): string {
   const problem = notesProblem(reason);
   if (problem) throw new VerifyError(`Not dismissed: ${problem}.`);
-  const damage = project.history.get('damage', id);
-  const targets = damage ? [{ id, run: damage.run, name: `the damage at ${damage.place}` }] : issuesNamed(project, id);
+  const targets = outsideScenarios(project, id) ?? issuesNamed(project, id);
   const by = reviewerName(project.root);
   for (const { id: target, run } of targets) {
     mkdirSync(runDir(project.root, run), { recursive: true });

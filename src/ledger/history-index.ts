@@ -1,6 +1,6 @@
 // The pruned history of all runs, kept up to date run by run. Whatever is not a plain addition starts it afresh.
 import type { AnyRecord } from '../core/records.js';
-import type { Scenario } from '../core/scenario.js';
+import { type Scenario, scenarioKey } from '../core/scenario.js';
 import { sha256 } from '../core/text.js';
 import { History } from '../history/history.js';
 import { prune, restore } from '../history/prune.js';
@@ -83,7 +83,7 @@ export class HistoryIndex {
 
   #shapeOf(file: string): string {
     const shapes = this.#scenariosIn(file).map(({ ref, stepsHash, checks }) => [
-      ref,
+      scenarioKey(ref),
       stepsHash,
       checks.map(({ pathHash }) => pathHash),
     ]);
@@ -107,7 +107,7 @@ export class HistoryIndex {
   /** Brings back the dropped records of a run. Returns all that it had when it was indexed. */
   restoreRun(run: StoredRun, { order, count }: RunEntry): AnyRecord[] {
     const known = this.recordsOf({ ...run, records: run.records.slice(0, count) }, order);
-    restore(this.history, known, this.#codes);
+    restore(this.history, known);
     return known;
   }
 

@@ -49,7 +49,12 @@ export function addDamage(
   scope: DamageScope,
   line = 0,
 ): void {
-  if (run.damage.length > DAMAGE_LISTED) return;
+  // Past the first few, all damage is one record, which any further line makes a new one.
+  const rest = run.damage[DAMAGE_LISTED];
+  if (rest) {
+    rest.id = sha256(rest.id + content, 16);
+    return;
+  }
   const isLast = run.damage.length === DAMAGE_LISTED;
   let id = sha256(`${run.id}\n${content}`, 16);
   while (run.damage.some((other) => other.id === id)) id = sha256(id, 16);
@@ -122,13 +127,13 @@ function readRecords(run: StoredRun, text: string, isChecked: boolean): WrittenR
     if (record) {
       records.push(record);
       lines.set(record, content);
-    } else if (run.damage.length <= DAMAGE_LISTED)
+    } else
       addDamage(
         run,
         `${RUN_FILES.records(run.id)}:${line}`,
         content,
         'cannot be read and is skipped',
-        scopeOfDamagedRecord(content, records),
+        run.damage.length < DAMAGE_LISTED ? scopeOfDamagedRecord(content, records) : {},
       );
   });
   return records;
@@ -149,7 +154,9 @@ function pairRows(run: StoredRun, records: WrittenRecord[], hasLedger: boolean):
       return record.result !== 'passed' || (hasLedger && (run.lines.length > 0 || record.passed.length === 0));
     if (!('row' in record) || !record.row || run.rows.has(record.row)) return true;
     missing++;
-    return record.type !== 'verdict' || record.verdict === 'I';
+    return (
+      record.type !== 'verdict' || record.verdict === 'I' || (record.verdict === 'S' && record.replaces.length > 0)
+    );
   });
   const ledger = RUN_FILES.ledger(run.id);
   if (!hasLedger && records.length > 0)

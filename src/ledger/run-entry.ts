@@ -32,8 +32,7 @@ export function isUnchanged(root: string, { id, signature }: RunEntry, ledgerOnl
   if (signatureOf(root, id, 'ledger') !== signature[0]) return false;
   return (
     ledgerOnly ||
-    (signatureOf(root, id, 'records') === signature[1] &&
-      (!signature[2] || signatureOf(root, id, 'events') === signature[2]))
+    (signatureOf(root, id, 'records') === signature[1] && signatureOf(root, id, 'events') === signature[2])
   );
 }
 

@@ -87,6 +87,7 @@ const SCHEMAS = {
     steps: texts,
     stepsHash: text,
     code: text,
+    unlisted: v.optional(v.boolean()),
     retry: v.boolean(),
     supersedes: texts,
   }),

@@ -1,7 +1,9 @@
-// The summary file that older tools read, counted as they expect. Nothing here reads it back.
+// The summary file that older tools read, counted as they expect.
+
 import type { RunFields, VerdictRow } from '../core/row.js';
 import { writeWhole } from '../files/write.js';
 import { summaryPath } from './paths.js';
+import { startOf } from './read-run.js';
 
 export interface RunSummary {
   runId: string;
@@ -26,6 +28,15 @@ export function summarize(root: string, { runId, runStartedAt }: RunFields, rows
   };
 }
 
-export function writeSummary(summary: RunSummary, rows: VerdictRow[]): void {
-  writeWhole(summary.reportPath, `${JSON.stringify({ ...summary, rows }, null, 2)}\n`);
+/** `uncommitted` says that the rows' commit is not the whole of the code that ran. */
+export function writeSummary(summary: RunSummary, rows: VerdictRow[], uncommitted: boolean): void {
+  writeWhole(
+    summary.reportPath,
+    `${JSON.stringify({ ...(uncommitted && { uncommitted }), ...summary, rows }, null, 2)}\n`,
+  );
+}
+
+/** For a run whose records are lost. */
+export function saysUncommitted(root: string, runId: string): boolean {
+  return startOf(summaryPath(root, runId), 64).includes('"uncommitted": true');
 }

@@ -3,8 +3,8 @@
 import { firstLine } from '../core/errors.js';
 import type { Scenario } from '../core/scenario.js';
 import { groupBy, shellQuote } from '../core/text.js';
-import { type CheckStatus, confirms } from '../history/check-status.js';
-import { ranOn } from '../history/failures.js';
+import type { CheckStatus } from '../history/check-status.js';
+import { confirms, ranOn } from '../history/failures.js';
 import { isAbout } from '../history/issues.js';
 import type { ScenarioStatus } from '../history/status.js';
 import { verdictOn } from '../history/verdicts.js';
@@ -15,15 +15,32 @@ import { CONFIG_FILE } from '../settings/config-file.js';
 export const REVIEW_COMMAND = 'npx cabinet-verify-review';
 const REUSE_OFF = 'CABINET_VERIFY_SKIP_FRESH_PASSES=0 ';
 
-function commandFor(scenarios: Scenario[], prefix: string): string[] {
+/** A command has to tell the code as the report does. */
+function withVersion({ repository: { appVersion } }: Project, command: string): string {
+  return appVersion === null ? command : `CABINET_VERIFY_APP_VERSION=${shellQuote(appVersion)} ${command}`;
+}
+
+export function reviewCommand(project: Project): string {
+  return withVersion(project, REVIEW_COMMAND);
+}
+
+/** Cucumber reads a path as a glob, with no way to escape a character, and a glob takes no lines. */
+function pathWithLines(file: string, scenarios: Scenario[]): string {
+  const glob = file.replace(/[[\]{}()*?]/g, '?');
+  return glob === file ? [file, ...scenarios.map(({ ref }) => ref.line)].join(':') : glob;
+}
+
+function commandFor(project: Project, scenarios: Scenario[], prefix: string): string[] {
   const places = [...groupBy(scenarios, ({ ref }) => ref.file)].map(([file, own]) =>
-    [file, ...own.map(({ ref }) => ref.line)].join(':'),
+    shellQuote(pathWithLines(file, own)),
   );
-  return places.length > 0 ? [`${prefix}npm run verify:scenario -- ${places.map(shellQuote).join(' ')}`] : [];
+  return places.length > 0 ? [withVersion(project, `${prefix}npm run verify:scenario -- ${places.join(' ')}`)] : [];
 }
 
 /** A rerun would reuse the pass by its hash alone, which confirms nothing. */
-function mustBeAsked({ checks }: ScenarioStatus): boolean {
+function mustBeAsked({ checks, cause: whole }: ScenarioStatus): boolean {
+  const isBlind = ({ captures }: CheckStatus): boolean => captures.at(-1)?.handling === 'blind';
+  if (whole === 'all-skipped' && checks.some(isBlind)) return true;
   return checks.some(
     ({ cause, decision, captures }) =>
       cause === 'other-code' &&
@@ -33,13 +50,15 @@ function mustBeAsked({ checks }: ScenarioStatus): boolean {
 }
 
 /** Reuse is turned off only for the scenarios that it could not make clean. */
-export function rerunCommand(todo: ScenarioStatus[]): string | null {
+export function rerunCommand(project: Project, todo: ScenarioStatus[]): string | null {
   const those = (asked: boolean): Scenario[] =>
     todo.filter((entry) => mustBeAsked(entry) === asked).map(({ scenario }) => scenario);
-  return [...commandFor(those(false), ''), ...commandFor(those(true), REUSE_OFF)].join(' && ') || null;
+  return (
+    [...commandFor(project, those(false), ''), ...commandFor(project, those(true), REUSE_OFF)].join(' && ') || null
+  );
 }
 
-function dismissCommand(id: string): string {
+export function dismissCommand(id: string): string {
   return `npx cabinet-verify-report-status --dismiss ${shellQuote(id)} --reason "…"`;
 }
 
@@ -73,7 +92,7 @@ export function nextSteps(project: Project, entry: ScenarioStatus): string[] {
   const { history, isThisCode, code } = project;
   const { status, cause, scenario, checks, passed } = entry;
   if (status === 'clean') return [];
-  const rerun = rerunCommand([entry]);
+  const rerun = rerunCommand(project, [entry]);
   const dismissible = checks.flatMap((check) => noLongerAsked(project, entry, check));
   const damage = new Set([entry.damage, ...checks.map((check) => check.damage)].flatMap((each) => each?.id ?? []));
   const hasRun = passed !== undefined && ranOn(history, passed, isThisCode) && passed.stepsHash === scenario.stepsHash;
@@ -93,11 +112,13 @@ export function nextSteps(project: Project, entry: ScenarioStatus): string[] {
   return [
     ...(code.problem === null
       ? []
-      : [`let git read the project, or make it a repository with "git init" (${firstLine(code.problem)})`]),
+      : [
+          `let git read the project, or run "git init" in the folder that holds both the app and e2e/ (${firstLine(code.problem)})`,
+        ]),
     ...(history.resultOf(passed?.id ?? '')?.changedFiles?.length
       ? [`if the app or a step writes those files, list them under "ignorePaths" in ${CONFIG_FILE}`]
       : []),
-    ...(checks.some(({ waiting }) => waiting.length > 0) ? [`judge what waits: ${REVIEW_COMMAND}`] : []),
+    ...(checks.some(({ waiting }) => waiting.length > 0) ? [`judge what waits: ${reviewCommand(project)}`] : []),
     ...(needsRun ? [`${before}: ${rerun}`] : []),
     ...dismissible.map((id) => `no step asks that any more; if that is right, dismiss it: ${dismissCommand(id)}`),
     ...[...damage].map((id) => `or, if no verdict was lost, dismiss the damage: ${dismissCommand(id)}`),

@@ -1,13 +1,15 @@
 // The one model of a run that every report of it is drawn from.
+
 import { afterId, bareId } from '../core/check-id.js';
 import type { Failure, Verdict } from '../core/records.js';
 import { costOf, makeRow, type VerdictRow } from '../core/row.js';
 import { type ScenarioRef, scenarioKey } from '../core/scenario.js';
 import type { Redact } from '../core/secrets.js';
 import { type AnswerKind, STAND_INS, verdictLabel } from '../core/verdict.js';
-import { missingShards, partsOf } from '../history/failures.js';
+import { partsOf } from '../history/failures.js';
 import type { History } from '../history/history.js';
 import { type Answer, type RunResult, type RunScenario, resultOfRun, worstOf } from '../history/run-outcome.js';
+import { missingShards } from '../history/run-problems.js';
 import type { Status } from '../history/status.js';
 import { whereOf } from '../history/verdicts.js';
 import { rowFields, rowOn } from '../ledger/give-verdict.js';

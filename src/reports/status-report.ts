@@ -1,11 +1,14 @@
 // The status of every scenario in the project, and whether the release gate is open.
+import { basename } from 'node:path';
+import { firstLine } from '../core/errors.js';
+import { scenarioLabel } from '../core/scenario.js';
 import type { TagFilter } from '../features/tags.js';
 import { partsOf } from '../history/failures.js';
 import { placeEntry } from '../history/inventory.js';
-import { gateOf, type ScenarioStatus, STATUSES, type Status } from '../history/status.js';
+import { type Gate, gateOf, type ScenarioStatus, STATUSES, type Status } from '../history/status.js';
 import type { Project } from '../ledger/project.js';
 import { lastRunOf } from '../ledger/run-entry.js';
-import { rerunCommand } from './next-steps.js';
+import { dismissCommand, rerunCommand } from './next-steps.js';
 
 export interface StatusReport {
   project: Project;
@@ -25,6 +28,21 @@ function unfinishedRun({ history, runs }: Project): string[] {
   return isUnfinished ? [`the latest run, ${id}, is unfinished`] : [];
 }
 
+function unlistedText({ id, attempt, notes }: Gate['unlisted'][number]): string {
+  const what = `${id === attempt.id ? 'a failure' : 'an open issue'}${notes ? `: ${firstLine(notes)}` : ''}`;
+  return `"${scenarioLabel(attempt.scenario)}", which no feature file has, has ${what}\n  Run it again until it passes, or dismiss that: ${dismissCommand(id)}`;
+}
+
+/** Where the app lies outside the repository, its edits make nothing stale. */
+function appOutOfSight({ root, repository: { top, appVersion } }: Project): string[] {
+  const isAlone = top !== null && appVersion === null && basename(top) === 'e2e' && basename(root) === 'e2e';
+  return isAlone
+    ? [
+        'the repository holds only e2e/, so a change to the app makes nothing stale. Put both in one repository, or set CABINET_VERIFY_APP_VERSION',
+      ]
+    : [];
+}
+
 export function statusReport(project: Project, selects: TagFilter = () => true): StatusReport {
   const { root, features } = project;
   const gate = gateOf(project);
@@ -32,7 +50,7 @@ export function statusReport(project: Project, selects: TagFilter = () => true):
   const counts = Object.fromEntries(
     STATUSES.map((name) => [name, scenarios.filter(({ status }) => status === name).length]),
   );
-  const problems = [...project.problems, ...gate.problems.map(({ text }) => text)];
+  const problems = [...project.problems, ...gate.problems.map(({ text }) => text), ...gate.unlisted.map(unlistedText)];
   if (scenarios.length === 0)
     problems.push(features.length > 0 ? 'no scenario is selected' : `there are no scenarios under ${root}/features`);
   const inDoubt = new Set(gate.problems.flatMap(({ selected }) => selected));
@@ -45,8 +63,13 @@ export function statusReport(project: Project, selects: TagFilter = () => true):
     scenarios,
     counts: counts as Record<Status, number>,
     problems,
-    warnings: [...features.flatMap(({ warnings }) => warnings), ...project.warnings, ...unfinishedRun(project)],
-    rerun: rerunCommand(todo.length === 0 && gate.problems.length > 0 ? scenarios : todo),
+    warnings: [
+      ...features.flatMap(({ warnings }) => warnings),
+      ...project.warnings,
+      ...unfinishedRun(project),
+      ...appOutOfSight(project),
+    ],
+    rerun: rerunCommand(project, todo.length === 0 && gate.problems.length > 0 ? scenarios : todo),
     open: problems.length === 0 && counts.clean === scenarios.length,
   };
 }

@@ -110,6 +110,8 @@ export class StatusWords {
       case 'no-steps':
         return ['it has no steps of its own'];
       case 'never-ended':
+        if (history.resultOf(attempts.at(-1)?.id ?? '')?.result === 'skipped')
+          return ['never run to its end: a step or hook skipped it'];
         return [attempts.length > 0 ? 'never run to its end' : 'never run'];
       case 'damage':
         return damage ? [damageText(damage)] : [];

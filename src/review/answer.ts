@@ -5,12 +5,16 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, VerifyError } from '../core/errors.js';
 import { notesProblem } from '../core/limits.js';
+import type { Capture } from '../core/records.js';
 import { isRecord, newId } from '../core/text.js';
 import { typedNotes } from '../core/verdict.js';
 import { acquireLock } from '../files/lock.js';
+import type { Issue } from '../history/issues.js';
+import { isPass, isReuse, matchOf } from '../history/verdicts.js';
 import { RESPONSE, readPending } from '../judges/exchange-files.js';
-import { reviewerName, rowFields, rowOn, verdictRecord } from '../ledger/give-verdict.js';
+import { type Given, reviewerName, rowFields, rowOn, verdictRecord } from '../ledger/give-verdict.js';
 import { runDir } from '../ledger/paths.js';
+import type { Project } from '../ledger/project.js';
 import { readRun } from '../ledger/read-run.js';
 import { appendRow, distinctRow } from '../ledger/write-run.js';
 import { revisionOf } from './items.js';
@@ -74,6 +78,17 @@ async function answerRun(root: string, { id, runId }: ReviewItem, { verdict, not
   );
 }
 
+function writeVerdict(project: Project, capture: Capture, given: Given, shown: Issue[]): void {
+  const { root, history } = project;
+  const { rows, takenDigests } = readRun(root, capture.run);
+  const { row, digest } = distinctRow(
+    rowOn(history, capture, rowFields(given)),
+    (other) => takenDigests.has(other) || rows.has(other),
+  );
+  mkdirSync(runDir(root, capture.run), { recursive: true });
+  appendRow(root, capture.run, row, verdictRecord(project, capture, given, shown, digest));
+}
+
 async function appendVerdict(
   root: string,
   queue: ReviewQueue,
@@ -96,10 +111,10 @@ async function appendVerdict(
       by: reviewerName(root),
       via: 'page',
     } as const;
-    const { rows, takenDigests } = readRun(root, runId);
-    const draft = rowOn(project.history, capture, rowFields(given));
-    const { row, digest } = distinctRow(draft, (other) => takenDigests.has(other) || rows.has(other));
-    appendRow(root, runId, row, verdictRecord(project, capture, given, issues, digest));
+    // To skip a reused check is to take back the pass behind it.
+    const reused = verdict === 'S' && isReuse(capture) ? matchOf(project.history, capture) : undefined;
+    if (reused && isPass(reused.verdict)) writeVerdict(project, reused.source, given, []);
+    writeVerdict(project, capture, given, issues);
   } finally {
     await lock.release();
   }

@@ -6,16 +6,19 @@ import type { Redact } from '../core/secrets.js';
 import { groupBy, sha256 } from '../core/text.js';
 import { type CheckStatus, isUnjudged, newestOf } from '../history/check-status.js';
 import { byRank } from '../history/history.js';
-import { issuesInPlace } from '../history/issues.js';
+import { type Issue, isAbout, issuesInPlace } from '../history/issues.js';
 import { gateOf } from '../history/status.js';
 import { verdictOn } from '../history/verdicts.js';
 import { readPending } from '../judges/exchange-files.js';
 import { isLive } from '../ledger/live-runs.js';
 import { possibleRunIds } from '../ledger/paths.js';
-import { loadProject, type Project } from '../ledger/project.js';
+import { loadProject, openRepository, type Project } from '../ledger/project.js';
 import { currentSignature, lastRunOf } from '../ledger/run-entry.js';
 import { itemOf, type Queued } from './items.js';
 import type { ReviewItem, ReviewState } from './wire.js';
+
+/** What waits depends on the code, which is read again after this long. */
+const CODE_TRUSTED_MS = 1000;
 
 /** The captures of a check that are listed: all that wait or have an open issue, or else the one that decides it. */
 function listedOf({ history }: Project, { waiting, issues, decision, captures }: CheckStatus): Capture[] {
@@ -33,15 +36,25 @@ function queueOf(project: Project, only: string | null): Queued[] {
   const { history } = project;
   const queued = new Map<string, Queued>();
   const statuses = new Map<string, CheckStatus>();
+  const issuesIn = new Map<string, Issue[]>();
+  const about = (issues: Issue[], { question }: Capture, slot: string): Issue[] =>
+    issues.filter((issue) => isAbout(history, issue, { slot, question }));
   const placeOf = (capture: Capture): string => {
     const ref = history.attemptOf(capture)?.scenario;
     return `${ref && scenarioKey(ref)}\0${capture.slot}`;
   };
   for (const { scenario, checks } of gateOf(project).scenarios) {
+    const open = checks.flatMap(({ issues }) => issues);
+    issuesIn.set(scenarioKey(scenario.ref), open);
     for (const status of checks.filter(({ check }) => check.kind === 'human')) {
       statuses.set(`${scenarioKey(scenario.ref)}\0${status.check.slot}`, status);
       for (const capture of listedOf(project, status).filter(({ run }) => (only ?? run) === run))
-        queued.set(capture.id, { ...status, capture, waiting: status.waiting.includes(capture) });
+        queued.set(capture.id, {
+          ...status,
+          capture,
+          issues: about(open, capture, status.check.slot),
+          waiting: status.waiting.includes(capture),
+        });
     }
   }
   const listed = new Set([...queued.values()].map(({ capture }) => placeOf(capture)));
@@ -55,8 +68,7 @@ function queueOf(project: Project, only: string | null): Queued[] {
     if (!ref || listed.has(place)) continue;
     const isOutside = !project.features.some(({ file }) => file === ref.file);
     const waiting = isOutside && capture.handling !== 'smoke' && isUnjudged(history, capture);
-    const issues =
-      statuses.get(place)?.issues ?? issuesInPlace(project, ref).filter(({ slot }) => slot === capture.slot);
+    const issues = about(issuesIn.get(scenarioKey(ref)) ?? issuesInPlace(project, ref), capture, capture.slot);
     queued.set(capture.id, { capture, captures: statuses.get(place)?.captures ?? own, issues, waiting });
   }
   return [...queued.values()];
@@ -74,6 +86,7 @@ export class ReviewQueue {
   readonly #root: string;
   readonly #runId: string | null;
   #built: Built | null = null;
+  #code = { id: '', until: 0 };
 
   constructor(root: string, runId: string | null, redact: Redact) {
     this.#root = root;
@@ -81,15 +94,17 @@ export class ReviewQueue {
     this.redact = redact;
   }
 
+  #codeId(): string {
+    if (performance.now() >= this.#code.until)
+      this.#code = { id: openRepository(this.#root).read().id, until: performance.now() + CODE_TRUSTED_MS };
+    return this.#code.id;
+  }
+
   /** The queue as the files have it now. */
   current(): Built {
     const [root, only] = [this.#root, this.#runId];
-    const version = sha256(
-      possibleRunIds(root)
-        .map((id) => id + currentSignature(root, id))
-        .join('\n'),
-      16,
-    );
+    const signatures = possibleRunIds(root).map((id) => id + currentSignature(root, id));
+    const version = sha256([this.#codeId(), ...signatures].join(), 16);
     if (this.#built?.version === version) return this.#built;
     const project = loadProject(root, {
       run: (runs) => (only === null ? lastRunOf(runs) : runs.find(({ id }) => id === only)),

@@ -17,14 +17,15 @@ export interface Closed {
   summary: RunSummary;
 }
 
-export function closeRun({ project, files, info, history }: Recorder, printer: Printer): Closed {
+export function closeRun({ project, files, info, history, part }: Recorder, printer: Printer): Closed {
   const { root, repository } = project;
   const { c } = printer;
   const warn = (text: string): void => printer.line(warningLine(c, text));
   const rows = files.lines.map(({ row }) => row);
+  const wasDisturbed = history.all('result').some(({ run, changedFiles }) => run === files.id && changedFiles);
   const summary = summarize(root, info, rows);
   try {
-    if (!files.broken) writeSummary(summary, rows);
+    if (!files.broken) writeSummary(summary, rows, part.uncommitted || wasDisturbed);
   } catch (error) {
     warn(`the summary file was not written: ${messageOf(error)}`);
   }

@@ -178,7 +178,13 @@ export class RunHost implements RunLink {
       attempt,
       slot,
       planned,
-      ...recall(recorder.today, open.record.scenario, check, recorder.issuesOn(attempt, check)),
+      ...recall(
+        recorder.today,
+        open.record.scenario,
+        check,
+        recorder.issuesOn(attempt, check),
+        recorder.issuesOn(attempt, check, true),
+      ),
     };
   }
 

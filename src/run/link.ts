@@ -7,7 +7,7 @@ import type { Recall } from '../history/reuse.js';
 
 /** An attempt's id, or for a caller outside a Cucumber scenario, the scenario that it named. */
 export type AttemptRef = string | ScenarioRef;
-export type NewAttempt = Pick<Attempt, 'scenario' | 'steps' | 'stepsHash'>;
+export type NewAttempt = Pick<Attempt, 'scenario' | 'steps' | 'stepsHash' | 'unlisted'>;
 
 /** A human check that a step has reached. `planned` says that the step is a built-in one. */
 export type Question = Pick<Capture, 'checkId' | 'pathHash' | 'role' | 'question' | 'planned'>;

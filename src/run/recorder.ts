@@ -16,6 +16,7 @@ import type { Code } from '../git/code.js';
 import { differingFiles } from '../git/file-lists.js';
 import { hasFailed, hasPassed } from '../history/failures.js';
 import type { History } from '../history/history.js';
+import { placeEntry } from '../history/inventory.js';
 import { type Issue, isAbout, issuesInPlace, type OpenIssues, openIssues } from '../history/issues.js';
 import { knownFailures, replacedCaptures, settledProblems } from '../history/knowledge.js';
 import type { Today } from '../history/today.js';
@@ -31,6 +32,11 @@ import { RunFiles } from './run-files.js';
 import type { Selection } from './selection.js';
 
 const CHANGED_FILES_KEPT = 50;
+
+function changedBetween(before: Code, after: Code): string[] {
+  const isKnown = before.id !== UNKNOWN_CODE && after.id !== UNKNOWN_CODE;
+  return isKnown ? differingFiles(before.files, after.files).slice(0, CHANGED_FILES_KEPT) : [];
+}
 
 export class Recorder {
   readonly info: RunFields;
@@ -78,8 +84,7 @@ export class Recorder {
     const { repository } = this.project;
     const [before, code] = [this.#code, repository.read()];
     if (code.id === before.id) return;
-    const files =
-      code.id === UNKNOWN_CODE || before.id === UNKNOWN_CODE ? [] : differingFiles(before.files, code.files);
+    const files = changedBetween(before, code);
     for (const attempt of this.attempts.values())
       attempt.changedFiles = [...new Set([...(attempt.changedFiles ?? []), ...files])].slice(0, CHANGED_FILES_KEPT);
     this.#code = code;
@@ -115,19 +120,22 @@ export class Recorder {
       retry: history
         .attemptsOf(attempt.scenario)
         .some((other) => other.part === this.part.id && hasFailed(history, other)),
-      supersedes: knownFailures(this.today, attempt.scenario),
+      supersedes: knownFailures(this.today, attempt),
     };
     const open = new OpenAttempt(
       record,
       this.#scenarios.get(scenarioKey(attempt.scenario)) ?? this.scenarioFor(attempt.scenario),
     );
     this.files.add(record);
+    // Cucumber has loaded the steps and features of the run's start, whatever is on disk now.
+    if (this.#code.id !== this.project.code.id) open.changedFiles = changedBetween(this.project.code, this.#code);
     this.attempts.set(record.id, open);
     return open;
   }
 
   endAttempt({ record, passed, asked, changedFiles }: OpenAttempt, result: AttemptResult['result']): void {
     this.attempts.delete(record.id);
+    if (asked.some((id) => this.history.get('capture', id)?.issues.length)) this.#issues = null;
     this.files.add({
       type: 'result',
       id: endId(record.id),
@@ -157,12 +165,13 @@ export class Recorder {
     }));
   }
 
-  /** The open issues on a check of an attempt. */
-  issuesOn(attemptId: string, check: { slot: string; question: string }): Issue[] {
+  /** The issues on a check of an attempt: the open ones, unless `closed` is asked for. */
+  issuesOn(attemptId: string, check: { slot: string; question: string }, closed = false): Issue[] {
     const ref = this.history.get('attempt', attemptId)?.scenario;
     if (!ref) return [];
     const scenario = this.#scenarios.get(scenarioKey(ref));
-    const issues = scenario ? (this.#openIssues().byScenario.get(scenario) ?? []) : issuesInPlace(this.today, ref);
+    const known = scenario && this.#openIssues()[closed ? 'closedByScenario' : 'byScenario'].get(scenario);
+    const issues = known ?? (scenario || closed ? [] : issuesInPlace(this.today, ref));
     return issues.filter((issue) => isAbout(this.history, issue, check));
   }
 
@@ -217,7 +226,9 @@ export class Recorder {
     const ran = attempts
       .filter((attempt) => hasPassed(history, attempt) || hasFailed(history, attempt))
       .map(({ scenario }) => scenario);
-    const settles = ending.stopped || ending.failure ? [] : settledProblems(this.today, part.run, ran);
+    const covered = part.selected ?? ran.map((ref) => placeEntry(ref));
+    const settles =
+      ending.stopped || ending.failure || ran.length === 0 ? [] : settledProblems(this.today, part.run, covered);
     const end: PartEnd = {
       type: 'end',
       id: endId(part.id),

@@ -26,7 +26,12 @@ export class ScriptAttempts {
     return (owners.length === 1 || (owners.length > 1 && row.verdict === 'auto:fail') ? owners : [unknown]).map(
       ({ ref, stepsHash }) =>
         ensure(this.#open, scenarioKey(ref), () =>
-          this.#recorder.beginAttempt({ scenario: ref, steps: [], stepsHash }),
+          this.#recorder.beginAttempt({
+            scenario: ref,
+            steps: [],
+            stepsHash,
+            unlisted: owners.length === 0 || undefined,
+          }),
         ),
     );
   }

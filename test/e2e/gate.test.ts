@@ -2,7 +2,7 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, inject, test } from 'vitest';
 import { git, writeFiles } from '../support/folder.ts';
-import { ask, project, verdicts, visit } from '../support/project.ts';
+import { ask, feature, project, verdicts, visit } from '../support/project.ts';
 import { fixtureJson, restoreReleased } from '../support/released.ts';
 
 const REUSE = { SKIP_FRESH_PASSES: 1 };
@@ -44,6 +44,15 @@ describe('the code is told by its content', () => {
     await p.run({ args: ['--format', 'message:reports/messages.jsonl'] });
     expect(await p.status()).toMatchObject({ open: true, warnings: [] });
     expect((await p.last()).outcome).toBe('PASSED');
+  });
+
+  test('a pass with uncommitted changes does not speak for its commit once its records are lost', async () => {
+    const p = await project({ scenarios: ONE, files: { '../app.js': 'broken' } });
+    writeFiles(p.top, { 'app.js': 'fixed' });
+    await p.run();
+    git(p.top, 'stash');
+    rmSync(p.path(`reports/${p.runIds()[0]}`), { recursive: true });
+    expect(await p.statuses()).toEqual(['stale']);
   });
 
   test("git's refusal is shown by the run and by the report", async () => {
@@ -147,6 +156,8 @@ describe('a forgotten await', () => {
     cv.registerCheck('1.04', () => { expect(() => expect(1).toBe(2)).toPass({ timeout: 500 }); });
     cv.registerCheck('1.05', async ({ page }) => { await Promise.any([missing(page).toBeVisible({ timeout: 300 }), missing(page).toBeHidden()]); });
     cv.registerCheck('1.06', () => expect.soft(1).toBe(2));
+    cv.registerCheck('1.07', () => { expect.poll(() => 1, { timeout: 8000 }).toBe(2); });
+    Given('it forgets a check', function () { cv.autoCheck(this, '1.08', () => sleep(1500).then(() => false)); });
     Given('it forgets', function () { missing(this.page).toBeVisible({ timeout: 300 }); });
     Given('it takes a while', () => sleep(2000));`;
 
@@ -170,6 +181,12 @@ describe('a forgotten await', () => {
       ]);
     },
   );
+
+  test('is not lost when a parallel worker leaves', async () => {
+    const p = await project({ steps, scenarios: { slow: ['check "1.07"'], check: ['it forgets a check'] } });
+    await p.run({ args: ['--parallel', '2'] });
+    expect(await p.statuses()).toEqual(['has-issues', 'has-issues']);
+  });
 
   test('is told from a race that was awaited, and a soft assertion still fails', async () => {
     const p = await project({
@@ -206,6 +223,40 @@ test('a failing feature in Markdown, or outside features/, is listed', async () 
     { title: 'In Markdown', status: 'has-issues' },
     { title: 'Elsewhere', status: 'has-issues' },
   ]);
+});
+
+test('the rerun command works for a file whose name looks like a glob', async () => {
+  const p = await project({ files: { 'features/(shop)/[id].feature': feature({ one: [visit()] }) } });
+  await p.run({ args: [/'(.*)'/.exec((await p.status()).rerun)[1]] });
+  expect(await p.gate()).toBe(0);
+});
+
+describe('a script', () => {
+  const script = (file, title, body) => `import * as cv from 'cabinet-verify';
+    await cv.startRun(); cv.setScenarioContext('${file}', '${title}', 'user'); ${body}; await cv.endRun();`;
+  const runScript = (p, text) => p.spawn(process.execPath, ['--input-type=module', '-e', text]).done;
+
+  test('shuts the gate with a failure in a scenario of its own making, until that passes', async () => {
+    const p = await project({ scenarios: { one: [visit()] } });
+    await p.run();
+    await runScript(p, script('api', 'Health', "await cv.autoCheck(null, '9.01', () => false).catch(() => {})"));
+    expect(await p.status()).toMatchObject({
+      open: false,
+      problems: [expect.stringContaining('"Health", which no feature file has')],
+    });
+    await runScript(p, script('api', 'Health', "await cv.autoCheck(null, '9.01', () => true)"));
+    expect(await p.gate()).toBe(0);
+  });
+
+  test('cannot make good the failure of a step that it does not run', async () => {
+    const p = await project({
+      scenarios: { one: ['check "1.01"', 'nobody defined this'] },
+      steps: "cv.registerCheck('1.01', () => {});",
+    });
+    await p.run();
+    await runScript(p, script('features/a.feature', 'one', "await cv.autoCheck(null, '1.01', () => true)"));
+    expect(await p.statuses()).toEqual(['has-issues']);
+  });
 });
 
 test('a mistyped path is named', async () => {

@@ -91,7 +91,27 @@ test.each(['capture', 'attempt'])('an I whose %s record is lost shuts the gate, 
   const { clone } = await judged();
   const records = `reports/${(await clone.run({ One: 'I' })).id}/records.v2.ndjson`;
   clone.write({ [records]: clone.read(records).replace(new RegExp(`.*"type":"${type}".*\\n`), '') });
-  expect(clone.status()).toMatchObject({ open: false, warnings: [expect.stringContaining('an issue ("clipped")')] });
+  expect(clone.status()).toMatchObject({
+    open: false,
+    warnings: expect.arrayContaining([expect.stringContaining('an issue ("clipped")')]),
+  });
+});
+
+test('a take-back whose row is lost still counts', async () => {
+  const { clone, id, ledger } = await judged('I', 'P');
+  await clone.review(id, 'P');
+  const rows = clone.read(ledger);
+  await clone.review(id, 'S');
+  clone.write({ [ledger]: rows });
+  expect(clone.statuses()).toEqual(['has-issues', 'clean']);
+});
+
+test('damage that comes after a great deal of it is noticed too', async () => {
+  const { clone, ledger } = await judged();
+  appendFileSync(clone.path(ledger), 'x\n'.repeat(30));
+  await clone.run({ One: 'P', Two: 'P' });
+  appendFileSync(clone.path(ledger), 'y\n');
+  expect(clone.statuses()).toEqual(['unverdicted', 'unverdicted']);
 });
 
 test('after a failed write, the verdicts on look-alike example rows each stay on their own', async () => {

@@ -50,6 +50,23 @@ describe('a pass closes only the issues that it was shown, for as long as it sta
     expect(clone.statuses()).toEqual(['has-issues']);
   });
 
+  test('a skip on a reuse takes back the pass behind it', async () => {
+    const clone = new Clone(SINGLE);
+    await runs(clone, 'I', 'P', 'reuse');
+    await clone.review(null, 'S');
+    expect(clone.statuses()).toEqual(['has-issues']);
+  });
+
+  test('a pass while the code was changing does not close an I on the code that it began on', async () => {
+    const clone = new Clone(SINGLE);
+    await runs(clone, 'P', 'I@B');
+    const run = clone.start();
+    run.whileAsked = () => clone.checkout('fixed');
+    (await run.play('One', 'P@C')).end();
+    clone.checkout('here');
+    expect(clone.statuses()).toEqual(['has-issues']);
+  });
+
   test('a P that is amended to N goes on closing the issue', async () => {
     const clone = new Clone(SINGLE);
     const [, passed] = await runs(clone, 'I', 'P');
@@ -119,6 +136,11 @@ describe('an issue follows its check', () => {
       [scenario('One', '1.01 logo?'), two, scenario('Three', '1.02 price?')],
       ['Three 1.02'],
     ],
+    [
+      'moved on, while another took its number',
+      [scenario('One', '1.01 logo?', '1.02 menu?'), two, scenario('Three', '3.01 price?')],
+      ['One 1.02', 'Three 3.01'],
+    ],
     ['deleted', [scenario('One', '1.01 logo?'), two], []],
     ['deleted with its scenario', [two], []],
   ])('%s', async (_name, scenarios, expected) => {
@@ -175,6 +197,44 @@ describe('an issue follows its check', () => {
     clone.edit(outline('b', 'c'));
     await clone.run({ 'Plan (plan=b)': 'P', 'Plan (plan=c)': 'S' });
     expect(issuesOf(clone)).toEqual(['plan=c 1.01']);
+  });
+
+  test('after a run on a branch that lacks it', async () => {
+    const clone = new Clone(before);
+    await clone.run({ One: 'P I' });
+    clone.edit(feature(two));
+    await clone.run({ Two: 'P' });
+    clone.edit(feature(scenario('First', '7.01 logo?', '7.02 price?'), two));
+    expect(issuesOf(clone)).toEqual(['First 7.02']);
+  });
+
+  test('back, after a pass on a check that was only guessed to be it', async () => {
+    const clone = new Clone(SINGLE);
+    await runs(clone, 'I');
+    clone.checkout('other branch');
+    clone.edit(feature(scenario('Unrelated', '7.01 footer?')));
+    await clone.run({ Unrelated: 'P' });
+    expect(issuesOf(clone)).toEqual([]);
+    clone.checkout('merged');
+    clone.edit(feature(scenario('One', '1.01 fine?'), scenario('Unrelated', '7.01 footer?')));
+    expect(issuesOf(clone)).toEqual(['One 1.01']);
+  });
+
+  test.each([
+    ['Other', '1.01'],
+    ['One', '1.02'],
+  ])('once it is closed, so a picture rejected as %s %s stays rejected', async (title, id) => {
+    const clone = new Clone(SINGLE);
+    await runs(clone, 'P@A');
+    clone.checkout('renamed');
+    clone.edit(feature(scenario(title, `${id} fine?`)));
+    await clone.run({ [title]: 'I@A' });
+    await clone.run({ [title]: 'P@B' });
+    clone.checkout('here');
+    clone.edit(SINGLE);
+    expect(clone.statuses()).toEqual(['unverdicted']);
+    expect((await clone.run({ One: 'P@A' }, { reuse: true })).reasons).toEqual(['not-passed']);
+    expect(clone.statuses()).toEqual(['clean']);
   });
 
   test('when its scenario gives its title to another', async () => {
@@ -254,6 +314,39 @@ describe('a custom step', () => {
     await ask(clone, ['card', 'Red?', 'P'], ['card', 'Green?', 'P']);
     expect(clone.statuses()).toEqual(['has-issues']);
     await ask(clone, ['card', 'Blue?', 'P']);
+    expect(clone.statuses()).toEqual(['clean']);
+  });
+
+  test("does not close one card's issue with another's pass on the review page", async () => {
+    const clone = new Clone(withStep('each card looks right'));
+    await ask(clone, ['card', 'Red?', 'I'], ['card', 'Blue?', 'P']);
+    await ask(clone, ['card', 'Blue?', 'deferred@B']);
+    await clone.review(null, 'P', ({ waiting }) => waiting);
+    expect(clone.statuses()).toEqual(['has-issues']);
+  });
+
+  test('closes the issue of a card that has moved up on the review page', async () => {
+    const clone = new Clone(withStep('each card looks right'));
+    await ask(clone, ['card', 'Red?', 'P'], ['card', 'Blue?', 'I']);
+    await ask(clone, ['card', 'Blue?', 'deferred@B']);
+    await clone.review(null, 'P', ({ waiting }) => waiting);
+    expect(clone.statuses()).toEqual(['clean']);
+  });
+
+  test.each([
+    ['S', 'has-issues'],
+    ['P', 'clean'],
+  ])('whose only card gets another before it: %s on the old card gives %s', async (word, status) => {
+    const clone = new Clone(withStep('each card looks right'));
+    await ask(clone, ['card', 'Red?', 'I']);
+    await ask(clone, ['card', 'Blue?', 'P'], ['card', 'Red?', word]);
+    expect(clone.statuses()).toEqual([status]);
+  });
+
+  test('has its issue closed by a pass on the reworded question', async () => {
+    const clone = new Clone(withStep('it looks right'));
+    await ask(clone, ['look', 'fine?', 'I']);
+    await ask(clone, ['look', 'is the price right?', 'P']);
     expect(clone.statuses()).toEqual(['clean']);
   });
 

@@ -18,7 +18,7 @@ function closes(pass, issue) {
 
 function isOpen(known, issue, code) {
   const isRepeated = verdictsOn(known, issue.capture).some((later) => later.word === 'I' && replaces(later, issue));
-  const mends = (pass) => pass.capture.code === code || issue.capture.code !== code;
+  const mends = (pass) => (pass.capture.code === code && pass.capture.attempt.steady) || issue.capture.code !== code;
   const stands = (pass) => standing(known, pass.capture).includes(pass);
   return !isRepeated && !of(known, 'verdict').some((pass) => stands(pass) && mends(pass) && closes(pass, issue));
 }
@@ -47,11 +47,13 @@ function passesOn(known, capture) {
   return verdicts.every(isPass) ? verdicts : [];
 }
 
+export const isPassed = (known, capture) => passesOn(known, capture).length > 0;
+
 /** Whether a reuse is justified: a person's pass stands on that very picture of that very check, and no issue is open. */
 export function mayReuse(known, capture) {
   const { uid, name, question, picture, restsOn, code } = capture;
   const isSame = restsOn?.name === name && restsOn.question === question && restsOn.picture === picture;
-  return isSame && passesOn(known, restsOn).length > 0 && openIssues(known, uid, code).length === 0;
+  return isSame && isPassed(known, restsOn) && openIssues(known, uid, code).length === 0;
 }
 
 /**
@@ -69,8 +71,8 @@ export function statusOf(known, { uid, name, question }, code) {
   const all = of(known, 'capture').filter((capture) => capture.name === name);
   const here = all.filter((capture) => capture.code === code);
   const evidence = here.filter((capture) => capture.question === question && capture.attempt.steady);
-  const isPassed = (capture) => passesOn(known, capture).some(knewDamage);
-  if (!ran.some(knewDamage) || !evidence.some(isPassed)) return 'shut';
+  const hasPass = (capture) => passesOn(known, capture).some(knewDamage);
+  if (!ran.some(knewDamage) || !evidence.some(hasPass)) return 'shut';
 
   const unjudged = here.filter((capture) => !capture.restsOn && verdictsOn(known, capture).length === 0);
   const isPutAgain = (capture) =>

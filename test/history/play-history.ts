@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, vi } from 'vitest';
 import { Clone } from '../support/clone.ts';
 import { stage } from '../support/stand-ins.ts';
-import { mayReuse, openIssues } from './model.ts';
+import { isPassed, mayReuse, openIssues } from './model.ts';
 
 const UIDS = [0, 1, 2];
 const clone = fc.oneof({ weight: 3, arbitrary: fc.constant(0) }, fc.constant(1));
@@ -175,6 +175,8 @@ export class Team {
     if (!capture || !openIssues(member.known, capture.uid, code).every(isOrdered)) return;
     if ((capture.name !== name || capture.question !== question) && word !== 'I' && word !== 'S') return;
     await member.clone.review(capture.run, word, ({ id }) => id === capture.id);
+    if (word === 'S' && capture.restsOn && isPassed(member.known, capture.restsOn))
+      this.#add(member, null, { type: 'verdict', capture: capture.restsOn, word, code });
     this.#add(member, null, { type: 'verdict', capture, word, code });
   }
 

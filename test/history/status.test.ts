@@ -77,6 +77,14 @@ describe('the code', () => {
     expect(clone.statuses()).toEqual(['has-issues']);
   });
 
+  test('a scenario that follows a change in its run confirms nothing, as its steps were loaded before', async () => {
+    const clone = new Clone(`${SINGLE} Scenario: Two\n  Then check "2.01"\n`);
+    const run = clone.start();
+    run.whileAsked = () => clone.checkout('fixed');
+    (await (await run.play('One', 'P')).play('Two', 'pass')).end();
+    expect(clone.statuses()).toEqual(['stale', 'stale']);
+  });
+
   test.each(['here', 'fixed'])('a scenario during which the code changed does not confirm "%s"', async (code) => {
     const clone = new Clone(SINGLE);
     const run = clone.start();
@@ -187,6 +195,31 @@ describe('failures', () => {
     });
     await clone.run({ One: 'pass' });
     expect(clone.status().open).toBe(true);
+  });
+
+  test('a failure in BeforeAll on this code is not made good by a run on other code', async () => {
+    const clone = new Clone(AUTO);
+    await clone.run({ One: 'pass', Two: 'pass' });
+    const run = clone.start();
+    await run.host.failRun('BeforeAll', 'no database');
+    run.end();
+    clone.checkout('fixed');
+    await clone.run({ One: 'pass', Two: 'pass' });
+    expect(clone.status().open).toBe(true);
+    clone.checkout('here');
+    expect(clone.status().open).toBe(false);
+  });
+
+  test('a whole sharded run makes good one that lost a shard, but not what that shard brings later', async () => {
+    const clone = new Clone(AUTO);
+    await clone.run({ One: 'pass' }, { id: 'ci-1', shard: '1/2' });
+    await clone.run({ One: 'pass' }, { id: 'ci-2', shard: '1/2' });
+    await clone.run({ Two: 'pass' }, { id: 'ci-2', shard: '2/2' });
+    expect(clone.status().open).toBe(true);
+    const late = clone.start({ id: 'ci-1', shard: '2/2' });
+    await late.host.failRun('BeforeAll', 'no database');
+    late.end();
+    expect(clone.status().open).toBe(false);
   });
 
   test.each(['first', 'second'])(

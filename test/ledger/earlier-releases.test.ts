@@ -191,6 +191,30 @@ describe('rows alone', () => {
     expect(statuses(root)).toEqual([expected]);
   });
 
+  test.each([
+    ['a slipped pass that was taken back', ['human:I', 'human:P human:S', 'human:P']],
+    ['a pass on another commit', ['human:I', 'elsewhere', 'human:P']],
+  ])('close an I with the last pass, after %s', (_name, runs) => {
+    const { root, add } = ledgers(SINGLE);
+    for (const verdicts of runs)
+      add(...(verdicts === 'elsewhere' ? ['human:P', { gitSha: 'b'.repeat(40) }] : [verdicts]));
+    expect(statuses(root)).toEqual(['clean']);
+  });
+
+  test('keep an I on its example row when the rows change places', () => {
+    const { root, add } = ledgers(OUTLINE);
+    add('human:I human:P human:P');
+    writeFiles(root, { 'features/a.feature': OUTLINE.replace('| a |\n   | b |', '| b |\n   | a |') });
+    expect(statuses(root)).toEqual(['stale', 'has-issues', 'stale']);
+  });
+
+  test('count a waiting screen against every look-alike that it may be about', () => {
+    const { root, add } = ledgers(OUTLINE);
+    add('human:P human:P human:P', { screenshotPath: `screenshots/${'a'.repeat(32)}.png` });
+    add('human:S', { notes: 'DEFERRED', screenshotPath: `screenshots/${'b'.repeat(32)}.png` });
+    expect(statuses(root)).toEqual(['stale', 'stale', 'stale']);
+  });
+
   test("keep the I of 0.2.3's custom step when the steps before it change", () => {
     const custom = (first) => `Feature: F\n Scenario: One\n  Given check "${first}"\n  Then it looks right\n`;
     const { root, add } = ledgers(custom('1.00'));

@@ -1,16 +1,21 @@
 // Works out which of today's scenarios a bare row belongs to: it names only a file, a title and a role.
+
 import { bareId } from '../../core/check-id.js';
+import { isStoredPicture } from '../../core/question.js';
 import type { VerdictRow } from '../../core/row.js';
-import { bareRef, type Scenario, type ScenarioRef } from '../../core/scenario.js';
+import { bareRef, type Scenario, type ScenarioRef, sameScenario } from '../../core/scenario.js';
 import { ensure, groupBy } from '../../core/text.js';
 import type { DetailedLine } from './events-v1.js';
-import { meaningOf } from './row-meaning.js';
+import type { FeaturesThen } from './features-then.js';
+import { handlingOf, meaningOf } from './row-meaning.js';
 
 export interface Attributed {
   line: DetailedLine;
   ref: ScenarioRef;
   /** Absent if the scenario is gone, or cannot be told from its look-alikes. */
   scenario?: Scenario;
+  /** The row is given to each of several look-alikes, and is about only one. */
+  isShared?: boolean;
 }
 
 function narrow<T>(candidates: T[], test: (candidate: T) => boolean): T[] {
@@ -33,31 +38,44 @@ function isWaiting({ row }: DetailedLine): boolean {
   return meaning !== null && 'standIn' in meaning && (meaning.standIn === 'deferred' || meaning.standIn === 'timeout');
 }
 
+function isVerdict({ row }: DetailedLine): boolean {
+  return row.source !== 'auto' && 'verdict' in meaningOf(row);
+}
+
+function isUnjudged(line: DetailedLine): boolean {
+  return (
+    isStoredPicture(line.row.screenshotPath) &&
+    (isWaiting(line) || (line.row.source !== 'auto' && handlingOf(line.row) === 'smoke'))
+  );
+}
+
 /** Look-alike rows are dealt out in order, but only if there are as many as there are scenarios to take them. */
 function dealOut(alike: DetailedLine[], owners: Scenario[]): Attributed[] {
-  const isOneReviewed = alike.filter(isWaiting).length === 1 && alike.slice(0, 1).every(isWaiting);
+  const isOneReviewed = alike.slice(0, 1).every(isWaiting) && alike.slice(1).every(isVerdict);
   const isOneCheck = isOneReviewed || alike.slice(1).every(({ detail }) => detail?.slot);
-  const isOneEach = owners.length === alike.length && !isOneCheck && new Set(alike.map(isWaiting)).size === 1;
+  const isOneEach = owners.length === alike.length && !isOneCheck && !(alike.some(isWaiting) && alike.some(isVerdict));
   return alike.flatMap((line, index) => {
     const { row } = line;
-    // A failure that may be any look-alike's counts for them all.
-    const takers = isOneEach
-      ? owners.slice(index, index + 1)
-      : owners.length === 1 || row.verdict === 'auto:fail'
-        ? owners
-        : [];
+    // A failure or an unjudged screen that may be any look-alike's counts for them all.
+    const isShared =
+      !isOneEach && owners.length > 1 && (row.verdict === 'auto:fail' || (isUnjudged(line) && !alike.some(isVerdict)));
+    const takers = isOneEach ? owners.slice(index, index + 1) : owners.length === 1 || isShared ? owners : [];
     const nth = isOneCheck || row.source === 'auto' ? 0 : index;
     const ref = { ...bareRef(row.scenarioFile, row.scenarioTitle, row.role), twin: owners.length > 0 ? -1 - nth : nth };
-    return takers.length > 0 ? takers.map((scenario) => ({ line, ref: scenario.ref, scenario })) : { line, ref };
+    return takers.length > 0
+      ? takers.map((scenario) => ({ line, ref: scenario.ref, scenario, isShared }))
+      : { line, ref };
   });
 }
 
 export class RowAttributor {
   readonly #scenariosIn: (file: string) => Scenario[];
+  readonly #then: FeaturesThen;
   readonly #byTitle = new Map<string, Map<string, Scenario[]>>();
 
-  constructor(scenariosIn: (file: string) => Scenario[]) {
+  constructor(scenariosIn: (file: string) => Scenario[], then: FeaturesThen) {
     this.#scenariosIn = scenariosIn;
+    this.#then = then;
   }
 
   /** `lines` are the bare rows of one run. */
@@ -69,7 +87,17 @@ export class RowAttributor {
       const titles = ensure(this.#byTitle, row.scenarioFile, () =>
         groupBy(this.#scenariosIn(row.scenarioFile), ({ ref }) => ref.title),
       );
-      return dealOut(alike, ownersOf(row, titles.get(row.scenarioTitle) ?? []));
+      const owners = ownersOf(row, titles.get(row.scenarioTitle) ?? []);
+      // Example rows may have moved since. For an issue, it is worth asking git how they stood.
+      const isDelicate = alike.length > 1 && alike.some((line) => line.row.verdict.endsWith('I'));
+      const then = isDelicate
+        ? ownersOf(
+            row,
+            this.#then.scenariosOf(row).filter(({ ref }) => ref.title === row.scenarioTitle),
+          )
+        : [];
+      const asToday = (old: Scenario): Scenario => owners.find(({ ref }) => sameScenario(ref, old.ref)) ?? old;
+      return dealOut(alike, then.length === alike.length ? then.map(asToday) : owners);
     });
     return attributed.sort((a, b) => a.line.line - b.line.line);
   }

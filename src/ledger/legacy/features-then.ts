@@ -12,11 +12,13 @@ export class FeaturesThen {
   readonly #root: string;
   readonly #versions = new Map<string, Scenario[]>();
 
+  readonly #customSteps = new Map<string, boolean>();
+
   constructor(root: string) {
     this.#root = root;
   }
 
-  #scenariosOf({ gitSha, scenarioFile: file }: VerdictRow): Scenario[] {
+  scenariosOf({ gitSha, scenarioFile: file }: VerdictRow): Scenario[] {
     const root = this.#root;
     return ensure(this.#versions, `${gitSha} ${file}`, () => {
       try {
@@ -30,11 +32,14 @@ export class FeaturesThen {
 
   /** For a row that was stored without a pathHash. Empty if none can be trusted. */
   hashOf(row: VerdictRow): string {
-    return hashForRow(this.#scenariosOf(row), row);
+    return hashForRow(this.scenariosOf(row), row);
   }
 
   wasCustomStep(row: VerdictRow): boolean {
-    const steps = this.#scenariosOf(row).flatMap((scenario) => scenario.steps);
-    return steps.some(({ pathHash, body }) => pathHash === row.pathHash && builtInStep(body)?.kind !== 'human');
+    return ensure(this.#customSteps, row.pathHash, () =>
+      this.scenariosOf(row).some(({ steps }) =>
+        steps.some(({ pathHash, body }) => pathHash === row.pathHash && builtInStep(body)?.kind !== 'human'),
+      ),
+    );
   }
 }

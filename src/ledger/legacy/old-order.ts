@@ -1,12 +1,15 @@
 // Earlier releases named nothing that they knew of: a later row simply won. This turns that order into the names that records carry.
+
 import { bareId } from '../../core/check-id.js';
 import type { Attempt, Capture, Damage, Verdict, VerdictRef } from '../../core/records.js';
 import { type ScenarioRef, scenarioKey } from '../../core/scenario.js';
 import { ensure } from '../../core/text.js';
 import { entryAt, placeEntry, wordingOf } from '../../history/inventory.js';
+import { namesOf, type RunProblem } from '../../history/run-problems.js';
 
-/** Below the rank of every record that was written as one. */
-const FIRST_RANK = -(2 ** 50);
+/** Ranks follow from a run's start, so that they are the same whichever runs are read with it. They stay below zero until 2096. */
+const LAST_START = 4e12;
+const RANKS_PER_MS = 2048;
 
 interface Raised {
   verdict: Verdict;
@@ -16,6 +19,8 @@ interface Raised {
   inventorySize: number;
   /** The other checks that have been passed since, and may be this one moved. */
   passedAt: Set<string>;
+  /** By id, the code of each standing pass that closes it. */
+  closers: Map<string, string>;
 }
 
 interface Passed {
@@ -29,14 +34,12 @@ interface CheckMemory {
   unjudged: Capture[];
   /** By hash and picture. The empty picture stands for the latest pass. */
   passes: Map<string, Passed>;
-  /** By picture: the closed issues that were raised on it. */
-  rejected: Map<string, string[]>;
 }
 
 export class OldOrder {
   /** Every scenario and check seen so far, with its position. */
   readonly inventory = new Map<string, number>();
-  #rank = FIRST_RANK;
+  #rank = 0;
   readonly #checks = new Map<string, CheckMemory>();
   readonly #entries = new Map<string, string>();
   /** By file, id and role, then by hash and picture: 1.0.0 and 0.2.3 reused any scenario's pass. */
@@ -44,7 +47,11 @@ export class OldOrder {
   readonly #open = new Set<Raised>();
   readonly #failed = new Map<string, { attempt: Attempt; supersededElsewhere: boolean }[]>();
   readonly #damage: Damage[] = [];
-  readonly #troubledRuns = new Set<string>();
+  readonly #problems: RunProblem[] = [];
+
+  beginRun(startTime: number): void {
+    this.#rank = (Math.max(0, startTime) - LAST_START) * RANKS_PER_MS;
+  }
 
   nextRank(): number {
     return ++this.#rank;
@@ -55,7 +62,6 @@ export class OldOrder {
       issues: [],
       unjudged: [],
       passes: new Map(),
-      rejected: new Map(),
     }));
   }
 
@@ -73,16 +79,13 @@ export class OldOrder {
     return this.#damage.filter(fits).map(({ id }) => id);
   }
 
-  /** A run that failed outside its scenarios, or may lack a shard. */
-  sawTroubledRun(run: string): void {
-    this.#troubledRuns.add(run);
+  sawProblems(problems: RunProblem[]): void {
+    this.#problems.push(...problems);
   }
 
-  /** Those that a run which ended well has made good. */
-  takeTroubledRuns(run: string): string[] {
-    const others = [...this.#troubledRuns].filter((other) => other !== run);
-    for (const other of others) this.#troubledRuns.delete(other);
-    return others;
+  /** What a run that ended well has made good: all that came before it. */
+  takeProblems(): string[] {
+    return this.#problems.splice(0).flatMap(namesOf);
   }
 
   sawDamage(damage: Damage): void {
@@ -128,7 +131,10 @@ export class OldOrder {
     // A reuse that is not honoured showed a screen that nobody has judged for this scenario.
     if (!match && handling === 'reused' && shared) capture.handling = 'deferred';
     capture.differs = !capture.matches && anyOwn !== undefined && picture !== null;
-    capture.issues = memory.issues.slice(-1).map(({ verdict }) => verdict.id);
+    capture.issues = memory.issues
+      .filter(({ closers }) => closers.size === 0)
+      .slice(-1)
+      .map(({ verdict }) => verdict.id);
     const isReplaced = (older: Capture): boolean =>
       older.code === capture.code &&
       (handling !== 'smoke' || older.handling === 'smoke') &&
@@ -148,13 +154,7 @@ export class OldOrder {
     const isNew =
       (this.inventory.get(this.#entryOf(ref, capture)) ?? 0) >= issue.inventorySize &&
       issue.verdict.run !== capture.run;
-    return (
-      isNew &&
-      (sameId ||
-        sameTitle ||
-        issue.ref.file === ref.file ||
-        wordingOf(issue.capture.question) === wordingOf(capture.question))
-    );
+    return isNew && (sameId || sameTitle || wordingOf(issue.capture.question) === wordingOf(capture.question));
   }
 
   /** Fills in what a pass closes. A review could add a row to an old run, so a pass must also be later by the clock. */
@@ -164,22 +164,37 @@ export class OldOrder {
     verdict.overrules = this.#damageOn(ref, bareId(slot));
     if (verdict.source === 'human' || verdict.verdict === 'I')
       memory.unjudged = memory.unjudged.filter((other) => other !== capture);
+    for (const issue of verdict.replaces.length > 0 ? memory.issues : []) {
+      for (const id of verdict.replaces) issue.closers.delete(id);
+      if (issue.closers.size === 0) this.#open.add(issue);
+    }
     if (verdict.verdict === 'I') {
-      const raised = { verdict, capture, ref, inventorySize: Number.POSITIVE_INFINITY, passedAt: new Set<string>() };
+      const raised = {
+        verdict,
+        capture,
+        ref,
+        inventorySize: Number.POSITIVE_INFINITY,
+        passedAt: new Set<string>(),
+        closers: new Map(),
+      };
       memory.issues.push(raised);
       this.#open.add(raised);
     }
     if (verdict.source !== 'human' || verdict.verdict === 'I' || verdict.verdict === 'S') return;
 
     const isEarlier = (issue: Raised): boolean => issue.verdict.run === verdict.run || issue.verdict.at <= verdict.at;
-    // Rows that cannot be told between look-alikes close nothing but an issue on their own capture.
-    const closed = memory.issues.filter((issue) => isEarlier(issue) && (ref.twin >= 0 || issue.capture === capture));
-    verdict.closes = closed.map((issue) => issue.verdict.id);
-    verdict.overrules.push(...(memory.rejected.get(picture ?? '') ?? []));
-    memory.issues = memory.issues.filter((issue) => !closed.includes(issue));
-    for (const issue of closed) {
+    // Rows that cannot be told between look-alikes close nothing but an issue on their own capture. Two in one attempt are such.
+    const isOwn = (issue: Raised): boolean =>
+      issue.capture === capture || (ref.twin >= 0 && issue.capture.attempt !== capture.attempt);
+    const known = memory.issues.filter((issue) => isEarlier(issue) && isOwn(issue));
+    for (const issue of known) {
+      const { closers, capture: raisedOn } = issue;
+      const isOpen =
+        closers.size === 0 || (raisedOn.code === capture.code && ![...closers.values()].includes(capture.code));
+      if (isOpen) closers.set(verdict.id, capture.code);
+      if (isOpen || (picture && raisedOn.picture === picture))
+        verdict[isOpen ? 'closes' : 'overrules'].push(issue.verdict.id);
       this.#open.delete(issue);
-      if (issue.capture.picture) ensure(memory.rejected, issue.capture.picture, () => []).push(issue.verdict.id);
     }
     const place = `${scenarioKey(ref)}\0${slot}`;
     for (const issue of ref.twin < 0 ? [] : this.#open) {

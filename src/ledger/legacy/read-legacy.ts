@@ -9,6 +9,7 @@ import { History } from '../../history/history.js';
 import { inventoryId } from '../../history/inventory.js';
 import { RUN_FILES, runFile } from '../paths.js';
 import { addDamage, type StoredRun } from '../read-run.js';
+import { saysUncommitted } from '../summary.js';
 import { RowAttributor } from './attribute-rows.js';
 import { FeaturesThen } from './features-then.js';
 import { OldOrder } from './old-order.js';
@@ -38,6 +39,17 @@ function noteOrphans(run: StoredRun, records: AnyRecord[]): void {
   const bad = run.records
     .filter((record) => record.type === 'failure' || record.type === 'verdict')
     .filter((record) => record.type === 'failure' || record.verdict === 'I');
+  const attempts = new Set(records.flatMap((record) => (record.type === 'attempt' ? record.id : [])));
+  for (const { id, attempt, slot } of run.records.filter((record) => record.type === 'capture')) {
+    if (!attempts.has(attempt))
+      addDamage(
+        run,
+        RUN_FILES.records(run.id),
+        id,
+        `is damaged: it no longer says where a capture of ${slot} belongs`,
+        { checkId: bareId(slot) },
+      );
+  }
   const history = bad.length > 0 ? new History(records) : null;
   for (const record of bad) {
     const attempt = record.type === 'failure' ? record.attempt : history?.get('capture', record.capture)?.attempt;
@@ -55,14 +67,16 @@ function noteOrphans(run: StoredRun, records: AnyRecord[]): void {
 
 /** Runs have to be given to one reader in the order of their start. */
 export class LegacyReader {
+  readonly #root: string;
   readonly #order = new OldOrder();
   readonly #attributor: RowAttributor;
   readonly #then: FeaturesThen;
   #inventory = { id: inventoryId([]), entries: [] as string[] };
 
   constructor(root: string, scenariosIn: (file: string) => Scenario[]) {
-    this.#attributor = new RowAttributor(scenariosIn);
+    this.#root = root;
     this.#then = new FeaturesThen(root);
+    this.#attributor = new RowAttributor(scenariosIn, this.#then);
   }
 
   /** All of the run's records: those that it has, and those that its other rows stand for. Adds what damage it finds to `run`. */
@@ -74,7 +88,14 @@ export class LegacyReader {
 
   #translate(run: StoredRun, startTime: number): AnyRecord[] {
     const order = this.#order;
-    const records = new RunTranslation(run, startTime, order, this.#attributor, this.#then).translate();
+    order.beginRun(startTime);
+    const records = new RunTranslation(
+      run,
+      { time: startTime, wasUncommitted: () => saysUncommitted(this.#root, run.id) },
+      order,
+      this.#attributor,
+      this.#then,
+    ).translate();
     order.endRun();
     if (order.inventory.size !== this.#inventory.entries.length) {
       const entries = [...order.inventory.keys()];

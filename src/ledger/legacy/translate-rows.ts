@@ -104,9 +104,9 @@ export class RowTranslation {
     const earlier = this.#latest.get(key);
     const isSameStep = earlier?.capture.attempt === attempt.id && earlier.capture.pathHash === pathHash;
     const isSameCapture = isSameStep && (earlier.capture.picture ?? row.screenshotPath) === row.screenshotPath;
-    // A review repeats the row of its capture with another verdict. A step that asks twice makes a row of its own.
-    const amends =
-      isSameCapture && 'verdict' in meaning && (detail?.slot != null || earlier.capture.planned || !earlier.verdict);
+    // A review repeats the row of its capture with another verdict, and 0.2.3 had no review. A step that asks twice makes a row of its own.
+    const isReview = detail?.slot != null || (!this.#run.hasHeader && (earlier?.capture.planned || !earlier?.verdict));
+    const amends = isSameCapture && 'verdict' in meaning && isReview;
     const isAskedAgain = isSameStep && !amends && !earlier.capture.planned && !detail?.slot;
     const uses = (this.#captures.get(attempt.id) ?? []).filter((other) => bareId(other.slot) === slot).length;
     const capture = amends
@@ -147,8 +147,7 @@ export class RowTranslation {
     };
     this.#order.sawVerdict(attempt, capture, verdict);
     if (meaning.verdict === 'P' || meaning.verdict === 'N')
-      for (const link of ['closes', 'closesHere'] as const)
-        verdict[link].push(...replaced.flatMap((other) => other[link]));
+      verdict.closesHere.push(...replaced.flatMap(({ closesHere }) => closesHere));
     Object.assign(state, { verdict });
     this.records.push(verdict);
   }

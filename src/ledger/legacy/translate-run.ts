@@ -4,6 +4,8 @@ import { type AnyRecord, type Attempt, endId, type PartStart, UNKNOWN_CODE } fro
 import type { VerdictRow } from '../../core/row.js';
 import { scenarioKey } from '../../core/scenario.js';
 import { ensure, groupBy } from '../../core/text.js';
+import { History } from '../../history/history.js';
+import { problemsOf } from '../../history/run-problems.js';
 import type { StoredRun } from '../read-run.js';
 import type { Attributed, RowAttributor } from './attribute-rows.js';
 import { legacyCode } from './code.js';
@@ -13,17 +15,23 @@ import { inferredTries, type Told } from './infer-attempts.js';
 import type { OldOrder } from './old-order.js';
 import { idIn, RowTranslation } from './translate-rows.js';
 
+/** What is known of a run from outside its ledger. */
+export interface RunStart {
+  time: number;
+  wasUncommitted(): boolean;
+}
+
 export class RunTranslation {
   readonly #run: StoredRun;
-  readonly #startTime: number;
+  readonly #start: RunStart;
   readonly #order: OldOrder;
   readonly #attributor: RowAttributor;
   readonly #rows: RowTranslation;
   readonly #records: AnyRecord[] = [];
 
-  constructor(run: StoredRun, startTime: number, order: OldOrder, attributor: RowAttributor, then: FeaturesThen) {
+  constructor(run: StoredRun, start: RunStart, order: OldOrder, attributor: RowAttributor, then: FeaturesThen) {
     this.#run = run;
-    this.#startTime = startTime;
+    this.#start = start;
     this.#order = order;
     this.#attributor = attributor;
     this.#rows = new RowTranslation(run, order, then);
@@ -32,7 +40,7 @@ export class RunTranslation {
   #addPart(id: string, at: string, gitSha: string, uncommitted: string, more: Partial<PartStart>): PartStart {
     const run = this.#run.id;
     const code = legacyCode(run, gitSha, uncommitted);
-    const order = Date.parse(at) || this.#startTime;
+    const order = Date.parse(at) || this.#start.time;
     const start: PartStart = {
       type: 'start',
       id,
@@ -62,11 +70,10 @@ export class RunTranslation {
     for (const { part: local, planned = null, stopped = null, failure = null } of events.end) {
       const part = idIn(this.#run, local);
       const attempts = events.attempt.filter((attempt) => attempt.part === local).length;
-      const settles = attempts > 0 && !failure && !stopped ? this.#order.takeTroubledRuns(run) : [];
-      if (failure) this.#order.sawTroubledRun(run);
+      const settles = attempts > 0 && !failure && !stopped ? this.#order.takeProblems() : [];
       this.#records.push({ type: 'end', id: endId(part), run, part, planned, attempts, stopped, failure, settles });
     }
-    for (const { shard } of parts.values()) if (shard) this.#order.sawTroubledRun(run);
+    this.#order.sawProblems(problemsOf(new History(this.#records), run));
     return parts;
   }
 
@@ -89,8 +96,17 @@ export class RunTranslation {
 
   /** The part for rows that name none. */
   #partFor(row: VerdictRow | undefined, known: PartStart[]): PartStart {
-    const at = row?.runStartedAt ?? new Date(this.#startTime).toISOString();
-    return known[0] ?? this.#addPart(idIn(this.#run, 'rows'), at, row?.gitSha ?? 'unknown', '', { rowsOnly: true });
+    const at = row?.runStartedAt ?? new Date(this.#start.time).toISOString();
+    return (
+      known[0] ??
+      this.#addPart(
+        idIn(this.#run, 'rows'),
+        at,
+        row?.gitSha ?? 'unknown',
+        this.#start.wasUncommitted() ? 'unknown' : '',
+        { rowsOnly: true },
+      )
+    );
   }
 
   #inferAttempts(lines: DetailedLine[], part: PartStart, recorded: Told[]): Told[] {
@@ -104,9 +120,14 @@ export class RunTranslation {
         last?.lines.push(...own);
         // Where records should have told of the attempt, rows alone cannot vouch for it.
         const isLost = this.#run.records.includes(part);
+        const isDoubtful = attributed.every(({ isShared }) => isShared);
         return (last ? [] : inferredTries(own, scenario)).map((tried, index) => ({
           ...tried,
-          result: isLost ? undefined : tried.result,
+          result: isLost
+            ? undefined
+            : isDoubtful && tried.result?.result === 'passed'
+              ? { result: 'partial', passed: [] }
+              : tried.result,
           scenario,
           attempt: this.#attempt(idIn(this.#run, `${key}\n${index}`), part, {
             scenario: ref,

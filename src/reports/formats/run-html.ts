@@ -93,7 +93,7 @@ ${[...summaryLines(report), ...report.warnings].map((line) => markup`<p class="r
 ${actions.length > 0 && markup`<h2>Needs action</h2><section class="scenario">${actions.map((action) => card(root, action, true))}</section>`}
 ${others.length > 0 && markup`<h2>${OTHER_ISSUES}</h2><section class="scenario">${others.map((issue) => card(root, issue, true))}</section>`}
 ${report.scenarios.length > 0 && markup`<h2>Walkthroughs</h2>${report.scenarios.map((scenario) => section(root, scenario))}`}
-${outcome === 'PASSED' && others.length === 0 && markup`<div class="sign"><p>Signed off by</p><p>Date</p></div>`}
+${outcome === 'PASSED' && report.gate?.open && markup`<div class="sign"><p>Signed off by</p><p>Date</p></div>`}
 </main></body></html>
 `.text;
 }

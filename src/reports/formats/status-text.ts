@@ -6,7 +6,7 @@ import { isUncommitted } from '../../git/code.js';
 import { STATUSES } from '../../history/status.js';
 import type { Project } from '../../ledger/project.js';
 import { type Colors, indent, inert, inertLine } from '../../terminal/style.js';
-import { nextSteps, REVIEW_COMMAND } from '../next-steps.js';
+import { nextSteps, reviewCommand } from '../next-steps.js';
 import { dismissalsOf, noteOn, reasonsOf } from '../status-reasons.js';
 import type { StatusReport } from '../status-report.js';
 import { byline, StatusWords } from '../status-words.js';
@@ -48,7 +48,8 @@ export function statusText(c: Colors, report: StatusReport, redact: Redact): str
   if (project.code.problem !== null)
     lines.push(`${c.red('problem:')} git cannot tell the code: ${inert(project.code.problem)}`);
   const waiting = report.scenarios.flatMap(({ checks }) => checks.flatMap((check) => check.waiting)).length;
-  if (waiting > 0) lines.push(`To judge the ${plural(waiting, 'waiting check')}:`, `  ${REVIEW_COMMAND}`);
+  if (waiting > 0)
+    lines.push(`To judge the ${plural(waiting, 'waiting check')}:`, `  ${inertLine(reviewCommand(project))}`);
   if (report.rerun) lines.push('To rerun what is not clean:', `  ${inertLine(report.rerun)}`);
   if (lines.at(-1) !== '') lines.push('');
   lines.push(STATUSES.map((status) => `${report.counts[status]} ${status}`).join(', '));
