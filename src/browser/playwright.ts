@@ -3,12 +3,17 @@ import { createRequire } from 'node:module';
 import type * as Playwright from 'playwright';
 
 export type {
+  APIResponse,
   Browser,
   BrowserContext,
   BrowserContextOptions,
+  CDPSession,
+  Frame,
   LaunchOptions as BrowserLaunchOptions,
   Locator,
   Page,
+  Request,
+  Response,
 } from 'playwright';
 
 /** Through `require`, which skips the module hooks of tsx and takes about half the time of `import`. */

@@ -12,12 +12,13 @@ import {
   playwright,
   within,
 } from './playwright.js';
-import { watchContext } from './wait-for-calm.js';
 
 export interface Tab {
   context: BrowserContext;
   page: Page;
 }
+
+type Watch = (context: BrowserContext) => Promise<unknown>;
 
 async function launch(settings: Settings, options: BrowserLaunchOptions): Promise<Browser> {
   const type = playwright()[settings.engine];
@@ -41,19 +42,32 @@ async function launch(settings: Settings, options: BrowserLaunchOptions): Promis
 
 async function newTab(browser: Browser, options: ResolvedOptions['context']): Promise<Tab> {
   const context = await browser.newContext(options);
-  await watchContext(context);
   return { context, page: await context.newPage() };
+}
+
+/** A step may open a context of its own, say for a second user, and have its page judged. */
+function watchingContexts(browser: Browser, watch: Watch): Browser {
+  const newContext = browser.newContext.bind(browser);
+  browser.newContext = async (options): Promise<BrowserContext> => {
+    const context = await newContext(options);
+    await watch(context);
+    return context;
+  };
+  return browser;
 }
 
 export class BrowserPool {
   readonly #settings: Settings;
+  readonly #watch: Watch;
   /** One for each distinct set of launch options. */
   readonly #browsers = new Map<string, Promise<Browser>>();
   #spare: { options: ResolvedOptions; tab: Promise<Tab | null> } | null = null;
   #closed = false;
 
-  constructor(settings: Settings) {
+  /** `watch` is given each new context before it has a page. */
+  constructor(settings: Settings, watch: Watch) {
     this.#settings = settings;
+    this.#watch = watch;
   }
 
   async #browser(options: BrowserLaunchOptions): Promise<Browser> {
@@ -62,7 +76,7 @@ export class BrowserPool {
     const running = known && (await known.catch(() => null));
     if (running?.isConnected()) return running;
     if (this.#closed) throw new VerifyError('The run is ending.');
-    const launching = launch(this.#settings, options);
+    const launching = launch(this.#settings, options).then((browser) => watchingContexts(browser, this.#watch));
     this.#browsers.set(key, launching);
     return launching;
   }

@@ -3,7 +3,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { freeze, ignoreChangesIn, type Layout, selectorAround, thaw } from '../browser/in-page.js';
 import { type Locator, type Page, within } from '../browser/playwright.js';
-import { type Calm, waitForCalm } from '../browser/wait-for-calm.js';
 import { type Bitmap, compare, decode, sharedMasks } from '../changes/compare-pixels.js';
 import { VerifyError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
@@ -11,6 +10,7 @@ import { sizeOfPng } from '../core/png.js';
 import type { PictureFacts, Rect } from '../core/question.js';
 import { sha256 } from '../core/text.js';
 import { withoutFontWait } from '../internals/playwright-font-wait.js';
+import { type Calm, waitForCalm } from './wait-for-calm.js';
 
 const FRAME_GAP_MS = 200;
 const FRAME_LIMIT_MS = 90_000;

@@ -1,10 +1,10 @@
 // The sign-in step: the project's handler or the default one, then funding, and sessions kept for reuse.
 import type { BrowserContext, Page } from '../browser/playwright.js';
-import { showsSignInForm, signInByDefault } from '../browser/sign-in-form.js';
 import { VerifyError } from '../core/errors.js';
 import { addressOf } from '../settings/address.js';
 import { type Credentials, configuredRoles, credentialPrefix, credentialsFor } from '../settings/credentials.js';
 import { registry } from './registry.js';
+import { showsSignInForm, signInByDefault } from './sign-in-form.js';
 
 interface SigningIn {
   page: Page;

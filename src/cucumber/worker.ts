@@ -3,6 +3,7 @@
 import type { ITestCaseHookParameter } from '@cucumber/cucumber';
 import { resolveOptions } from '../browser/options.js';
 import { BrowserPool } from '../browser/pool.js';
+import { watchContext } from '../capture/wait-for-calm.js';
 import { Attempt } from '../checks/attempt.js';
 import { lastAssertionsEnded, noteAssertion, watchRejections } from '../checks/forgotten-await.js';
 import { registry } from '../checks/registry.js';
@@ -33,7 +34,7 @@ export class Worker {
     const settings = readSettings(process.env);
     registry.session = new Session(this.#root, settings, link, info);
     registry.demo.active = settings.demo.demo;
-    this.#pool = new BrowserPool(settings);
+    this.#pool = new BrowserPool(settings, watchContext);
     watchRejections();
     await watchAssertions(noteAssertion);
   }

@@ -1,10 +1,10 @@
 // Signs in where the project has no handler: through an ordinary form, or HTTP basic auth.
-import type { APIResponse, Response } from 'playwright';
+import type { APIResponse, Response } from '../browser/playwright.js';
+import { type Locator, type Page, within } from '../browser/playwright.js';
+import { waitForCalm } from '../capture/wait-for-calm.js';
 import { firstLine, VerifyError } from '../core/errors.js';
 import { addressOf } from '../settings/address.js';
 import { type Credentials, credentialPrefix } from '../settings/credentials.js';
-import { type Locator, type Page, within } from './playwright.js';
-import { waitForCalm } from './wait-for-calm.js';
 
 const PASSWORD = 'input[type=password]:visible';
 const TEXT = 'input:is([type=email], [type=text], [type=tel], :not([type])):visible';

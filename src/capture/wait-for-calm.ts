@@ -1,8 +1,8 @@
 // Knows how long a page's network and DOM have been quiet, so that a page that is calm already costs no waiting.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Request } from 'playwright';
-import { installWatch, type Probe, probe } from './in-page.js';
-import { type BrowserContext, type Page, within } from './playwright.js';
+import { installWatch, type Probe, probe } from '../browser/in-page.js';
+import type { Request } from '../browser/playwright.js';
+import { type BrowserContext, type Page, within } from '../browser/playwright.js';
 
 const QUIET_MS = 100;
 const ENDLESS = ['eventsource', 'websocket', 'media'];
