@@ -45,6 +45,17 @@ buildSync({
 });
 buildSync({
   ...bundling,
+  entryPoints: ['dist/src/capture/page/api.js'],
+  // It runs in each frame of the app.
+  outfile: 'dist/page-script.js',
+  platform: 'browser',
+  target: 'es2022',
+  format: 'iife',
+  globalName: 'script',
+  minify: true,
+});
+buildSync({
+  ...bundling,
   entryPoints: ['dist/src/index.js'],
   outfile: 'dist/src/index.js',
   format: 'esm',

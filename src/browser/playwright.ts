@@ -8,6 +8,8 @@ export type {
   BrowserContext,
   BrowserContextOptions,
   CDPSession,
+  Dialog,
+  Download as BrowserDownload,
   Frame,
   LaunchOptions as BrowserLaunchOptions,
   Locator,

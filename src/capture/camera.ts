@@ -1,213 +1,179 @@
-// Takes full-page pictures of a settled page, and leaves the page as it was.
-
-import { setTimeout as sleep } from 'node:timers/promises';
-import { freeze, ignoreChangesIn, type Layout, selectorAround, thaw } from '../browser/in-page.js';
+// Takes the pictures of one check, and leaves the page as it was.
 import { type Locator, type Page, within } from '../browser/playwright.js';
-import { type Bitmap, compare, decode, sharedMasks } from '../changes/compare-pixels.js';
 import { VerifyError } from '../core/errors.js';
-import { LIMITS } from '../core/limits.js';
-import { sizeOfPng } from '../core/png.js';
-import type { PictureFacts, Rect } from '../core/question.js';
-import { sha256 } from '../core/text.js';
-import { withoutFontWait } from '../internals/playwright-font-wait.js';
-import { type Calm, waitForCalm } from './wait-for-calm.js';
+import type { Happening } from '../core/screen.js';
+import type { Redact } from '../core/secrets.js';
+import type { VolatileRule } from '../core/volatile-text.js';
+import { Framed, type InPage, StuckPage, wasStuck } from './frames.js';
+import { secretsHider } from './outline-secrets.js';
+import { MASK_ATTRIBUTE, type SweepOptions } from './page/wire.js';
+import { LABEL } from './sheet.js';
+import { Shot } from './shot.js';
+import { type SweepPlan, type Swept, sweepPage, type Target } from './sweep.js';
+import { watchTraffic } from './traffic.js';
+import { type Calm, calmOf } from './wait-for-calm.js';
+import { devtoolsOf } from './window-shots.js';
 
-const FRAME_GAP_MS = 200;
-const FRAME_LIMIT_MS = 90_000;
+const AFTER_SCROLLING_MS = { calmPage: 3000, restlessPage: 300 };
+const SNAPSHOT_MS = 3000;
 
 export interface CameraOptions {
   settleMs: number;
-  maskSelector?: string;
-  masks?: Locator[];
+  /** How long the page may take over one answer. */
+  stuckMs: number;
+  scroll: boolean;
+  volatileText: VolatileRule[];
+  /** Each selector, with the setting that it stands in. */
+  maskSelectors: [selector: string, setting: string][];
+  masks: Locator[];
   within?: Locator;
+  redact: Redact;
   /** Is told what each wait was for. */
   debug?: (text: string) => void;
 }
 
-export interface Shot {
-  png: Buffer;
-  facts: PictureFacts;
-  /** Decoded on first use. */
-  bitmap(): Bitmap | null;
-}
+/** For each frame, the texts to put in for those of its nodes. */
+export type EarlierTexts = Map<Framed, NonNullable<SweepOptions['earlierTexts']>>;
 
-function onPage(box: Rect, { scrollX, scrollY }: Layout, margin: number): Rect {
-  const [x, y] = [Math.floor(box.x + scrollX) - margin, Math.floor(box.y + scrollY) - margin];
-  return {
-    x,
-    y,
-    width: Math.ceil(box.x + scrollX + box.width) + margin - x,
-    height: Math.ceil(box.y + scrollY + box.height) + margin - y,
-  };
-}
+const labels = new Map<string, Buffer>();
 
-function sameFrame(a: Shot, b: Shot): boolean {
-  if (a.png.equals(b.png)) return true;
-  const [first, second] = b.facts.masks.length > 0 ? [a.bitmap(), b.bitmap()] : [];
-  return Boolean(first && second && compare(first, second, sharedMasks(b.facts.masks, a.facts.masks)).pixels === 0);
+function markMasked(elements: Element[], rule: string): void {
+  (globalThis as InPage).__cabinetVerify?.mask(elements, rule);
 }
 
 export class Camera {
+  readonly top: Framed;
+  readonly options: CameraOptions;
+  state: Calm = { calm: false, restless: [], waitedFor: [] };
+  /** What the browser itself drew when the check began. Scrolling takes it away. */
+  nativeUi: Happening[] = [];
+  hideSecrets: Redact;
   readonly #page: Page;
-  readonly #options: CameraOptions;
-  #state: Calm = { calm: false, loading: false, waitedFor: [] };
-  #origin = { x: 0, y: 0 };
+  #patienceMs = AFTER_SCROLLING_MS.calmPage;
 
   constructor(page: Page, options: CameraOptions) {
     this.#page = page;
-    this.#options = options;
+    this.options = options;
+    this.hideSecrets = options.redact;
+    this.top = new Framed(page.mainFrame(), options.stuckMs);
+    watchTraffic(page.context());
+    void devtoolsOf(page);
   }
 
-  async #waitForCalm(limitMs: number): Promise<void> {
+  /** One answer from each frame that gives one. */
+  async inFrames<T>(ask: (framed: Framed) => Promise<T>): Promise<T[]> {
+    const answers = await Promise.allSettled(this.top.all.map(ask));
+    return answers.flatMap((answer) => (answer.status === 'fulfilled' ? [answer.value] : []));
+  }
+
+  /** The page may have drawn its masked elements anew since. */
+  async #markMasks(): Promise<void> {
+    const { maskSelectors, masks } = this.options;
+    const bySelector = maskSelectors.flatMap(([selector, setting]) =>
+      this.top.all.map((framed) =>
+        framed
+          .inTime(() => framed.frame.locator(selector).evaluateAll(markMasked, selector))
+          .catch((error: Error) => {
+            if (/parsing|not a valid/i.test(error.message))
+              throw new VerifyError(`${setting} is "${selector}", which is not a list of CSS selectors.`);
+          }),
+      ),
+    );
+    const own = masks.filter((mask) => mask.page() === this.#page);
+    await Promise.all([
+      ...bySelector,
+      ...own.map((mask) => within(1000, mask.evaluateAll(markMasked, `${mask}`), null)),
+    ]);
+  }
+
+  async waitForCalm(): Promise<void> {
+    const { settleMs, debug } = this.options;
     const since = performance.now();
-    this.#state = await waitForCalm(this.#page, limitMs, this.#options.settleMs);
-    const { calm, waitedFor } = this.#state;
+    const prepare = (): Promise<void> => this.#markMasks();
+    this.state = await calmOf(this.top, { limitMs: settleMs, patienceMs: settleMs, isCheck: true, prepare });
+    const { calm, waitedFor } = this.state;
+    if (!calm) this.#patienceMs = AFTER_SCROLLING_MS.restlessPage;
     if (waitedFor.length > 0)
-      this.#options.debug?.(
+      debug?.(
         `waited ${Math.round(performance.now() - since)} ms for ${waitedFor.join(', ')}${calm ? '' : '; the page is not calm yet'}`,
       );
+    const [native, passwords] = await Promise.all([
+      this.inFrames((framed) => framed.ask('nativeUi')),
+      this.inFrames((framed) => framed.ask('passwords')),
+      this.top.all.length > 1 && prepare(),
+    ]);
+    this.nativeUi = native.flat();
+    this.hideSecrets = secretsHider(this.options.redact, process.env, passwords.flat());
   }
 
-  /** The boxes of all masked elements, in viewport coordinates. */
-  async #maskBoxes(): Promise<Rect[]> {
-    const { maskSelector, masks = [] } = this.#options;
-    const selectors = maskSelector ? ['[data-verify-mask]', maskSelector] : ['[data-verify-mask]'];
-    const main = this.#page.mainFrame();
-    const inMain = selectors.map((selector) =>
-      main
-        .locator(selector)
-        .elementHandles()
-        .catch((error: Error) => {
-          if (!/parsing|not a valid/i.test(error.message)) return [];
-          throw new VerifyError(`CABINET_VERIFY_MASK is "${selector}", which is not a list of CSS selectors.`);
-        }),
-    );
-    const frames = this.#page.frames().filter((frame) => frame !== main);
-    const others = [
-      ...frames.flatMap((frame) => selectors.map((selector) => frame.locator(selector))),
-      ...masks.filter((mask) => mask.page() === this.#page),
-    ];
-    const handles = (
-      await Promise.all([...inMain, ...others.map((locator) => within(1000, locator.elementHandles(), []))])
-    ).flat();
-    const boxes = handles.map(async (handle) => {
-      const [box] = await within(2000, Promise.all([handle.boundingBox(), handle.evaluate(ignoreChangesIn)]), []);
-      handle.dispose().catch(() => {});
-      return box ?? [];
+  #settle: SweepPlan['settle'] = async (since) => {
+    const { settleMs } = this.options;
+    const [limitMs, prepare] = [Math.min(settleMs, this.#patienceMs), (): Promise<void> => this.#markMasks()];
+    const { calm, restless, waitedFor } = await calmOf(this.top, {
+      limitMs,
+      patienceMs: settleMs,
+      since,
+      isCheck: true,
+      prepare,
     });
-    return (await Promise.all(boxes)).flat();
-  }
+    if (!calm) this.#patienceMs = AFTER_SCROLLING_MS.restlessPage;
+    return { restless, hasChanged: waitedFor.length > 0 };
+  };
 
-  async #area(layout: Layout): Promise<Rect> {
-    const { within: element } = this.#options;
-    if (!element) return { x: 0, y: 0, width: layout.width, height: layout.height };
+  async #element(element: Locator): Promise<Target> {
     const box = await element.boundingBox({ timeout: 5000 });
-    if (!box?.width || !box.height) throw new VerifyError(`The element to judge, ${element}, is not visible.`);
-    return onPage(box, layout, 0);
+    const handle = box?.width && box.height ? await element.elementHandle({ timeout: 5000 }) : null;
+    const frame = await handle?.ownerFrame();
+    const framed = this.top.all.find((each) => each.frame === frame);
+    const id = await handle?.evaluate((node) => (globalThis as InPage).__cabinetVerify?.idOf(node));
+    await handle?.dispose();
+    if (!framed || id === undefined) throw new VerifyError(`The element to judge, ${element}, is not visible.`);
+    return { framed, surface: { kind: 'element', id, name: 'the element' } };
   }
 
-  async #screenshot(clip: Rect | undefined, engine: string): Promise<Buffer> {
-    const style = engine === 'chromium' ? undefined : '* { scrollbar-color: transparent transparent !important }';
-    const take = (): Promise<Buffer> =>
-      this.#page.screenshot({
-        fullPage: true,
-        clip,
-        animations: 'disabled',
-        caret: 'hide',
-        scale: 'css',
-        style,
-        timeout: 60_000,
-      });
-    return this.#state.loading ? withoutFontWait(take) : take();
-  }
-
-  /** One frame of the page as it is now. A page that navigates meanwhile is waited for again. */
-  async frame(): Promise<Shot> {
+  /** A page that navigates meanwhile is waited for again. */
+  async #sweep(optionsFor: SweepPlan['optionsFor']): Promise<Swept> {
+    const { within: element, scroll } = this.options;
     for (let tries = 1; ; tries++) {
-      const taken = await within(
-        FRAME_LIMIT_MS,
-        this.#takeFrame().catch((error: Error) => error),
-        null,
+      try {
+        const only = element && (await this.#element(element));
+        return await sweepPage(this.top, { only, scroll, optionsFor, settle: this.#settle });
+      } catch (error) {
+        const isOver = /context was destroyed|navigat|Unable to capture|element is gone|not attached/i.test(`${error}`);
+        if (tries === 3 || error instanceof StuckPage || !isOver) throw error;
+        await this.waitForCalm();
+      }
+    }
+  }
+
+  /** With `steady`, volatile text gives way to placeholders or to earlier texts. */
+  async take(steady: boolean | EarlierTexts = false): Promise<Shot> {
+    const { volatileText, maskSelectors, masks } = this.options;
+    await this.#markMasks();
+    const swept = await this.#sweep((framed) => ({
+      volatileText,
+      steady: steady !== false,
+      earlierTexts: steady instanceof Map ? (steady.get(framed) ?? []) : undefined,
+    }));
+    for (const { label } of swept.parts.slice(1).filter(({ label }) => !labels.has(label)))
+      labels.set(
+        label,
+        Buffer.from(await this.top.ask('drawLabel', label, LABEL.height, `rgb(${LABEL.colour})`), 'base64'),
       );
-      if (!taken)
-        throw new VerifyError(
-          `The page did not answer for ${FRAME_LIMIT_MS / 1000} s, so it has no picture. Is a script stuck?`,
-        );
-      if (!(taken instanceof Error)) return taken;
-      if (tries === 3 || !/context was destroyed|navigat|Unable to capture/i.test(taken.message)) throw taken;
-      await this.#waitForCalm(this.#options.settleMs);
-    }
+    const rules = [MASK_ATTRIBUTE, ...maskSelectors.map(([selector]) => selector), ...masks.map(String)];
+    return new Shot(swept, rules, labels, this.hideSecrets);
   }
 
-  async #takeFrame(): Promise<Shot> {
-    const page = this.#page;
-    const browser = page.context().browser();
-    const engine = browser?.browserType().name() ?? 'chromium';
-    try {
-      const [layout, before] = await Promise.all([page.evaluate(freeze), this.#maskBoxes(), page.hideHighlight()]);
-      const area = await this.#area(layout);
-      const width = Math.min(area.width, 16_384);
-      const height = Math.min(area.height, Math.floor(LIMITS.picturePixels / width));
-      const cut = width < area.width || height < area.height;
-      const png = await this.#screenshot(cut || this.#options.within ? { ...area, width, height } : undefined, engine);
-      const boxes = [...before, ...(before.length > 0 ? await this.#maskBoxes() : [])].map((box) =>
-        onPage(box, layout, 1),
-      );
-      const masks = [
-        ...new Map(
-          boxes.map((box) => [JSON.stringify(box), { ...box, x: box.x - area.x, y: box.y - area.y }]),
-        ).values(),
-      ];
-      const [viewport, fonts = ''] = layout.rendering.split('|');
-      const environment = `${engine} ${browser?.version()}, ${process.platform}, ${viewport}, fonts ${sha256(fonts, 6)}`;
-      this.#origin = area;
-      let bitmap: Bitmap | null = null;
-      const facts = { ...(sizeOfPng(png) ?? { width, height }), masks, settled: this.#state.calm, cut, environment };
-      return { png, facts, bitmap: () => (bitmap ??= decode(png)) };
-    } finally {
-      await within(2000, page.evaluate(thaw), null);
-    }
-  }
-
-  /** The first frame once the page is calm, or the wait is over. */
-  async first(): Promise<Shot> {
-    const { settleMs } = this.#options;
-    const brief = Math.min(settleMs, 400);
-    await this.#waitForCalm(brief);
-    if (!this.#state.calm) {
-      // Marks the masked elements, whose changes then no longer keep the page from being calm.
-      await this.#maskBoxes();
-      await this.#waitForCalm(settleMs - brief);
-    }
-    return this.frame();
-  }
-
-  /** Takes frames until two in a row agree. If none do, the last one is marked as not settled. */
-  async steady(first: Shot): Promise<Shot> {
-    const deadline = performance.now() + this.#options.settleMs / 2;
-    for (let previous = first, frames = 1; ; frames++) {
-      this.#options.debug?.(`waiting ${FRAME_GAP_MS} ms for a second frame that agrees with the last`);
-      await sleep(FRAME_GAP_MS);
-      const shot = await this.frame();
-      const still = sameFrame(previous, shot);
-      if (still || (frames >= 2 && performance.now() >= deadline))
-        return { ...shot, facts: { ...shot.facts, settled: still && !this.#state.loading } };
-      previous = shot;
-    }
-  }
-
-  /** A selector for the element under a region of the last picture. */
-  selectorAt(region: Rect): Promise<string | null> {
-    return within(
-      2000,
-      this.#page.evaluate(selectorAround, { ...region, x: region.x + this.#origin.x, y: region.y + this.#origin.y }),
-      null,
-    );
+  async end(): Promise<void> {
+    await this.inFrames((framed) => framed.ask('endCheck'));
   }
 }
 
 /** What the page looks like right now, for a failure. Null where the page is dead or stuck. */
 export async function snapshot(page: Page | undefined): Promise<Buffer | null> {
-  if (!page || page.isClosed()) return null;
-  return (await within(8000, new Camera(page, { settleMs: 0 }).first(), null))?.png ?? null;
+  if (!page || page.isClosed() || wasStuck(page)) return null;
+  const plain = { settleMs: 0, stuckMs: SNAPSHOT_MS, volatileText: [], maskSelectors: [], masks: [], redact: String };
+  const take = (scroll: boolean): Promise<Buffer> =>
+    new Camera(page, { ...plain, scroll }).take().then((shot) => shot.png());
+  return within(SNAPSHOT_MS * 4, take(true), null);
 }

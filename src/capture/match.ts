@@ -1,14 +1,22 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { type Comparison, compare, decode, sharedMasks } from '../changes/compare-pixels.js';
-import { isRepeatable } from '../core/question.js';
+// Says whether a screen is one that was passed.
+import { changedTexts } from '../changes/changed-texts.js';
+import { compare } from '../changes/compare-pixels.js';
+import { grownMask, ignoredAreas } from '../changes/masks.js';
+import { isRepeatable } from '../core/screen.js';
 import { plural } from '../core/text.js';
+import { sameButVolatile } from '../core/volatile-text.js';
 import type { PassedPicture, StoredPicture } from '../history/reuse.js';
-import { loadPicture, picturePath } from '../ledger/pictures.js';
 import type { Tolerance } from '../settings/settings.js';
-import type { Camera, Shot } from './camera.js';
+import type { EarlierTexts } from './camera.js';
+import { differences } from './happenings.js';
+import type { Screen } from './screen.js';
+import { type Picture, type Shot, storedPicture } from './shot.js';
 
-/** The pauses before each further try at a page that may only be late. */
-const LATE_PAUSES_MS = [300, 500];
+/** Chromium rounds the same gradient or shadow differently from one process to the next. */
+const NOISE_LEVELS = 2;
+/** Each try with earlier texts costs a further sweep. */
+const MOST_BRIDGES = 2;
+const BUT_VOLATILE = ' but for volatile text';
 
 export interface Match {
   passed: PassedPicture;
@@ -16,99 +24,117 @@ export interface Match {
   comparison: string;
 }
 
-/** Null if the earlier picture is gone or unreadable. */
-export function compareWith(root: string, shot: Shot, { path, facts }: StoredPicture): Comparison | null {
-  const png = loadPicture(root, path);
-  const earlier = png && decode(png);
-  const now = earlier && shot.bitmap();
-  return earlier && now && compare(now, earlier, sharedMasks(shot.facts.masks, facts?.masks ?? []));
+export function rendersAlike({ facts }: StoredPicture, { real }: Screen): boolean {
+  return !facts || facts.environment === real.swept.environment;
 }
 
-export function rendersAlike({ facts }: StoredPicture, shot: Shot): boolean {
-  return !facts || facts.environment === shot.facts.environment;
+/** Whether an earlier release took the picture, which then lacks something that today's capture has. */
+export function isPartial({ facts }: StoredPicture, { real, happened }: Screen): boolean {
+  return !facts?.outline && (real.swept.parts.length > 1 || happened.length > 0);
 }
 
 function allowedPixels(tolerance: Tolerance | undefined, total: number): number {
   return typeof tolerance === 'string' ? Math.floor((total * Number.parseFloat(tolerance)) / 100) : (tolerance ?? 0);
 }
 
-function hasSizeOf({ facts }: StoredPicture, shot: Shot): boolean {
-  return !facts || (facts.width === shot.facts.width && facts.height === shot.facts.height);
+/** How the pixels are the same, in words. Null if they are not. */
+export async function sameness(now: Shot, earlier: Picture, tolerance?: Tolerance): Promise<string | null> {
+  if (now.windows === earlier.windows) return 'identical';
+  const { width, height } = now.size;
+  if (earlier.size && (earlier.size.width !== width || earlier.size.height !== height)) return null;
+  const png = grownMask(now, earlier) ? null : await earlier.png();
+  const allowed = allowedPixels(tolerance, width * height);
+  // With the same text, places and styles, so faint a difference is no change of the page's.
+  const noise = now.outlinePath() === earlier.outlinePath() ? NOISE_LEVELS : 0;
+  const change =
+    png && (await compare({ now: await now.png(), earlier: png, ignored: ignoredAreas(now, earlier), noise }, allowed));
+  if (change?.total !== width * height || change.pixels > allowed) return null;
+  if (change.pixels > 0) return `${plural(change.pixels, 'pixel')} changed, within the tolerance of ${tolerance}`;
+  return now.masks.length > 0 ? 'identical outside the masks' : 'identical';
 }
 
 export class Matcher {
+  readonly passed: PassedPicture[];
   readonly #root: string;
-  readonly #passed: PassedPicture[];
   readonly #tolerance: Tolerance | undefined;
-  readonly #debug: (text: string) => void;
-  readonly #refused = new Set<string>();
 
-  constructor(root: string, passed: PassedPicture[], tolerance: Tolerance | undefined, debug: (text: string) => void) {
+  constructor(root: string, passed: PassedPicture[], tolerance: Tolerance | undefined) {
     this.#root = root;
-    this.#passed = passed.filter(({ facts }) => isRepeatable(facts));
+    this.passed = passed.filter(({ facts }) => isRepeatable(facts));
     this.#tolerance = tolerance;
-    this.#debug = debug;
   }
 
-  #forgivesAnything(shot: Shot): boolean {
-    return shot.facts.masks.length > 0 || Boolean(this.#tolerance);
+  #pictureOf({ path, facts }: StoredPicture): Picture {
+    return storedPicture(this.#root, path, facts, facts?.maskRules);
   }
 
-  /** How the pixels are the same, in words. Null if they are not. */
-  #sameness(shot: Shot, earlier: StoredPicture): string | null {
-    const { width, height, masks } = shot.facts;
-    const difference = compareWith(this.#root, shot, earlier);
-    if (difference?.total !== width * height || difference.pixels > allowedPixels(this.#tolerance, difference.total))
+  async #samePixels(screen: Screen, other: StoredPicture): Promise<string | null> {
+    const { steadied, maskRules, windows } = other.facts ?? {};
+    const now = steadied && windows !== screen.real.windows && (await screen.steadied());
+    const same =
+      now && (await sameness(now, storedPicture(this.#root, steadied.picture, steadied, maskRules), this.#tolerance));
+    return same ? same + BUT_VOLATILE : sameness(screen.real, this.#pictureOf(other), this.#tolerance);
+  }
+
+  /** The texts that would make the page read as it did. Null unless volatile text is all that differs. */
+  #earlierTexts({ real, camera }: Screen, other: StoredPicture): EarlierTexts | null {
+    const rules = camera.options.volatileText;
+    const outline = rules.length > 0 ? this.#pictureOf(other).outline() : null;
+    const { changed, isWhole } = outline ? changedTexts(real.outline(), outline) : { changed: [], isWhole: false };
+    if (!isWhole || changed.length === 0 || !changed.every(({ now, earlier }) => sameButVolatile(now, earlier, rules)))
       return null;
-    if (difference.pixels > 0)
-      return `${plural(difference.pixels, 'pixel')} changed, within the tolerance of ${this.#tolerance}`;
-    return masks.length > 0 ? 'identical outside the masks' : 'identical';
+    const texts: EarlierTexts = new Map();
+    for (const { at, earlier } of changed) {
+      const item = real.swept.items[at];
+      if (item) texts.set(item.framed, [...(texts.get(item.framed) ?? []), [item.id, earlier]]);
+    }
+    return texts;
   }
 
-  /** Whether the two show one screen, apart from what is masked or tolerated. */
-  looksLike(shot: Shot, other: StoredPicture): boolean {
-    if (other.path === picturePath(shot.png)) return true;
-    return this.#forgivesAnything(shot) && hasSizeOf(other, shot) && this.#sameness(shot, other) !== null;
+  #sameHappenings(screen: Screen, other: StoredPicture): boolean {
+    return (
+      !isPartial(other, screen) && differences(this.#root, screen.happened, other.facts?.happenings ?? []).length === 0
+    );
   }
 
-  #find(shot: Shot, path: string): Match | null {
-    const identical = this.#passed.find((passed) => passed.path === path);
-    if (identical) return { passed: identical, comparison: 'identical' };
-    const sameSize = this.#passed.filter((passed) => hasSizeOf(passed, shot));
-    // With nothing forgiven, equal pixels mean equal bytes unless the encoder changed, which the newest picture would show.
-    for (const passed of this.#forgivesAnything(shot) ? sameSize : sameSize.slice(0, 1)) {
-      const comparison = this.#sameness(shot, passed);
-      if (comparison && !passed.rejected.some((rejected) => this.looksLike(shot, rejected)))
-        return { passed, comparison };
+  /** Whether the two show one screen, apart from what is masked, volatile or tolerated. */
+  async looksLike(screen: Screen, other: StoredPicture): Promise<boolean> {
+    return this.#sameHappenings(screen, other) && (await this.#samePixels(screen, other)) !== null;
+  }
+
+  async #isRejected(screen: Screen, { rejected }: PassedPicture): Promise<boolean> {
+    for (const other of rejected)
+      if ((await this.#samePixels(screen, other)) || this.#earlierTexts(screen, other)) return true;
+    return false;
+  }
+
+  async #find(screen: Screen): Promise<Match | null> {
+    const candidates = this.passed.filter((passed) => this.#sameHappenings(screen, passed));
+    const twin = candidates.find(({ facts }) => facts?.windows === screen.real.windows);
+    if (twin) return { passed: twin, comparison: 'identical' };
+    for (const passed of candidates) {
+      const comparison = await this.#samePixels(screen, passed);
+      if (comparison && !(await this.#isRejected(screen, passed))) return { passed, comparison };
+    }
+    // A pass from before a rule was added has no picture with its placeholders.
+    let bridges = 0;
+    for (const passed of candidates) {
+      const texts = bridges < MOST_BRIDGES && rendersAlike(passed, screen) && this.#earlierTexts(screen, passed);
+      if (!texts) continue;
+      bridges++;
+      const shot = await screen.camera.take(texts);
+      const comparison = await sameness(shot, this.#pictureOf(passed), this.#tolerance);
+      if (comparison && !(await this.#isRejected(screen, passed)))
+        return { passed, comparison: comparison + BUT_VOLATILE };
     }
     return null;
   }
 
-  match(shot: Shot): Match | null {
-    const path = picturePath(shot.png);
-    if (!isRepeatable(shot.facts) || this.#refused.has(path)) return null;
-    const match = this.#find(shot, path);
-    if (!match) this.#refused.add(path);
-    return match;
-  }
-
-  /** The settled picture, and the pass that it matches. A calm page that matches at once costs a single frame. */
-  async capture(camera: Camera, mayReuse: boolean): Promise<{ shot: Shot; match: Match | null }> {
-    let shot = await camera.first();
-    let match = mayReuse ? this.match(shot) : null;
-    if (match) return { shot, match };
-    shot = await camera.steady(shot);
-    match = this.match(shot);
-    const isComparable = this.#passed.some((passed) => rendersAlike(passed, shot));
-    for (const pause of mayReuse && isComparable ? LATE_PAUSES_MS : []) {
-      if (match || !isRepeatable(shot.facts)) break;
-      this.#debug(`waiting ${pause} ms, as the screen differs from its pass and may only be late`);
-      await sleep(pause);
-      const later = await camera.frame();
-      if (later.png.equals(shot.png)) continue;
-      shot = await camera.steady(later);
-      match = this.match(shot);
-    }
-    return { shot, match };
+  async match(screen: Screen): Promise<Match | null> {
+    const match = screen.isCut || screen.restless.length > 0 ? null : await this.#find(screen);
+    const { passedOver } = screen.real.swept;
+    return match && passedOver.length > 0
+      ? { ...match, comparison: `${match.comparison}; not compared: ${passedOver.join('; ')}` }
+      : match;
   }
 }

@@ -1,90 +1,97 @@
 // Compares pictures pixel for pixel, and draws where they differ.
-import { createRequire } from 'node:module';
-import type * as Pngjs from 'pngjs';
 import { LIMITS } from '../core/limits.js';
 import { sizeOfPng } from '../core/png.js';
-import { type Change, overlaps, type Rect } from '../core/question.js';
+import type { Change } from '../core/question.js';
+import { bottom, type Rect, right, union } from '../core/rect.js';
+import { CHANNELS, pngOf, rowsOf } from './png-rows.js';
 import { changedRegions, TILE } from './regions.js';
 
-const codec = (): typeof Pngjs.PNG => createRequire(import.meta.url)('pngjs').PNG;
+const MAGENTA = Buffer.from([230, 0, 122]);
+const NO_ROW = Buffer.alloc(0);
 
-export interface Bitmap {
-  width: number;
-  height: number;
-  pixels: Uint32Array;
+export interface Pair {
+  now: Buffer;
+  earlier: Buffer;
+  ignored: Rect[];
+  /** By how many of its 255 levels a colour may differ. */
+  noise?: number;
 }
 
-export interface Comparison extends Change {
-  /** One byte per pixel of the larger of the two sizes: 1 where they differ. */
-  changed: Uint8Array;
-  width: number;
-  height: number;
+/** That of the area which either picture has. */
+function sizeOf({ now, earlier }: Pair): { width: number; height: number } {
+  const sizes = [now, earlier].map((png) => sizeOfPng(png) ?? { width: 0, height: 0 });
+  if (sizes.some(({ width, height }) => width * height > LIMITS.picturePixels)) throw new Error('It is too large.');
+  return {
+    width: Math.max(...sizes.map(({ width }) => width)),
+    height: Math.max(...sizes.map(({ height }) => height)),
+  };
 }
 
-/** Null for a file that is no PNG, or is over the limit. */
-export function decode(png: Buffer): Bitmap | null {
-  const size = sizeOfPng(png);
-  if (!size || size.width * size.height > LIMITS.picturePixels) return null;
+/** Each of today's rows, with a 1 for each pixel that differs. What only one of the pictures has counts as changed. */
+async function* comparedRows(pair: Pair): AsyncGenerator<{ y: number; row: Buffer; changed: Uint8Array | null }> {
+  const { width, height } = sizeOf(pair);
+  const { ignored, noise = 0 } = pair;
+  const [now, earlier] = [rowsOf(pair.now), rowsOf(pair.earlier)];
   try {
-    const { data } = codec().sync.read(png, { checkCRC: false });
-    const bytes = data.byteOffset % 4 === 0 ? data : Uint8Array.from(data);
-    return { ...size, pixels: new Uint32Array(bytes.buffer, bytes.byteOffset, size.width * size.height) };
+    for (let y = 0; y < height; y++) {
+      const [a, b] = [(await now.next()).value ?? NO_ROW, (await earlier.next()).value ?? NO_ROW];
+      const changed = a.equals(b) ? null : new Uint8Array(width);
+      const shared = Math.min(a.length, b.length) / CHANNELS;
+      if (changed) {
+        changed.fill(1, shared, Math.max(a.length, b.length) / CHANNELS);
+        for (let at = 0; at < shared * CHANNELS; at++)
+          if (Math.abs((a[at] ?? 0) - (b[at] ?? 0)) > noise) changed[Math.floor(at / CHANNELS)] = 1;
+        for (const rect of ignored)
+          if (y >= rect.y && y < bottom(rect))
+            changed.fill(0, Math.max(0, rect.x), Math.max(0, Math.min(shared, right(rect))));
+      }
+      yield { y, row: a, changed };
+    }
+  } finally {
+    await Promise.all([now.return(), earlier.return()]);
+  }
+}
+
+/** Null if a picture is damaged. It stops looking once more than `enough` pixels differ. */
+export async function compare(pair: Pair, enough: number = Number.POSITIVE_INFINITY): Promise<Change | null> {
+  try {
+    const { width, height } = sizeOf(pair);
+    const columns = Math.ceil(width / TILE);
+    const tiles = new Map<number, Rect>();
+    let pixels = 0;
+    for await (const { y, changed } of comparedRows(pair)) {
+      for (let x = changed?.indexOf(1) ?? -1; changed && x !== -1; ) {
+        const column = Math.floor(x / TILE);
+        const inTile = changed.subarray(x, (column + 1) * TILE);
+        const [key, span] = [
+          Math.floor(y / TILE) * columns + column,
+          { x, y, width: inTile.lastIndexOf(1) + 1, height: 1 },
+        ];
+        tiles.set(key, union(tiles.get(key) ?? span, span));
+        for (const mark of inTile) pixels += mark;
+        x = changed.indexOf(1, (column + 1) * TILE);
+      }
+      if (pixels > enough) break;
+    }
+    return { pixels, total: width * height, regions: changedRegions(tiles, columns) };
   } catch {
     return null;
   }
 }
 
-/** Today's masks, and the earlier ones that they touch: masked text may have been wider then. A mask since removed hides nothing. */
-export function sharedMasks(now: Rect[], earlier: Rect[]): Rect[] {
-  return [...now, ...earlier.filter((old) => now.some((mask) => overlaps(mask, old)))];
-}
-
-function markDifferences(a: Bitmap, b: Bitmap, changed: Uint8Array, width: number): void {
-  const sharedWidth = Math.min(a.width, b.width);
-  for (let y = 0; y < Math.min(a.height, b.height); y++) {
-    const [rowA, rowB, row] = [y * a.width, y * b.width, y * width];
-    for (let x = 0; x < sharedWidth; x++) if (a.pixels[rowA + x] === b.pixels[rowB + x]) changed[row + x] = 0;
-  }
-}
-
-/** Where the sizes differ, the area that only one picture has counts as changed. */
-export function compare(a: Bitmap, b: Bitmap, masks: Rect[]): Comparison {
-  const width = Math.max(a.width, b.width);
-  const height = Math.max(a.height, b.height);
-  const changed = new Uint8Array(width * height).fill(1);
-  markDifferences(a, b, changed, width);
-  for (const mask of masks) {
-    const [left, right] = [Math.max(0, mask.x), Math.min(a.width, b.width, mask.x + mask.width)];
-    const bottom = left < right ? Math.min(a.height, b.height, mask.y + mask.height) : 0;
-    for (let y = Math.max(0, mask.y); y < bottom; y++) changed.fill(0, y * width + left, y * width + right);
-  }
-  const columns = Math.ceil(width / TILE);
-  const tiles = new Map<number, Rect>();
-  let pixels = 0;
-  for (let at = changed.indexOf(1); at !== -1; at = changed[at + 1] ? at + 1 : changed.indexOf(1, at + 1)) {
-    const [x, y] = [at % width, Math.floor(at / width)];
-    const key = Math.floor(y / TILE) * columns + Math.floor(x / TILE);
-    const tile = tiles.get(key);
-    pixels++;
-    if (!tile) tiles.set(key, { x, y, width: 1, height: 1 });
-    else {
-      tile.width = Math.max(tile.x + tile.width, x + 1) - Math.min(tile.x, x);
-      tile.x = Math.min(tile.x, x);
-      tile.height = y + 1 - tile.y;
-    }
-  }
-  return { pixels, total: width * height, regions: changedRegions(tiles, columns), changed, width, height };
-}
-
 /** Today's picture, faded, with every changed pixel in magenta. */
-export function drawDiff(now: Bitmap, { changed, width, height }: Comparison): Buffer {
-  const pixels = new Uint32Array(width * height);
-  for (let y = 0; y < height; y++) {
-    for (let x = 0; x < width; x++) {
-      const source = (x < now.width ? now.pixels[y * now.width + x] : undefined) ?? 0xffffffff;
-      pixels[y * width + x] = changed[y * width + x] ? 0xff7a00e6 : ((source >>> 2) & 0x3f3f3f) | 0xffc0c0c0;
+export function drawDiff(pair: Pair): Promise<Buffer> {
+  const size = sizeOf(pair);
+  // A short, wide picture against a tall, narrow one.
+  const [width, height] = [size.width, Math.min(size.height, Math.floor(LIMITS.picturePixels / size.width))];
+  async function* rows(): AsyncGenerator<Buffer> {
+    for await (const { y, row, changed } of comparedRows(pair)) {
+      if (y === height) return;
+      const faded = Buffer.alloc(width * CHANNELS, 255);
+      for (let at = 0; at < row.length; at++) faded[at] = ((row[at] ?? 0) >> 2) | 0xc0;
+      for (let x = 0; changed && x < width; x++) if (changed[x]) faded.set(MAGENTA, x * CHANNELS);
+      yield faded;
     }
   }
-  const image = { width, height, data: Buffer.from(pixels.buffer) } as Pngjs.PNG;
-  return codec().sync.write(image, { filterType: 2, deflateLevel: 3 });
+  return pngOf(width, height, rows());
 }

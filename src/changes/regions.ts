@@ -1,18 +1,8 @@
 // Joins changed pixels into a few regions that a person can be pointed to.
-import type { Rect } from '../core/question.js';
+import { type Rect, union } from '../core/rect.js';
 
 export const TILE = 24;
 const MOST_REGIONS = 12;
-
-function union(a: Rect, b: Rect): Rect {
-  const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
-  return {
-    x,
-    y,
-    width: Math.max(a.x + a.width, b.x + b.width) - x,
-    height: Math.max(a.y + a.height, b.y + b.height) - y,
-  };
-}
 
 function neighbours(key: number, columns: number): number[] {
   const column = key % columns;

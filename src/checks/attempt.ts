@@ -16,6 +16,8 @@ export interface HumanCheckOptions {
   mask?: Locator[];
   /** Limits the picture to this element. */
   within?: Locator;
+  /** With false, only the window is pictured, and nothing is scrolled. */
+  scroll?: boolean;
   /** How many pixels may differ from a passed picture. */
   tolerance?: Tolerance;
   /** A popup or second tab to judge instead. */
@@ -50,7 +52,6 @@ export class Attempt {
   acItemId: string | null = null;
   costUsd: number | null = null;
   attach: Attach = () => {};
-  downloads: () => Promise<Download[]> = async () => [];
   /** Runs something that must stay out of the trace. */
   privately: (work: () => Promise<void>) => Promise<void> = (work) => work();
 

@@ -1,17 +1,21 @@
 // A worker's side of a run: where it is, and how it records.
 import { stripVTControlCharacters } from 'node:util';
 import type { Page } from '../browser/playwright.js';
-import { snapshot } from '../capture/camera.js';
+import { type CameraOptions, snapshot } from '../capture/camera.js';
+import { Watcher } from '../capture/watcher.js';
 import { bareId } from '../core/check-id.js';
 import { messageOf, VerifyError } from '../core/errors.js';
 import { clipMessage } from '../core/limits.js';
 import { pathHashOf } from '../core/path-hash.js';
 import type { RecordInput, RunFields } from '../core/row.js';
 import type { Redact } from '../core/secrets.js';
+import { newId } from '../core/text.js';
 import { findStep, scenariosIn } from '../features/find-step.js';
 import { readFeatureText } from '../features/load.js';
+import { downloadsDir } from '../ledger/paths.js';
 import { storePicture } from '../ledger/pictures.js';
 import type { RunLink } from '../run/link.js';
+import { CONFIG_FILE, type Config, readConfig } from '../settings/config-file.js';
 import { redactorFor } from '../settings/credentials.js';
 import type { Settings } from '../settings/settings.js';
 import type { Attempt } from './attempt.js';
@@ -23,6 +27,9 @@ export class Session {
   readonly link: RunLink;
   readonly info: RunFields;
   readonly redact: Redact = redactorFor(process.env);
+  readonly config: Config;
+  readonly maskSelectors: CameraOptions['maskSelectors'];
+  readonly watcher: Watcher;
   attempt: Attempt | null = null;
 
   constructor(root: string, settings: Settings, link: RunLink, info: RunFields) {
@@ -30,6 +37,12 @@ export class Session {
     this.settings = settings;
     this.link = link;
     this.info = info;
+    this.config = readConfig(root);
+    this.maskSelectors = this.config.mask.map((selector) => [selector, `A "mask" in ${CONFIG_FILE}`]);
+    if (settings.mask) this.maskSelectors.push([settings.mask, 'CABINET_VERIFY_MASK']);
+    const scopes = this.config.volatileText.flatMap((rule) => (typeof rule === 'string' ? [] : rule.within));
+    const selectors = [...this.maskSelectors.map(([selector]) => selector), ...scopes];
+    this.watcher = new Watcher(selectors, () => downloadsDir(root, info.runId, newId()));
   }
 
   /** Whether the calling code has outlived its step's time or its scenario. */

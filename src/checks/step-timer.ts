@@ -17,6 +17,11 @@ export class StepTimer {
     this.#left = limitMs;
   }
 
+  /** How long the step may still take. It is up to date while the clock is stopped. */
+  get leftMs(): number {
+    return this.#left < 0 ? Number.POSITIVE_INFINITY : this.#left;
+  }
+
   #tick(): void {
     if (this.#left < 0 || this.#pauses > 0 || !this.#onTimeout) return;
     this.#since = performance.now();

@@ -1,98 +1,135 @@
 // Says why a question is asked, and what has changed since the earlier verdict.
 
 import { join } from 'node:path';
-import type { Camera, Shot } from '../capture/camera.js';
-import { compareWith, rendersAlike } from '../capture/match.js';
-import { drawDiff } from '../changes/compare-pixels.js';
-import { type Change, isRepeatable, overlaps, type Rect, type Why, type WhyReason } from '../core/question.js';
-import { plural, sha256 } from '../core/text.js';
+import { type Difference, differences } from '../capture/happenings.js';
+import { isPartial, rendersAlike } from '../capture/match.js';
+import type { Screen } from '../capture/screen.js';
+import { storedPicture } from '../capture/shot.js';
+import { suggest } from '../capture/suggest.js';
+import { compare, drawDiff } from '../changes/compare-pixels.js';
+import { grownMask, ignoredAreas } from '../changes/masks.js';
+import type { Why, WhyReason } from '../core/question.js';
+import { isRepeatable } from '../core/screen.js';
+import { sha256 } from '../core/text.js';
 import { writeWhole } from '../files/write.js';
 import type { Recall, StoredPicture } from '../history/reuse.js';
 import { diffPath } from '../ledger/paths.js';
-import { loadPicture, picturePath } from '../ledger/pictures.js';
-
-const TEXTS: Record<WhyReason, string> = {
-  new: 'New: nobody has judged this check yet.',
-  'steps-edited': 'Steps edited, or the question reworded, since the last verdict.',
-  'screen-changed': 'Screen changed since it was passed.',
-  'open-issue': 'Open issue: a pass closes it.',
-  environment: 'Another rendering environment, so the pictures cannot be compared.',
-  unsettled: 'The page never settled, so it is always asked. Mask the part that keeps moving.',
-  cut: 'The page is over the limit of 50 megapixels, so its picture is cut and it is always asked.',
-  'not-passed': 'Its last verdict was a skip, or its pass was taken back or cannot be reused.',
-  damaged: 'Part of the record that its pass did not know of is damaged, so the pass is not trusted.',
-  'reuse-off': 'Passed before, but reuse is off (CABINET_VERIFY_SKIP_FRESH_PASSES=1 turns it on).',
-};
+import { changeText, differenceText, REASON_TEXTS, screenNotes, suggestionText } from './why-words.js';
 
 export interface Seen {
-  camera: Camera;
-  shot: Shot;
+  screen: Screen;
   /** Whether it matches a passed picture. */
   matches: boolean;
 }
 
-function changeText({ pixels, total, regions }: Change): string {
-  const share = (100 * pixels) / total;
-  const where = regions.slice(0, 3).map(({ x, y, width, height }) => `${width}×${height} at ${x},${y}`);
-  const more = regions.length > 3 ? ` and ${regions.length - 3} more` : '';
-  return `${plural(pixels, 'pixel')} (${share < 0.01 ? 'under 0.01' : share.toFixed(2)}%) changed: ${where.join('; ')}${more}.`;
+type Evidence = Pick<Why, 'earlierPicture' | 'diffPath' | 'change'> & { notes: string[] };
+
+const viewportOf = (environment: string | undefined): string | undefined => environment?.split(', ')[2];
+
+/** The earlier picture, the size of the change and a diff. Volatile text is no part of the change. */
+async function pixelEvidence(
+  root: string,
+  runId: string,
+  screen: Screen,
+  { path, facts }: StoredPicture,
+): Promise<Evidence> {
+  const { real } = screen;
+  if (facts?.windows === real.windows) return { notes: ['The picture is the same as at the earlier verdict.'] };
+  const stored = storedPicture(root, path, facts, facts?.maskRules);
+  if (!(await stored.png())) return { notes: ['The earlier picture is gone from screenshots/.'] };
+  const { environment } = real.swept;
+  const notes = facts && facts.environment !== environment ? [`Then: ${facts.environment}. Now: ${environment}.`] : [];
+  if (facts && viewportOf(facts.environment) !== viewportOf(environment)) return { earlierPicture: path, notes };
+  const steadied = facts?.steadied && (await screen.steadied());
+  const isAligned = steadied && facts.steadied && steadied.size.height === real.size.height;
+  const [now, earlier] =
+    isAligned && facts.steadied
+      ? [steadied, storedPicture(root, facts.steadied.picture, facts.steadied)]
+      : [real, stored];
+  const png = await earlier.png();
+  const pair = png && {
+    now: await now.png(),
+    earlier: png,
+    ignored: grownMask(real, stored) ? [] : ignoredAreas(now, earlier),
+  };
+  const change = pair && (await compare(pair));
+  if (!pair || !change?.pixels) return { earlierPicture: path, notes };
+  const diff = await drawDiff(pair);
+  const file = diffPath(runId, sha256(diff, 16));
+  writeWhole(join(root, file), diff);
+  return { earlierPicture: path, diffPath: file, change, notes: [...notes, changeText(change, real.swept.parts)] };
 }
 
-/** Adds the earlier picture, the size of the change and a diff. */
-function withChange(why: Why, root: string, runId: string, shot: Shot, earlier: StoredPicture): Why {
-  if (earlier.path === picturePath(shot.png))
-    return { ...why, text: `${why.text} The screen is the same as at the earlier verdict.` };
-  if (!loadPicture(root, earlier.path))
-    return { ...why, text: `${why.text} The earlier picture is gone from screenshots/.` };
-  const earlierPicture = earlier.path;
-  if (!rendersAlike(earlier, shot))
-    return {
-      ...why,
-      earlierPicture,
-      text: `${why.text} Then: ${earlier.facts?.environment}. Now: ${shot.facts.environment}.`,
-    };
-  const difference = compareWith(root, shot, earlier);
-  const bitmap = shot.bitmap();
-  if (!difference?.pixels || !bitmap) return { ...why, earlierPicture };
-  const diff = drawDiff(bitmap, difference);
-  const path = diffPath(runId, sha256(diff, 16));
-  writeWhole(join(root, path), diff);
-  const change = { pixels: difference.pixels, total: difference.total, regions: difference.regions };
-  return { ...why, earlierPicture, diffPath: path, change, text: `${why.text} ${changeText(change)}` };
-}
-
-function reasonFor(recall: Recall, seen: Seen | null, earlier: StoredPicture | undefined): WhyReason {
+async function reasonFor(
+  root: string,
+  recall: Recall,
+  seen: Seen,
+  earlier: StoredPicture | undefined,
+  differing: Difference[],
+): Promise<WhyReason> {
+  const { screen } = seen;
   if (recall.blocked) return recall.blocked;
-  if (!seen || !earlier || seen.matches) return 'reuse-off';
-  if (seen.shot.facts.cut) return 'cut';
-  if (!seen.shot.facts.settled) return 'unsettled';
+  if (!earlier || seen.matches) return 'reuse-off';
+  if (screen.isCut) return 'cut';
+  if (screen.restless.length > 0) return 'unsettled';
   if (!isRepeatable(earlier.facts)) return 'not-passed';
-  return rendersAlike(earlier, seen.shot) ? 'screen-changed' : 'environment';
+  if (!rendersAlike(earlier, screen)) return 'environment';
+  if (isPartial(earlier, screen) || (!earlier.facts?.outline && screen.real.swept.hasReacted)) return 'seen-in-part';
+  if (differing[0]) return differing[0].kind;
+  return grownMask(screen.real, storedPicture(root, earlier.path, earlier.facts, earlier.facts?.maskRules))
+    ? 'mask-grew'
+    : 'screen-changed';
 }
 
-export async function explain(root: string, runId: string, recall: Recall, seen: Seen | null): Promise<Why> {
-  const passed = recall.passed.find((earlier) => seen && rendersAlike(earlier, seen.shot)) ?? recall.passed[0];
+/** Only what differs between two looks at the same code can be said to tick. */
+async function suggestionFor(root: string, { sameCode }: Recall, screen: Screen): Promise<Why['suggestion']> {
+  if (screen.previous) return suggest(root, screen, screen.previous.real, screen.previous.happened);
+  if (!sameCode?.facts?.outline || !rendersAlike(sameCode, screen)) return undefined;
+  const { path, facts } = sameCode;
+  return suggest(root, screen, storedPicture(root, path, facts, facts.maskRules), facts.happenings ?? []);
+}
+
+/** For a check with no picture. */
+export function explainBlind({ blocked, earlier }: Recall, differing: Difference[]): Why {
+  const reason = blocked ?? differing[0]?.kind ?? 'reuse-off';
+  return { reason, text: [REASON_TEXTS[reason], ...(blocked ? [] : differing.map(differenceText))].join(' '), earlier };
+}
+
+export async function explain(root: string, runId: string, recall: Recall, seen: Seen): Promise<Why> {
+  const { screen } = seen;
+  const passed = recall.passed.find((earlier) => rendersAlike(earlier, screen)) ?? recall.passed[0];
   // After a skip, what matters is still how the screen differs from the last pass.
   const earlier = recall.blocked && recall.blocked !== 'not-passed' ? recall.earlierPicture : passed;
-  const reason = reasonFor(recall, seen, earlier);
-  let why: Why = { reason, text: TEXTS[reason], earlier: recall.earlier };
-  if (!seen) return why;
-  const { shot, camera } = seen;
-  if (earlier && reason !== 'reuse-off') why = withChange(why, root, runId, shot, earlier);
-  if (reason === 'reuse-off' && earlier) why.text += ' The screen has not changed.';
-  if (!shot.facts.settled && reason !== 'unsettled') why.text += ` ${TEXTS.unsettled}`;
-  if (shot.facts.cut && reason !== 'cut') why.text += ` ${TEXTS.cut}`;
-  const regions = reason === 'screen-changed' || reason === 'unsettled' ? (why.change?.regions ?? []) : [];
-  const isSmall = (area: number): boolean => area < (shot.facts.width * shot.facts.height) / 4;
-  const recurring = regions.find(
-    (region) =>
-      isSmall(region.width * region.height) && recall.lastRegions.some((last) => overlaps(near(region), last)),
-  );
-  if (recurring) why.maskSuggestion = (await camera.selectorAt(recurring)) ?? undefined;
-  return why;
-}
-
-/** A clock changes in other digits each time, so a change close by on the same line counts as the same place. */
-function near(region: Rect): Rect {
-  return { ...region, x: region.x - 48, width: region.width + 96 };
+  const differing = seen.matches ? [] : differences(root, screen.happened, earlier?.facts?.happenings ?? []);
+  const reason = await reasonFor(root, recall, seen, earlier, differing);
+  const { notes, ...evidence }: Evidence =
+    earlier && reason !== 'reuse-off'
+      ? await pixelEvidence(root, runId, screen, earlier)
+      : { notes: earlier ? ['The screen has not changed.'] : [] };
+  const suggestion = seen.matches ? undefined : await suggestionFor(root, recall, screen);
+  const selectors = [
+    ...(suggestion?.volatileText ?? []).flatMap((rule) => (typeof rule === 'string' ? [] : rule.within)),
+    ...(suggestion?.mask ?? []),
+  ];
+  const grown =
+    reason === 'mask-grew' &&
+    earlier &&
+    grownMask(screen.real, storedPicture(root, earlier.path, earlier.facts, earlier.facts?.maskRules));
+  const text = [
+    REASON_TEXTS[reason],
+    grown && `It is that of ${grown}.`,
+    ...differing.slice(0, 5).map(differenceText),
+    differing.length > 5 && `${differing.length - 5} more of these differ.`,
+    ...notes,
+    ...(await screenNotes(screen, reason)),
+    suggestion && suggestionText(suggestion),
+  ];
+  return {
+    reason,
+    text: text.filter(Boolean).join(' '),
+    earlier: recall.earlier,
+    ...evidence,
+    suggestion,
+    maskSuggestion: [...new Set(selectors)].join(', ') || undefined,
+  };
 }

@@ -10,6 +10,9 @@ export const LIMITS = {
   lineBytes: MB,
   notesBytes: 64 * KB,
   picturePixels: 50_000_000,
+  pictureWidth: 16_384,
+  pictureParts: 100,
+  sweepMs: 60_000,
   picturesPerCheck: 50,
 } as const;
 

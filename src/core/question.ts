@@ -1,23 +1,7 @@
 // A question for a person: the picture, and why it is being asked.
-
-export interface Rect {
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-}
-
-export interface PictureFacts {
-  width: number;
-  height: number;
-  /** Left out of comparisons. */
-  masks: Rect[];
-  settled: boolean;
-  /** The page was larger than the limit, so its end is missing. */
-  cut: boolean;
-  /** Browser build, platform, viewport and fonts: what decides the pixels besides the page. */
-  environment: string;
-}
+import type { Rect } from './rect.js';
+import { HAPPENINGS } from './screen.js';
+import type { VolatileRule } from './volatile-text.js';
 
 export interface Change {
   pixels: number;
@@ -25,17 +9,29 @@ export interface Change {
   regions: Rect[];
 }
 
-export type WhyReason =
-  | 'new'
-  | 'steps-edited'
-  | 'screen-changed'
-  | 'open-issue'
-  | 'environment'
-  | 'unsettled'
-  | 'cut'
-  | 'not-passed'
-  | 'damaged'
-  | 'reuse-off';
+export const WHY_REASONS = [
+  'new',
+  'steps-edited',
+  'screen-changed',
+  ...HAPPENINGS,
+  'mask-grew',
+  'seen-in-part',
+  'open-issue',
+  'environment',
+  'unsettled',
+  'cut',
+  'not-passed',
+  'damaged',
+  'reuse-off',
+] as const;
+
+export type WhyReason = (typeof WHY_REASONS)[number];
+
+/** What to add to `cabinet-verify.json` to steady a screen. */
+export interface Suggestion {
+  volatileText: VolatileRule[];
+  mask: string[];
+}
 
 export interface EarlierVerdict {
   verdict: string;
@@ -57,24 +53,12 @@ export interface Why {
   earlierPicture?: string;
   diffPath?: string;
   change?: Change;
+  suggestion?: Suggestion;
+  /** The selectors that the suggestion names, as one list. */
   maskSuggestion?: string;
 }
 
 export interface Download {
   name: string;
   path: string;
-}
-
-export function overlaps(a: Rect, b: Rect): boolean {
-  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
-}
-
-/** Whether a path names a picture stored under its content hash, as opposed to a file that may have been overwritten. */
-export function isStoredPicture(path: string | null): path is string {
-  return path !== null && /^screenshots\/[0-9a-f]{32}\.png$/.test(path);
-}
-
-/** Whether a pass on this picture may ever stand for another. */
-export function isRepeatable(picture: PictureFacts | undefined): boolean {
-  return !picture || (picture.settled && !picture.cut);
 }

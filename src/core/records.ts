@@ -1,6 +1,7 @@
 // The records that a project's history is made of. None ever changes; a later one names those that it knew of.
-import type { Download, PictureFacts, Why } from './question.js';
+import type { Download, Why } from './question.js';
 import type { ScenarioRef } from './scenario.js';
+import type { PictureFacts } from './screen.js';
 import type { HumanVerdictChar } from './verdict.js';
 
 interface Stored<Type extends string> {

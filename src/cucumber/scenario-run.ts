@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type ITestCaseHookParameter, type ITestStepHookParameter, Status } from '@cucumber/cucumber';
 import { captioner } from '../browser/demo-overlays.js';
-import { forwardErrors, keepDownloads } from '../browser/errors-and-downloads.js';
+import { forwardErrors } from '../browser/page-errors.js';
 import { within } from '../browser/playwright.js';
 import type { Tab } from '../browser/pool.js';
 import { Trace } from '../browser/trace.js';
@@ -16,7 +16,7 @@ import { narrateStep } from '../checks/step-api.js';
 import { firstLine, messageOf, VerifyError } from '../core/errors.js';
 import type { Step } from '../core/scenario.js';
 import { continueAfter } from '../internals/cucumber-step-result.js';
-import { downloadsDir, runDir } from '../ledger/paths.js';
+import { runDir } from '../ledger/paths.js';
 import type { Remark } from '../run/link.js';
 
 const PAGE_ERRORS_SHOWN = 20;
@@ -49,7 +49,7 @@ export class ScenarioRun {
     const { context } = tab;
     let errors = 0;
     this.#tab = tab;
-    this.attempt.downloads = keepDownloads(context, downloadsDir(root, info.runId, `${this.attempt.id}`));
+    this.#session.watcher.forget();
     if (settings.forwardConsole)
       forwardErrors(context, (text) => errors++ < PAGE_ERRORS_SHOWN && this.#say('page-error', text.slice(0, 2000)));
     if (settings.demo.narrate) this.#caption = captioner(context);
@@ -119,7 +119,7 @@ export class ScenarioRun {
   async close(): Promise<void> {
     const [trace, tab] = [this.#trace, this.#tab];
     [this.#trace, this.#tab] = [null, null];
-    await this.attempt.downloads();
+    await this.#session.watcher.takeDownloads();
     const saved = await trace?.save(this.#session.root).then(
       (path) => `Trace: npx playwright show-trace ${path}`,
       (error: unknown) => `The trace was not saved: ${firstLine(messageOf(error))}`,

@@ -3,7 +3,6 @@
 import type { ITestCaseHookParameter } from '@cucumber/cucumber';
 import { resolveOptions } from '../browser/options.js';
 import { BrowserPool } from '../browser/pool.js';
-import { watchContext } from '../capture/wait-for-calm.js';
 import { Attempt } from '../checks/attempt.js';
 import { lastAssertionsEnded, noteAssertion, watchRejections } from '../checks/forgotten-await.js';
 import { registry } from '../checks/registry.js';
@@ -32,9 +31,10 @@ export class Worker {
   async start(link: RunLink): Promise<void> {
     const info = await link.start();
     const settings = readSettings(process.env);
-    registry.session = new Session(this.#root, settings, link, info);
+    const session = new Session(this.#root, settings, link, info);
+    registry.session = session;
     registry.demo.active = settings.demo.demo;
-    this.#pool = new BrowserPool(settings, watchContext);
+    this.#pool = new BrowserPool(settings, (context) => session.watcher.watch(context));
     watchRejections();
     await watchAssertions(noteAssertion);
   }

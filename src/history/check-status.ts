@@ -1,7 +1,9 @@
 // Where one human check stands today.
+
 import { bareId } from '../core/check-id.js';
 import type { Capture, Damage, Verdict } from '../core/records.js';
 import type { PlannedCheck, ScenarioRef } from '../core/scenario.js';
+import { screenOf } from '../core/screen.js';
 import { confirms, damageOn } from './failures.js';
 import { byRank, type History } from './history.js';
 import type { Issue } from './issues.js';
@@ -80,7 +82,7 @@ export function unjudgedScreens({ history, isThisCode }: Today, captures: Captur
     (holds(history, decision, rejections) || (decision.verdict.verdict === 'S' && isThisCode(decision.source.code)));
   return unjudged.filter((capture) => {
     const alike = captures.filter((other) => sameQuestion(other, capture));
-    const onPicture = judgedPictures(history, alike).find((judged) => judged.capture.picture === capture.picture);
+    const onPicture = judgedPictures(history, alike).find((judged) => screenOf(judged.capture) === screenOf(capture));
     return !covers(matchOf(history, capture)) && !covers(onPicture);
   });
 }
@@ -132,7 +134,7 @@ export function humanCheckStatus(
   const decisions = decisionsOn(history, asked);
   const isInTheWay = (capture: Capture): boolean =>
     capture.handling !== 'smoke' ||
-    ((decisions.length > 0 || check.custom === true) && !queued.some(({ picture }) => picture === capture.picture));
+    ((decisions.length > 0 || check.custom === true) && !queued.some((other) => screenOf(other) === screenOf(capture)));
   const waiting = [...new Set([...screens.filter(isInTheWay), ...queued])].sort(byRank);
   const decision = decisions.findLast(({ capture }) => confirms(history, capture, isThisCode)) ?? decisions.at(-1);
   const status = (state: CheckState, cause?: CheckStatus['cause'], more: Partial<CheckStatus> = {}): CheckStatus => ({

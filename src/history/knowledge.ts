@@ -3,6 +3,7 @@
 import { bareId } from '../core/check-id.js';
 import type { Attempt, Capture, Verdict } from '../core/records.js';
 import type { ScenarioRef } from '../core/scenario.js';
+import { screenOf } from '../core/screen.js';
 import { kindOfVerdict } from '../core/verdict.js';
 import { isUnjudged, sameQuestion } from './check-status.js';
 import { damageOn, isOpenFailure } from './failures.js';
@@ -38,7 +39,8 @@ export function replacedCaptures(
     // Nobody is shown what a smoke run sees, and a blind reuse sees nothing.
     if (capture.handling === 'smoke' && older.handling !== 'smoke') return false;
     if (capture.handling === 'blind') return older.picture === null && sameQuestion(older, fresh);
-    const isSame = sameQuestion(older, fresh) && (older.picture === capture.picture || lookAlikes.includes(older.id));
+    const isSame =
+      sameQuestion(older, fresh) && (screenOf(older) === screenOf(capture) || lookAlikes.includes(older.id));
     return isSame || (sameQuestion(older, fresh) && !older.differs && !isReuse(fresh) && !capture.matches);
   };
   const earlier = history.capturesOf(ref).filter(({ slot, code }) => slot === capture.slot && isThisCode(code));

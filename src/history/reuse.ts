@@ -1,8 +1,9 @@
 // What the history allows for a check that is about to be asked. Its picture can then only veto a reuse.
 import { bareId } from '../core/check-id.js';
-import type { EarlierVerdict, PictureFacts, Rect, WhyReason } from '../core/question.js';
+import type { Download, EarlierVerdict, WhyReason } from '../core/question.js';
 import type { Capture, VerdictRef } from '../core/records.js';
 import type { ScenarioRef } from '../core/scenario.js';
+import type { PictureFacts } from '../core/screen.js';
 import { type Check, capturesOfQuestion, damageOver, isUnjudged } from './check-status.js';
 import { byRank } from './history.js';
 import { type Issue, unclosedIssues } from './issues.js';
@@ -41,8 +42,10 @@ export interface Recall {
   earlier?: EarlierVerdict;
   /** The picture that the earlier verdict was given on. */
   earlierPicture?: StoredPicture;
-  /** Where the screen had changed when this check was last captured. */
-  lastRegions: Rect[];
+  /** The latest capture of this very code. What differs from it merely ticks. */
+  sameCode?: StoredPicture;
+  /** The files that were offered with `pass`. */
+  passedDownloads: Download[];
 }
 
 function pictureOf(capture: Capture | undefined): StoredPicture[] {
@@ -88,7 +91,6 @@ export function recall(
     return passed.length === 0 && latest.source.picture ? 'not-passed' : null;
   };
   const blocked = whyBlocked();
-  const lastWhy = captures.at(-1)?.why;
   return {
     pass: latest && !blocked ? refOf(latest) : null,
     blocked,
@@ -98,8 +100,8 @@ export function recall(
       .flatMap((capture) => pictureOf(capture).map((picture) => ({ ...picture, capture: capture.id }))),
     earlier: earlier && asEarlier(history, earlier.verdict),
     earlierPicture: pictureOf(history.get('capture', earlier?.verdict.capture))[0],
-    lastRegions:
-      lastWhy?.reason === 'screen-changed' || lastWhy?.reason === 'unsettled' ? (lastWhy.change?.regions ?? []) : [],
+    sameCode: pictureOf(asked.findLast(({ code, picture }) => picture && isThisCode(code)))[0],
+    passedDownloads: latest?.source.downloads ?? [],
   };
 }
 

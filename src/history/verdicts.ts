@@ -1,8 +1,10 @@
 // Which verdicts stand, and what they make of a capture and its picture.
+
 import { LIMITS } from '../core/limits.js';
 import type { EarlierVerdict } from '../core/question.js';
 import type { Capture, PartStart, Verdict } from '../core/records.js';
 import { sameScenario } from '../core/scenario.js';
+import { screenOf } from '../core/screen.js';
 import { kindOfVerdict, verdictLabel } from '../core/verdict.js';
 import { byRank, type History } from './history.js';
 
@@ -74,8 +76,8 @@ export function judgedPictures(history: History, captures: Capture[]): Decision[
   for (const capture of captures) {
     const decision = decisionOn(history, capture);
     if (!decision || (decision.source !== capture && !isShared(history, decision))) continue;
-    latest.delete(capture.picture);
-    latest.set(capture.picture, decision);
+    latest.delete(screenOf(capture));
+    latest.set(screenOf(capture), decision);
   }
   return [...latest.values()].slice(-LIMITS.picturesPerCheck);
 }
@@ -104,7 +106,8 @@ export function rejectionsFor(
     captures.some(
       (own) =>
         own === capture ||
-        (own.picture === capture.picture && (verdictOn(history, own)?.rank ?? Number.NEGATIVE_INFINITY) > verdict.rank),
+        (screenOf(own) === screenOf(capture) &&
+          (verdictOn(history, own)?.rank ?? Number.NEGATIVE_INFINITY) > verdict.rank),
     );
   const elsewhere = closed
     .filter((issue) => !isAnswered(issue))
@@ -119,7 +122,8 @@ export function knewOf({ closes, closesHere, overrules }: Verdict, id: string): 
 /** Whether it is a pass, and no `I` that it did not know of was given on the same screen. */
 export function holds(history: History, { verdict, source }: Decision, rejections: Decision[]): boolean {
   const rejects = ({ capture }: Decision): boolean =>
-    (capture.picture !== null && capture.picture === source.picture) || matchOf(history, capture)?.source === source;
+    (capture.picture !== null && (capture.picture === source.picture || screenOf(capture) === screenOf(source))) ||
+    matchOf(history, capture)?.source === source;
   return isPass(verdict) && !rejections.some((issue) => !knewOf(verdict, issue.verdict.id) && rejects(issue));
 }
 

@@ -3,8 +3,9 @@
 import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { LIMITS } from '../core/limits.js';
-import type { Download, PictureFacts, Why } from '../core/question.js';
+import type { Download, Why } from '../core/question.js';
 import type { ScenarioRef } from '../core/scenario.js';
+import type { PictureFacts } from '../core/screen.js';
 import { isRecord, parseJson } from '../core/text.js';
 import { readText } from '../files/text-file.js';
 import { isRunning } from '../ledger/live-runs.js';

@@ -40,12 +40,6 @@ export function presentQuestion(
   if (why?.earlierPicture) field('Before', link(why.earlierPicture));
   if (why?.diffPath) field('Diff', link(why.diffPath));
   for (const { name, path } of downloads) field('Download', link(path, name));
-  if (why?.maskSuggestion) {
-    field(
-      'Hint',
-      `${inertLine(why.maskSuggestion)} changes on every run: give it data-verify-mask, or add it to CABINET_VERIFY_MASK`,
-    );
-  }
   return lines.join('\n');
 }
 

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { VerifyError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
-import { isStoredPicture } from '../core/question.js';
+import { isStoredOutline, isStoredPicture } from '../core/screen.js';
 import { fileWithin } from '../files/paths.js';
 import { eachLine, readText } from '../files/text-file.js';
 import { appendLines, writeWhole } from '../files/write.js';
@@ -37,8 +37,11 @@ function filesOf(source: string, run: StoredRun): Set<string> {
   const captures = new LegacyReader(source, () => []).recordsOf(run, 0).filter((record) => record.type === 'capture');
   const paths = [
     ...run.lines.map(({ row }) => row.screenshotPath),
-    ...captures.flatMap(({ picture, why, downloads = [] }) => [
+    ...captures.flatMap(({ picture, facts, why, downloads = [] }) => [
       picture,
+      facts?.outline,
+      facts?.steadied?.picture,
+      facts?.steadied?.outline,
       why?.earlierPicture,
       why?.diffPath,
       ...downloads.map(({ path }) => path),
@@ -46,7 +49,10 @@ function filesOf(source: string, run: StoredRun): Set<string> {
   ];
   const isOwn = (path: string): boolean => path.startsWith(`reports/${run.id}/`) && !path.split(/[\\/]/).includes('..');
   return new Set(
-    paths.filter((path): path is string => typeof path === 'string' && (isOwn(path) || isStoredPicture(path))),
+    paths.filter(
+      (path): path is string =>
+        typeof path === 'string' && (isOwn(path) || isStoredPicture(path) || isStoredOutline(path)),
+    ),
   );
 }
 

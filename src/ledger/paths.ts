@@ -54,7 +54,7 @@ export function possibleRunIds(root: string): string[] {
   const ids = new Set<string>();
   try {
     for (const name of readdirSync(reportsDir(root))) {
-      if (name.startsWith('.') || name.endsWith('.summary.json')) continue;
+      if (name.startsWith('.') || name.endsWith('.summary.json') || name === 'outlines') continue;
       if (name.endsWith('.jsonl')) ids.add(name.slice(0, -'.jsonl'.length));
       else ids.add(name);
     }

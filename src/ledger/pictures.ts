@@ -2,7 +2,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { sizeOfPng } from '../core/png.js';
-import { isStoredPicture } from '../core/question.js';
+import { isStoredPicture } from '../core/screen.js';
 import { sha256 } from '../core/text.js';
 import { fileWithin } from '../files/paths.js';
 import { readBytes } from '../files/text-file.js';

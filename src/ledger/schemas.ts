@@ -1,6 +1,9 @@
 // The shape of each record in a run's `records.v2.ndjson`.
+
 import * as v from 'valibot';
+import { WHY_REASONS } from '../core/question.js';
 import type { WrittenRecord } from '../core/records.js';
+import { HAPPENINGS } from '../core/screen.js';
 import { isRecord, parseJson } from '../core/text.js';
 
 const VERSION = 2;
@@ -9,7 +12,15 @@ const text = v.string();
 const texts = v.array(text);
 const maybeText = v.nullable(text);
 const count = v.pipe(v.number(), v.safeInteger());
-const Rects = v.array(v.object({ x: v.number(), y: v.number(), width: v.number(), height: v.number() }));
+const RECT = { x: v.number(), y: v.number(), width: v.number(), height: v.number() };
+const Rects = v.array(v.object(RECT));
+const PICTURE = {
+  width: v.number(),
+  height: v.number(),
+  masks: v.array(v.object({ ...RECT, rule: v.optional(text) })),
+  windows: v.optional(text),
+  outline: v.optional(text),
+};
 
 export const ScenarioRefSchema = v.object({
   file: text,
@@ -21,32 +32,35 @@ export const ScenarioRefSchema = v.object({
   rule: v.optional(text),
 });
 export const FactsSchema = v.object({
-  width: v.number(),
-  height: v.number(),
-  masks: Rects,
+  ...PICTURE,
   settled: v.boolean(),
   cut: v.boolean(),
   environment: text,
+  parts: v.optional(v.array(v.object({ ...RECT, label: text }))),
+  leftOut: v.optional(texts),
+  restless: v.optional(texts),
+  passedOver: v.optional(texts),
+  maskRules: v.optional(texts),
+  steadied: v.optional(v.object({ ...PICTURE, picture: text })),
+  happenings: v.optional(
+    v.array(v.object({ kind: v.picklist(HAPPENINGS), text, digest: v.optional(text), path: v.optional(text) })),
+  ),
+  screen: v.optional(text),
 });
+export const OutlineSchema = v.array(
+  v.object({ kind: v.picklist(['text', 'field', 'media', 'box']), role: text, text, box: v.object(RECT), style: text }),
+);
 export const DownloadsSchema = v.array(v.object({ name: text, path: text }));
 export const WhySchema = v.object({
-  reason: v.picklist([
-    'new',
-    'steps-edited',
-    'screen-changed',
-    'open-issue',
-    'environment',
-    'unsettled',
-    'cut',
-    'not-passed',
-    'damaged',
-    'reuse-off',
-  ]),
+  reason: v.picklist(WHY_REASONS),
   text,
   earlier: v.optional(v.object({ verdict: text, label: text, notes: maybeText, date: text, gitSha: text })),
   earlierPicture: v.optional(text),
   diffPath: v.optional(text),
   change: v.optional(v.object({ pixels: v.number(), total: v.number(), regions: Rects })),
+  suggestion: v.optional(
+    v.object({ volatileText: v.array(v.union([text, v.object({ text, within: text })])), mask: texts }),
+  ),
   maskSuggestion: v.optional(text),
 });
 

@@ -7,7 +7,7 @@ import type { AddressInfo } from 'node:net';
 import { extname } from 'node:path';
 import { codeOf, messageOf, VerifyError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
-import { isStoredPicture } from '../core/question.js';
+import { isStoredPicture } from '../core/screen.js';
 import { parseJson } from '../core/text.js';
 import { loadPicture } from '../ledger/pictures.js';
 import { answer, RequestError } from './answer.js';

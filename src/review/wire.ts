@@ -1,5 +1,6 @@
 // What the review server and its page say to each other.
-import type { EarlierVerdict, Rect } from '../core/question.js';
+import type { EarlierVerdict } from '../core/question.js';
+import type { Rect } from '../core/rect.js';
 import type { AnswerKind, HumanVerdictChar } from '../core/verdict.js';
 
 export interface ReviewItem {

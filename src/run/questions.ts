@@ -1,10 +1,10 @@
 // Settles a run's human checks: it reuses, defers or skips them, or puts them to a person one at a time.
 import { join } from 'node:path';
 import { VerifyError } from '../core/errors.js';
-import { isRepeatable, isStoredPicture } from '../core/question.js';
 import type { Capture, VerdictRef } from '../core/records.js';
 import type { RowDraft, VerdictRow } from '../core/row.js';
 import { scenarioKey } from '../core/scenario.js';
+import { isRepeatable, isStoredPicture, screenOf } from '../core/screen.js';
 import type { Redact } from '../core/secrets.js';
 import { kindOfVerdict, LABELS, reuseNote, STAND_INS, typedNotes, verdictLabel } from '../core/verdict.js';
 import { answerOn } from '../history/run-outcome.js';
@@ -132,7 +132,7 @@ export class Questions {
 
   async ask(check: HumanCheck): Promise<CheckResult> {
     const { settings, recorder, output } = this.#parts;
-    const { attempt, slot, pathHash, question, picture, facts } = check;
+    const { attempt, slot, pathHash, question, facts } = check;
     recorder.checkCode();
     const unattended = settings.autoSkipHuman ? 'smoke' : settings.deferHuman ? 'deferred' : null;
     if (unattended) return this.#standIn(check, unattended, UNATTENDED_NOTES[unattended]);
@@ -140,7 +140,7 @@ export class Questions {
     const open = recorder.attempts.get(attempt);
     const key = JSON.stringify([open && scenarioKey(open.record.scenario), slot, pathHash, question]);
     const earlier = open?.record.retry ? this.#answered.get(key) : undefined;
-    if (earlier?.capture.picture === picture && isRepeatable(facts)) {
+    if (earlier && screenOf(earlier.capture) === screenOf(check) && isRepeatable(facts)) {
       output.remark(
         attempt,
         'info',

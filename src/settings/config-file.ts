@@ -1,10 +1,12 @@
 // Reads `cabinet-verify.json`, the settings that a team commits.
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { messageOf, VerifyError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { isRecord } from '../core/text.js';
+import { KINDS, patternOf } from '../core/volatile-text.js';
 import { readText } from '../files/text-file.js';
 
 export const CONFIG_FILE = 'cabinet-verify.json';
@@ -16,7 +18,29 @@ const Glob = v.pipe(
   v.nonEmpty(GLOBS),
   v.regex(/^(?!!|\.\.\/)[^\\]*$/, 'must start at the repository\'s root, with "/" between folders and no "!" or "../"'),
 );
-const KEYS = { $schema: v.optional(v.string('must be text')), ignorePaths: v.optional(v.array(Glob, GLOBS), []) };
+const SELECTORS = 'must be a list of CSS selectors, such as ["#clock"]';
+const Selector = v.pipe(v.string(SELECTORS), v.trim(), v.nonEmpty(SELECTORS));
+const RULES = `must be a list of kinds (${KINDS.join(', ')}), of "/regular expressions/" and of {"text": …, "within": "a selector"}`;
+const RuleText = v.pipe(
+  v.string(RULES),
+  v.trim(),
+  v.rawCheck(({ dataset, addIssue }) => {
+    try {
+      if (dataset.typed) patternOf(dataset.value);
+    } catch (error) {
+      addIssue({ message: `is "${dataset.value}". ${messageOf(error)}. The kinds are ${KINDS.join(', ')}` });
+    }
+  }),
+);
+const ScopedRule = v.strictObject({ text: RuleText, within: Selector }, RULES);
+const Rule = v.lazy((rule) => (isRecord(rule) ? ScopedRule : RuleText));
+const KEYS = {
+  $schema: v.optional(v.string('must be text')),
+  ignorePaths: v.optional(v.array(Glob, GLOBS), []),
+  volatileText: v.optional(v.array(Rule, RULES), []),
+  mask: v.optional(v.array(Selector, SELECTORS), []),
+  scroll: v.optional(v.boolean('must be true or false, with no quotes'), true),
+};
 const Config = v.strictObject(
   KEYS,
   `is not a key that cabinet-verify reads. It reads: ${Object.keys(KEYS).join(', ')}`,

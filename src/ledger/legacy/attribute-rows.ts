@@ -1,9 +1,9 @@
 // Works out which of today's scenarios a bare row belongs to: it names only a file, a title and a role.
 
 import { bareId } from '../../core/check-id.js';
-import { isStoredPicture } from '../../core/question.js';
 import type { VerdictRow } from '../../core/row.js';
 import { bareRef, type Scenario, type ScenarioRef, sameScenario } from '../../core/scenario.js';
+import { isStoredPicture } from '../../core/screen.js';
 import { ensure, groupBy } from '../../core/text.js';
 import type { DetailedLine } from './events-v1.js';
 import type { FeaturesThen } from './features-then.js';

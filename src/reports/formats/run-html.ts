@@ -1,8 +1,8 @@
 // A run as one self-contained sign-off page, with no script and nothing loaded from outside.
 
 import { readFileSync } from 'node:fs';
-import { isStoredPicture } from '../../core/question.js';
 import { placeOf, scenarioLabel } from '../../core/scenario.js';
+import { isStoredPicture } from '../../core/screen.js';
 import { dollars, plural } from '../../core/text.js';
 import { verdictLabel } from '../../core/verdict.js';
 import type { Outcome } from '../../history/run-outcome.js';

@@ -23,21 +23,7 @@ function earlierLine({ verdict, label, notes, date, gitSha, by, where }: ReviewI
 }
 
 export function drawDetail(item: ReviewItem): void {
-  const {
-    checkId,
-    question,
-    scenario,
-    place,
-    role,
-    why,
-    label,
-    notes,
-    steps,
-    earlier,
-    downloads,
-    maskSuggestion,
-    picture,
-  } = item;
+  const { checkId, question, scenario, place, role, why, label, notes, steps, earlier, downloads, picture } = item;
   const [title, ...more] = question.split('\n');
   fill(
     byId('about'),
@@ -57,17 +43,6 @@ export function drawDetail(item: ReviewItem): void {
   fill(
     byId('context'),
     why && block('Why it is asked', h('p', '', why)),
-    maskSuggestion &&
-      block(
-        'Changes on every run',
-        h(
-          'p',
-          '',
-          'Give ',
-          h('code', '', maskSuggestion),
-          ' the attribute data-verify-mask, or add it to CABINET_VERIFY_MASK.',
-        ),
-      ),
     earlier.length > 0 && block('Earlier verdicts', h('ul', '', ...earlier.map(earlierLine))),
     downloads.length > 0 &&
       block('Downloads', h('ul', '', ...downloads.map((path) => h('li', '', h('code', '', path))))),

@@ -1,0 +1,91 @@
+// What a check knows besides the pixels, and how that differs from an earlier capture's.
+import { resolve } from 'node:path';
+import { HAPPENINGS, type Happening } from '../core/screen.js';
+import {
+  sameButVolatile,
+  steadied,
+  type VolatileRule,
+  volatileSpans,
+  withPlaceholders,
+} from '../core/volatile-text.js';
+import type { Camera } from './camera.js';
+import { contentOf, digestOf, sameContent } from './download-content.js';
+import type { Noted, Saved } from './watcher.js';
+
+const LONGEST_TEXT = 1000;
+
+/** With the rules that apply to its text. */
+export type Happened = Happening & { rules: VolatileRule[] };
+
+/** One of the two is missing where it only came, or only went. */
+export interface Difference {
+  kind: Happening['kind'];
+  now?: Happened;
+  earlier?: Happening;
+}
+
+function rulesWithin(rules: VolatileRule[], selectors: string[] = []): VolatileRule[] {
+  return rules.filter((rule) => typeof rule === 'string' || selectors.includes(rule.within));
+}
+
+export function downloaded(root: string, downloads: Saved[], all: VolatileRule[]): Happened[] {
+  const rules = rulesWithin(all);
+  return downloads.map(({ name, path }) => {
+    const content = path === null ? null : contentOf(resolve(root, path));
+    if (path === null) return { kind: 'download', text: `${name} (failed)`, rules };
+    return { kind: 'download', text: name, path, digest: content ? digestOf(content, rules) : undefined, rules };
+  });
+}
+
+/** A notice counts only if the picture does not show it. */
+export async function happenedIn(camera: Camera, noted: Noted[]): Promise<Happened[]> {
+  const { volatileText, maskSelectors } = camera.options;
+  const hasNotices = noted.some(({ kind }) => kind === 'notice');
+  const now = hasNotices ? await camera.inFrames((framed) => framed.ask('noticesNow')) : [];
+  const isPassedOver = ({ id = '', text, within = [] }: Noted): boolean => {
+    const spans = volatileSpans(text, rulesWithin(volatileText, within)).map((span) => ({ ...span, placeholder: '' }));
+    return (
+      now.some(({ shown, masked }) => masked.includes(id) || shown.includes(text)) ||
+      maskSelectors.some(([selector]) => within.includes(selector)) ||
+      (spans.length > 0 && withPlaceholders(text, spans).trim() === '')
+    );
+  };
+  return [...(camera.nativeUi as Noted[]), ...noted]
+    .filter((each) => each.kind !== 'notice' || !isPassedOver(each))
+    .map(({ kind, text, within }) => ({
+      kind,
+      text: shortened(camera.hideSecrets(text)),
+      rules: rulesWithin(volatileText, within),
+    }));
+}
+
+/** The end still counts, through its digest. */
+function shortened(text: string): string {
+  return text.length > LONGEST_TEXT
+    ? `${text.slice(0, LONGEST_TEXT)}… (#${digestOf([{ name: '', text }], []).slice(0, 6)})`
+    : text;
+}
+
+/** Equal for what is the same but for volatile text. */
+export function keyOf({ kind, text, digest, rules }: Happened): string {
+  return JSON.stringify([kind, steadied(text, rules), digest]);
+}
+
+function isSame(root: string, now: Happened, earlier: Happening): boolean {
+  if (now.kind !== earlier.kind || !sameButVolatile(now.text, earlier.text, now.rules)) return false;
+  if (!now.path || !earlier.path) return now.path === earlier.path;
+  if (now.digest && now.digest === earlier.digest) return true;
+  // The rules may have changed since.
+  const [a, b] = [now.path, earlier.path].map((path) => contentOf(resolve(root, path)));
+  return Boolean(a && b && sameContent(a, b, now.rules));
+}
+
+/** Order and repeats do not count. Nor does an error that has gone. */
+export function differences(root: string, now: Happened[], earlier: Happening[]): Difference[] {
+  return HAPPENINGS.flatMap((kind) => {
+    const came = now.filter((each) => each.kind === kind && !earlier.some((other) => isSame(root, each, other)));
+    const went = earlier.filter((each) => each.kind === kind && !now.some((other) => isSame(root, other, each)));
+    const length = kind === 'page-error' ? came.length : Math.max(came.length, went.length);
+    return Array.from({ length }, (_each, at) => ({ kind, now: came[at], earlier: went[at] }));
+  });
+}

@@ -1,0 +1,62 @@
+// Names elements for the rules that are suggested.
+import { ancestry, matches, nodeOf } from './dom.js';
+import type { Named } from './wire.js';
+
+/** Generated names change with each build or each visit. */
+const isLasting = (name: string): boolean =>
+  /^[a-z][\w-]*$/i.test(name) && !/\d{3}|[-_][a-z]*\d[a-z\d]{3,}$/i.test(name);
+
+function stepFor(element: Element): string {
+  const testId = element.getAttribute('data-testid');
+  if (testId && isLasting(testId)) return `[data-testid="${testId}"]`;
+  if (isLasting(element.id)) return `#${element.id}`;
+  const classes = [...element.classList].filter(isLasting).slice(0, 2);
+  return element.localName + classes.map((name) => `.${name}`).join('');
+}
+
+function numbered(element: Element): string {
+  const [step, siblings] = [stepFor(element), [...(element.parentNode?.children ?? [])]];
+  const hasTwin = siblings.some((sibling) => sibling !== element && matches(sibling, step));
+  return hasTwin ? `${step}:nth-child(${siblings.indexOf(element) + 1})` : step;
+}
+
+/** The shortest selector that matches the element, and nothing but `restless` ones. */
+function selectorFor(element: Element, restless: Set<Element>): string {
+  const root = element.getRootNode() as Document | ShadowRoot;
+  const path = ancestry(element).filter((outer) => outer.getRootNode() === root);
+  const candidates = [stepFor, numbered].flatMap((step) =>
+    path.map((_outer, at) =>
+      path
+        .slice(0, at + 1)
+        .map(step)
+        .reverse()
+        .join(' > '),
+    ),
+  );
+  // A bare tag would match far more on other screens.
+  const fits = (selector: string): boolean =>
+    /[#.[]|^body/.test(selector) && [...root.querySelectorAll(selector)].every((other) => restless.has(other));
+  return candidates.find(fits) ?? candidates.at(-1) ?? element.localName;
+}
+
+/** For each node, the element that it is or whose text it is. */
+export function nameElements(ids: number[]): (Named | null)[] {
+  const elements = ids.map(nodeOf).map((node) => node && ancestry(node)[0]);
+  const restless = new Set(elements.filter((element) => element !== undefined));
+  return elements.map((element) => {
+    if (!element) return null;
+    const isLeaf =
+      element.matches('svg, video, select') || (element.childElementCount === 0 && !element.matches('body, main'));
+    return { selector: selectorFor(element, restless), isLeaf };
+  });
+}
+
+/** The element that sticks out furthest at the right of a page that is wider than `width`. */
+export function widestElement(width: number): string | null {
+  let widest: { element: Element; end: number } | null = null;
+  for (const element of document.body?.querySelectorAll('*') ?? []) {
+    const end = element.getBoundingClientRect().right + scrollX;
+    if (end > (widest?.end ?? width) && end <= document.documentElement.scrollWidth + 1) widest = { element, end };
+  }
+  return widest && selectorFor(widest.element, new Set([widest.element]));
+}

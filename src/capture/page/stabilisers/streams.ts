@@ -1,0 +1,28 @@
+// Waits for the first message of a socket or an event stream, which is often the page's content.
+import { now } from '../dom.js';
+import type { Stabiliser } from './stabiliser.js';
+
+const PATIENCE_MS = 1500;
+
+/** When each silent one was opened. */
+const silent = new Map<EventTarget, number>();
+
+export const streams: Stabiliser = {
+  watch() {
+    for (const name of ['WebSocket', 'EventSource'] as const) {
+      const proxy = new Proxy(globalThis[name], {
+        construct(target, args, derived): object {
+          const stream: EventTarget = Reflect.construct(target, args, derived);
+          silent.set(stream, now());
+          for (const type of ['message', 'close', 'error']) stream.addEventListener(type, () => silent.delete(stream));
+          return stream;
+        },
+      });
+      Reflect.set(globalThis, name, proxy);
+    }
+  },
+  waitsFor() {
+    for (const [stream, openedAt] of silent) if (now() - openedAt > PATIENCE_MS) silent.delete(stream);
+    return silent.size > 0 ? { what: 'the first message of a socket or stream' } : null;
+  },
+};

@@ -1,0 +1,68 @@
+// One look at a page: its picture, the same with volatile text steadied, and what happened on the way there.
+import type { PictureFacts } from '../core/screen.js';
+import { sha256 } from '../core/text.js';
+import type { StoredPicture } from '../history/reuse.js';
+import type { Camera } from './camera.js';
+import { type Happened, keyOf } from './happenings.js';
+import { once, type Shot } from './shot.js';
+
+export class Screen {
+  readonly camera: Camera;
+  readonly real: Shot;
+  readonly happened: Happened[];
+  /** Null where no rule matches any text. It is taken on first use. */
+  steadied: () => Promise<Shot | null>;
+  /** Why it never settled. */
+  restless: string[];
+  /** The look before this one, if the two differed. */
+  previous?: Screen;
+
+  constructor(camera: Camera, real: Shot, happened: Happened[]) {
+    this.camera = camera;
+    this.real = real;
+    this.happened = happened;
+    this.restless = [...new Set([...camera.state.restless, ...real.swept.restless])];
+    this.steadied = once(async () => (real.swept.hasVolatileText && !this.isCut ? camera.take(true) : null));
+  }
+
+  get isCut(): boolean {
+    return this.real.swept.leftOut.length > 0;
+  }
+
+  /** `known` are stored pictures, of which one may be this very picture. */
+  async store(
+    root: string,
+    known: StoredPicture[],
+    isReused: boolean,
+  ): Promise<{ picture: string; facts: PictureFacts }> {
+    const { environment, parts, leftOut, passedOver } = this.real.swept;
+    const twin = known.find(({ facts }) => facts?.windows === this.real.windows);
+    const { picture, ...data } = await this.real.store(root, twin?.path);
+    const steadied = isReused && twin ? twin.facts?.steadied : await this.#storeSteadied(root, known);
+    const keys = [...new Set(this.happened.map(keyOf))].sort();
+    const some = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
+    const facts: PictureFacts = {
+      ...data,
+      settled: this.restless.length === 0,
+      cut: this.isCut,
+      environment,
+      parts: parts.length > 1 ? parts : undefined,
+      leftOut: some(leftOut),
+      restless: some(this.restless),
+      passedOver: some(passedOver),
+      maskRules: this.real.maskRules,
+      steadied,
+      happenings: some(this.happened.map(({ rules: _rules, ...happening }) => happening)),
+      screen: steadied || keys.length > 0 ? sha256([steadied?.picture ?? picture, ...keys].join(), 32) : undefined,
+    };
+    return { picture, facts };
+  }
+
+  async #storeSteadied(root: string, known: StoredPicture[]): Promise<PictureFacts['steadied']> {
+    const shot = await this.steadied();
+    return shot?.store(
+      root,
+      known.find(({ facts }) => facts?.steadied?.windows === shot.windows)?.facts?.steadied?.picture,
+    );
+  }
+}

@@ -1,0 +1,150 @@
+// Captures the page of a human check, reuses a pass if the screen is the same, and otherwise asks.
+
+import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { Page } from '../browser/playwright.js';
+import { Camera } from '../capture/camera.js';
+import { differences, downloaded, type Happened, happenedIn } from '../capture/happenings.js';
+import { Matcher } from '../capture/match.js';
+import { settledScreen } from '../capture/settle.js';
+import { VerifyError } from '../core/errors.js';
+import type { Download } from '../core/question.js';
+import { newId } from '../core/text.js';
+import { storedPath } from '../files/paths.js';
+import type { Recall } from '../history/reuse.js';
+import { downloadsDir } from '../ledger/paths.js';
+import { loadPicture } from '../ledger/pictures.js';
+import type { CheckResult, HumanCheck } from '../run/link.js';
+import { parseTolerance } from '../settings/settings.js';
+import type { Attempt, HumanCheckOptions } from './attempt.js';
+import type { Session } from './session.js';
+import { currentStep } from './step-timer.js';
+import { explain, explainBlind } from './why-asked.js';
+
+const LONGEST_SILENCE_MS = 30_000;
+
+type Seen = Pick<HumanCheck, 'picture' | 'facts' | 'why' | 'matches' | 'differs' | 'lookAlikes' | 'downloads'>;
+
+interface Subject {
+  page: Page | null;
+  options: HumanCheckOptions;
+}
+
+/** Gives a function for the downloads up to now. A file that a step names is copied, as its original may be temporary. */
+function downloadsOf({ root, info, watcher, config }: Session, named: Download[]): () => Promise<Happened[]> {
+  const kept = named.map(({ name, path }) => {
+    if (!existsSync(resolve(root, path))) return { name, path };
+    const copy = join(downloadsDir(root, info.runId, newId()), basename(path));
+    mkdirSync(dirname(copy), { recursive: true });
+    copyFileSync(resolve(root, path), copy);
+    return { name, path: copy };
+  });
+  const all: Happened[] = [];
+  return async () => {
+    const own = (await watcher.takeDownloads()).filter(({ name }) => !named.some((other) => other.name === name));
+    const fresh = [...kept.splice(0), ...own].map(({ name, path }) => ({ name, path: path && storedPath(root, path) }));
+    all.push(...downloaded(root, fresh, config.volatileText));
+    return [...all];
+  };
+}
+
+function linksTo(happened: Happened[]): Download[] | undefined {
+  const links = happened.flatMap(({ text, path }) => (path ? { name: text, path } : []));
+  return links.length > 0 ? links : undefined;
+}
+
+function cameraFor(
+  session: Session,
+  attempt: Attempt,
+  page: Page,
+  options: HumanCheckOptions,
+  debug: (text: string) => void,
+): Camera {
+  if (page.isClosed()) throw new VerifyError('The page to judge is closed. Point the check at a page that is open.');
+  const { settings, config, maskSelectors, redact } = session;
+  return new Camera(page, {
+    settleMs: settings.settleMs,
+    // The step's clock stands still during a check, so its limit is kept here.
+    stuckMs: Math.max(1000, Math.min(LONGEST_SILENCE_MS, 0.8 * (currentStep()?.leftMs ?? Number.POSITIVE_INFINITY))),
+    scroll: options.scroll ?? config.scroll,
+    volatileText: config.volatileText,
+    maskSelectors,
+    masks: [...attempt.masks, ...(options.mask ?? [])],
+    within: options.within,
+    redact,
+    debug,
+  });
+}
+
+async function see(
+  session: Session,
+  camera: Camera,
+  recall: Recall,
+  options: HumanCheckOptions,
+): Promise<Seen & { comparison?: string }> {
+  const { root, settings, info, watcher } = session;
+  const context = camera.top.frame.page().context();
+  const tolerance =
+    options.tolerance === undefined ? settings.tolerance : parseTolerance(options.tolerance, 'tolerance');
+  const matcher = new Matcher(root, recall.passed, tolerance);
+  const mayReuse = settings.skipFreshPasses && recall.pass !== null;
+  const downloads = downloadsOf(session, options.downloads ?? []);
+  const happened = async (): Promise<Happened[]> => [
+    ...(await happenedIn(camera, watcher.noted(context))),
+    ...(await downloads()),
+  ];
+  const { screen, match } = await settledScreen({ camera, matcher, mayReuse, happened });
+  watcher.forget(context);
+  session.current();
+  const isReused = mayReuse && match !== null;
+  const lookAlikes: string[] = [];
+  for (const other of recall.unjudged) if (await matcher.looksLike(screen, other)) lookAlikes.push(other.capture);
+  return {
+    ...(await screen.store(root, [...recall.passed, ...(recall.sameCode ? [recall.sameCode] : [])], isReused)),
+    downloads: linksTo(screen.happened),
+    matches: match?.passed.pass,
+    differs: !match && recall.passed.length > 0,
+    lookAlikes,
+    why: isReused ? undefined : await explain(root, info.runId, recall, { screen, matches: match !== null }),
+    comparison: isReused ? match.comparison : undefined,
+  };
+}
+
+export async function reuseOrAsk(
+  session: Session,
+  attempt: Attempt,
+  check: Omit<HumanCheck, keyof Seen>,
+  recall: Recall,
+  { page, options }: Subject,
+): Promise<CheckResult> {
+  const { root, settings, link, config, watcher } = session;
+  const debug = (text: string): void => session.debug(attempt, `${check.slot}: ${text}`);
+  const pass = settings.skipFreshPasses ? recall.pass : null;
+  const ask = (seen: Seen): Promise<CheckResult> => {
+    debug(`not reused (${seen.why?.reason}). ${seen.why?.text}`);
+    return link.ask({ ...check, ...seen });
+  };
+  const isByPath = settings.freshBy === 'path';
+  if (!page || (pass && (isByPath || recall.passed.length === 0))) {
+    const happened = await downloadsOf(session, options.downloads ?? [])();
+    const differing =
+      recall.pass && !isByPath
+        ? differences(root, happened, downloaded(root, recall.passedDownloads, config.volatileText))
+        : [];
+    const seen = { picture: null, differs: differing.length > 0, lookAlikes: [], downloads: linksTo(happened) };
+    if (page) watcher.forget(page.context());
+    if (!pass || seen.differs) return ask({ ...seen, why: explainBlind(recall, differing) });
+    const blindness = !page ? 'the check has no picture' : isByPath ? 'FRESH_BY is path' : 'that pass has no picture';
+    debug(`reused the pass from ${pass.run} by its steps alone, as ${blindness}`);
+    return link.reuse({ ...check, ...seen, matches: pass }, null);
+  }
+
+  const camera = cameraFor(session, attempt, page, options, debug);
+  await watcher.watch(page.context());
+  const { comparison, ...seen } = await see(session, camera, recall, options).finally(() => camera.end());
+  const png = seen.picture && loadPicture(root, seen.picture);
+  if (png) attempt.attach(png, 'image/png');
+  if (!comparison || !seen.matches) return ask(seen);
+  debug(`reused the pass from ${seen.matches.run}: ${comparison}`);
+  return link.reuse({ ...check, ...seen, matches: seen.matches }, comparison);
+}

@@ -1,0 +1,78 @@
+// The sentences that say why a question is asked.
+import type { Difference } from '../capture/happenings.js';
+import type { Screen } from '../capture/screen.js';
+import type { Change, Suggestion, WhyReason } from '../core/question.js';
+import { overlaps } from '../core/rect.js';
+import type { Happening, Part } from '../core/screen.js';
+import { plural } from '../core/text.js';
+import { CONFIG_FILE } from '../settings/config-file.js';
+
+export const REASON_TEXTS: Record<WhyReason, string> = {
+  new: 'New: nobody has judged this check yet.',
+  'steps-edited': 'Steps edited, or the question reworded, since the last verdict.',
+  'screen-changed': 'Screen changed since it was passed.',
+  dialog: "The browser's dialogs differ from those that were passed.",
+  options: 'The open list has other options than were passed.',
+  notice: 'The notices that came and went differ from those that were passed.',
+  'page-error': 'The page has thrown an error that is new since it was passed.',
+  download: 'The downloads differ from those that were passed.',
+  'mask-grew': 'A mask now hides something that was compared when the screen was passed.',
+  'seen-in-part':
+    'It was passed with an earlier release, whose picture did not show everything, so it is asked once more.',
+  'open-issue': 'Open issue: a pass closes it.',
+  environment: 'Another rendering environment, so the pictures cannot be compared.',
+  unsettled: 'The page never settled, so it is always asked.',
+  cut: 'Not all of the page could be pictured, so it is always asked.',
+  'not-passed': 'Its last verdict was a skip, or its pass was taken back or cannot be reused.',
+  damaged: 'Part of the record that its pass did not know of is damaged, so the pass is not trusted.',
+  'reuse-off': 'Passed before, but reuse is off (CABINET_VERIFY_SKIP_FRESH_PASSES=1 turns it on).',
+};
+
+const NAMES: Record<Happening['kind'], string> = {
+  dialog: 'Dialog',
+  options: 'Options',
+  notice: 'Notice',
+  'page-error': 'Error',
+  download: 'Download',
+};
+
+export function changeText({ pixels, total, regions }: Change, parts: Part[]): string {
+  const share = (100 * pixels) / total;
+  const where = regions.slice(0, 3).map((region) => {
+    const part = parts.slice(1).find((each) => overlaps(each, region));
+    return `${region.width}×${region.height} at ${region.x},${region.y}${part ? ` (under "${part.label}")` : ''}`;
+  });
+  const more = regions.length > 3 ? ` and ${regions.length - 3} more` : '';
+  return `${plural(pixels, 'pixel')} (${share < 0.01 ? 'under 0.01' : share.toFixed(2)}%) changed: ${where.join('; ')}${more}.`;
+}
+
+export function differenceText({ kind, now, earlier }: Difference): string {
+  if (!now) return `${NAMES[kind]} no longer there: "${earlier?.text}".`;
+  if (!earlier) return `${NAMES[kind]}: "${now.text}".`;
+  if (now.text === earlier.text) return `${NAMES[kind]} "${now.text}" has other content.`;
+  return `${NAMES[kind]}: "${now.text}", and before: "${earlier.text}".`;
+}
+
+export function suggestionText(suggestion: Suggestion): string {
+  const keys = Object.entries(suggestion).flatMap(([key, rules]) =>
+    rules.length > 0 ? `"${key}": ${JSON.stringify(rules)}` : [],
+  );
+  return `It differs between looks at the same code. If that is harmless, add to ${CONFIG_FILE}: ${keys.join(', ')}`;
+}
+
+/** What the person has to know about the picture itself. */
+export async function screenNotes({ real, restless, camera }: Screen, reason: WhyReason): Promise<string[]> {
+  const { leftOut, passedOver, parts } = real.swept;
+  const window = camera.options.within ? null : camera.top.frame.page().viewportSize();
+  const beyond = (parts[0]?.width ?? 0) - (window?.width ?? Number.POSITIVE_INFINITY);
+  const widest = window && beyond > 1 && (await camera.top.ask('widestElement', window.width).catch(() => null));
+  const notes = [
+    leftOut.length > 0 && reason !== 'cut' && REASON_TEXTS.cut,
+    leftOut.length > 0 && `Left out: ${leftOut.join('; ')}.`,
+    restless.length > 0 &&
+      `${reason === 'unsettled' ? 'The cause' : REASON_TEXTS.unsettled.slice(0, -1)}: ${restless.join('; ')}.`,
+    passedOver.length > 0 && `Not pictured: ${passedOver.join('; ')}.`,
+    beyond > 1 && `The page is ${beyond} px wider than its window${widest ? `, because of ${widest}` : ''}.`,
+  ];
+  return notes.filter((note) => typeof note === 'string');
+}

@@ -1,0 +1,91 @@
+// What a capture knows of its screen, besides the picture.
+import type { Rect } from './rect.js';
+
+export interface Mask extends Rect {
+  /** The selector or locator that asked for it. Release 1.0.0 did not store one. */
+  rule?: string;
+}
+
+/** One thing that is painted. `box` is its place in the picture. */
+export interface OutlineItem {
+  kind: 'text' | 'field' | 'media' | 'box';
+  /** An ARIA role or a tag. Text has that of the nearest element which gives it a meaning. */
+  role: string;
+  text: string;
+  box: Rect;
+  /** The styles that paint it, as CSS. */
+  style: string;
+}
+
+/** Part by part, in the order of the document. */
+export type Outline = OutlineItem[];
+
+/** One area of the picture: the page, or below it a pane or a further view of the window. */
+export interface Part extends Rect {
+  label: string;
+}
+
+export const HAPPENINGS = ['dialog', 'options', 'notice', 'page-error', 'download'] as const;
+
+/** Something that the pixels of the settled page do not show. */
+export interface Happening {
+  kind: (typeof HAPPENINGS)[number];
+  text: string;
+  /** Of a download's content, less its volatile text. */
+  digest?: string;
+  /** Where a download is kept. */
+  path?: string;
+}
+
+/** What it takes to compare a stored picture. Paths are relative to the e2e folder. */
+export interface PictureData {
+  width: number;
+  height: number;
+  /** Left out of comparisons. */
+  masks: Mask[];
+  /** A digest of the windows that it was joined from. Equal digests mean equal pictures. */
+  windows?: string;
+  outline?: string;
+}
+
+/** A capture of release 1.0.0 has none of the optional fields. */
+export interface PictureFacts extends PictureData {
+  settled: boolean;
+  /** Something that a user could see is missing. `leftOut` says what. */
+  cut: boolean;
+  /** Browser build, platform, viewport and fonts: what decides the pixels besides the page. */
+  environment: string;
+  parts?: Part[];
+  /** In words, as are the next two. */
+  leftOut?: string[];
+  /** Why it never settled. */
+  restless?: string[];
+  /** What was passed over on purpose, such as the rest of an endless list. That does not stop a reuse. */
+  passedOver?: string[];
+  /** The selectors and locators that were masked, whether or not they matched anything. */
+  maskRules?: string[];
+  /** The same screen with placeholders for its volatile text, if it has any. */
+  steadied?: PictureData & { picture: string };
+  happenings?: Happening[];
+  /** Tells screens apart where the picture alone would not. */
+  screen?: string;
+}
+
+/** Equal for two captures that show the same. */
+export function screenOf({ picture, facts }: { picture: string | null; facts?: PictureFacts }): string | null {
+  return facts?.screen ?? picture;
+}
+
+/** Whether a path names a picture stored under its content hash, as opposed to a file that may have been overwritten. */
+export function isStoredPicture(path: string | null): path is string {
+  return path !== null && /^screenshots\/[0-9a-f]{32}\.png$/.test(path);
+}
+
+export function isStoredOutline(path: string): boolean {
+  return /^reports\/outlines\/[0-9a-f]{32}\.json$/.test(path);
+}
+
+/** Whether a pass on this picture may ever stand for another. */
+export function isRepeatable(picture: Pick<PictureFacts, 'settled' | 'cut'> | undefined): boolean {
+  return !picture || (picture.settled && !picture.cut);
+}
