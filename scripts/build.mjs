@@ -47,7 +47,7 @@ buildSync({
   ...bundling,
   entryPoints: ['dist/src/capture/page/api.js'],
   // It runs in each frame of the app.
-  outfile: 'dist/page-script.js',
+  outfile: 'dist/src/page-script.js',
   platform: 'browser',
   target: 'es2022',
   format: 'iife',

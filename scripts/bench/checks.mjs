@@ -21,16 +21,49 @@ Then('it is judged again and again', async function () {
   writeFileSync('pairs.json', JSON.stringify(pairs));
 });`;
 
-export async function checks(e2e) {
-  const site = await servePage(
-    `<!doctype html><h1>A quiet page</h1>${'<p>A paragraph of ordinary length, on a page that scrolls.</p>'.repeat(40)}`,
-  );
-  const cwd = sibling(e2e, 'checks', {
-    'features/a.feature':
-      'Feature: Checks\n  Scenario: Many\n    When I navigate to "/"\n    Then it is judged again and again\n',
-    'steps/steps.ts': STEPS,
+const paragraphs = (count) =>
+  `<!doctype html><h1>A quiet page</h1>${'<p>A paragraph of ordinary length, on a page that may scroll.</p>'.repeat(count)}`;
+const PAGES = { 'one window': paragraphs(15), 'five windows': paragraphs(102) };
+const TALL = `${paragraphs(880)}<p data-verify-mask id="n"></p><script>n.textContent = Math.random()</script>`;
+const MEMORY_STEPS = `import { writeFileSync } from 'node:fs';
+import 'cabinet-verify';
+process.on('exit', () => writeFileSync('memory.json', JSON.stringify(process.resourceUsage().maxRSS / 1024)));`;
+
+const neverAsked = () => {
+  throw new Error('A check was asked again');
+};
+
+async function projectOn(e2e, name, html, step, steps) {
+  const site = await servePage(html);
+  const cwd = sibling(e2e, name, {
+    'features/a.feature': `Feature: Checks\n  Scenario: Many\n    When I navigate to "/"\n    Then ${step}\n`,
+    'steps/steps.ts': steps,
   });
   const verify = () => timeCucumber(cwd, { CABINET_VERIFY_DEV_URL: site.url, CABINET_VERIFY_SKIP_FRESH_PASSES: '1' });
+  return { site, cwd, verify };
+}
+
+async function tallPage(e2e) {
+  const { site, cwd, verify } = await projectOn(e2e, 'tall', TALL, 'ask the human "1.01 fine?"', MEMORY_STEPS);
+  const memory = () => Number(readFileSync(join(cwd, 'memory.json'), 'utf8')).toFixed(0);
+  const [{ picture }] = await whileAnswering(cwd, verify(), () => 'P');
+  const [asked, since] = [memory(), performance.now()];
+  await whileAnswering(cwd, verify(), neverAsked);
+  const seconds = ((performance.now() - since) / 1000).toFixed(1);
+  console.log(
+    `A page of ${picture.height} px with a mask: ${asked} MB to ask, ${memory()} MB and ${seconds} s to reuse`,
+  );
+  site.close();
+}
+
+async function reusedCheck(e2e, name, html) {
+  const { site, cwd, verify } = await projectOn(
+    e2e,
+    name.replace(' ', '-'),
+    html,
+    'it is judged again and again',
+    STEPS,
+  );
   const delays = [];
   await whileAnswering(cwd, verify(), async ({ runId }) => {
     const ledger = join(cwd, 'reports', `${runId}.jsonl`);
@@ -44,9 +77,13 @@ export async function checks(e2e) {
   console.log(
     `Reply file to ledger row: ${median(delays).toFixed(0)} ms (slowest of ${delays.length}: ${Math.max(...delays).toFixed(0)} ms)`,
   );
-  await whileAnswering(cwd, verify(), () => {
-    throw new Error('A check was asked again');
-  });
-  report('Reused check, against a plain screenshot', JSON.parse(readFileSync(join(cwd, 'pairs.json'), 'utf8')));
+  await whileAnswering(cwd, verify(), neverAsked);
+  const pairs = JSON.parse(readFileSync(join(cwd, 'pairs.json'), 'utf8'));
+  report(`Reused check on ${name}, against a plain screenshot`, pairs);
   site.close();
+}
+
+export async function checks(e2e) {
+  for (const [name, html] of Object.entries(PAGES)) await reusedCheck(e2e, name, html);
+  await tallPage(e2e);
 }

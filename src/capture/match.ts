@@ -80,7 +80,9 @@ export class Matcher {
   #earlierTexts({ real, camera }: Screen, other: StoredPicture): EarlierTexts | null {
     const rules = camera.options.volatileText;
     const outline = rules.length > 0 ? this.#pictureOf(other).outline() : null;
-    const { changed, isWhole } = outline ? changedTexts(real.outline(), outline) : { changed: [], isWhole: false };
+    const { changed, isWhole } = outline
+      ? changedTexts(real.outline(), outline, real.masks)
+      : { changed: [], isWhole: false };
     if (!isWhole || changed.length === 0 || !changed.every(({ now, earlier }) => sameButVolatile(now, earlier, rules)))
       return null;
     const texts: EarlierTexts = new Map();

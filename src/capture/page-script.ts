@@ -9,7 +9,7 @@ let bundle: string | undefined;
 
 function scriptFor(selectors: string[]): string {
   const folder = dirname(createRequire(import.meta.url).resolve('cabinet-verify/package.json'));
-  bundle ??= readFileSync(join(folder, 'dist', 'page-script.js'), 'utf8');
+  bundle ??= readFileSync(join(folder, 'dist/src/page-script.js'), 'utf8');
   return `(() => { ${bundle}\nscript.install(${JSON.stringify(selectors)}); })()`;
 }
 

@@ -6,8 +6,8 @@ import { ignoredAreas } from '../changes/masks.js';
 import { kindsFor, patternFor } from '../changes/narrowest-rule.js';
 import type { Suggestion } from '../core/question.js';
 import { areaOf, contains, enclosing, grown, overlaps, type Rect } from '../core/rect.js';
-import type { Happening } from '../core/screen.js';
-import { sameButVolatile, type VolatileRule, volatileSpans } from '../core/volatile-text.js';
+import type { Happening, Outline } from '../core/screen.js';
+import { isKind, KINDS, sameButVolatile, steadied, type VolatileRule, volatileSpans } from '../core/volatile-text.js';
 import { contentOf } from './download-content.js';
 import { type Difference, differences } from './happenings.js';
 import type { Named } from './page/wire.js';
@@ -53,11 +53,57 @@ function rulesForHappening(root: string, { now, earlier }: Difference): string[]
   );
 }
 
+/** Where other words take turns in a small element, only a mask helps. Gives its selector, with the items in it. */
+async function widgetsAround(runs: SeenItem[][], all: SeenItem[]): Promise<Map<string, SeenItem[]>> {
+  const widgets = new Map<string, SeenItem[]>();
+  for (const run of runs) {
+    const framed = run[0]?.framed;
+    const widget = await framed
+      ?.ask(
+        'nameWidget',
+        run.map(({ id }) => id),
+      )
+      .catch(() => null);
+    if (widget)
+      widgets.set(
+        widget.selector,
+        all.filter((item) => item.framed === framed && widget.holds.includes(item.id)),
+      );
+  }
+  return widgets;
+}
+
 async function forTexts({ real, camera }: Screen, earlier: Picture): Promise<Suggestion & { boxes: Rect[] }> {
-  const rules = camera.options.volatileText;
-  const pairs = changedTexts(real.outline(), earlier.outline() ?? []).changed.flatMap((pair) => {
-    const item = real.swept.items[pair.at];
-    return item ? { ...pair, item } : [];
+  const [rules, { items }] = [camera.options.volatileText, real.swept];
+  const [outline, before] = [real.outline(), earlier.outline() ?? []];
+  const all = changedTexts(outline, before, real.masks);
+  // Rows that have changed places are no ticking text.
+  const shapesIn = (texts: Outline): Set<string> => new Set(texts.map(({ text }) => steadied(text, KINDS)));
+  const [shapesNow, shapesThen] = [shapesIn(outline), shapesIn(before)];
+  const hasMoved = (now: string, then: string = now): boolean =>
+    shapesThen.has(steadied(now, KINDS)) && shapesNow.has(steadied(then, KINDS));
+  const changed = all.changed.filter(
+    ({ now, earlier: then }) => rulesForText(now, then, rules) || !hasMoved(now, then),
+  );
+  const rewritten = all.rewritten.filter((run) => !run.every((at) => hasMoved(outline[at]?.text ?? '')));
+  const reworded = changed.filter(
+    ({ now, earlier: then }) => !rulesForText(now, then, rules) && !patternFor(now, then),
+  );
+  const runs = [...rewritten, ...reworded.map(({ at }) => [at])]
+    .slice(0, 50)
+    .map((run) => run.flatMap((at) => items[at] ?? []));
+  // The pieces of one sentence have the same parent, or nearly.
+  const isBeside = (a: SeenItem[], b: SeenItem[]): boolean =>
+    a.some((one) => b.some((other) => overlaps(grown(one.box, 12), other.box)));
+  const joined = runs.map((run) => runs.filter((other) => isBeside(run, other)).flat());
+  const widgets = await widgetsAround(
+    joined.filter((run, at) => run.length > 1 || at < rewritten.length),
+    items,
+  );
+  const masked = [...widgets.values()].flat();
+  const pairs = changed.flatMap((pair) => {
+    const item = items[pair.at];
+    return item && !masked.includes(item) ? { ...pair, item } : [];
   });
   const names = await namesOf(pairs.map(({ item }) => item));
   const steady = real.swept.items.filter(
@@ -65,7 +111,7 @@ async function forTexts({ real, camera }: Screen, earlier: Picture): Promise<Sug
   );
   const matchesMore = (kind: string): boolean =>
     BROAD_KINDS.includes(kind) && steady.some(({ text }) => volatileSpans(text, [kind]).length > 0);
-  const found: Suggestion = { volatileText: [], mask: [] };
+  const found: Suggestion = { volatileText: [], mask: [...widgets.keys()] };
   for (const { now, earlier: then, item } of pairs) {
     const { selector: within = '', isLeaf = false } = names.get(item) ?? {};
     const applying = rules.filter((rule) => typeof rule === 'string' || rule.within === within);
@@ -74,7 +120,7 @@ async function forTexts({ real, camera }: Screen, earlier: Picture): Promise<Sug
     else if (isLeaf && !sameButVolatile(now, then, rules))
       found.volatileText.push({ text: pattern?.text ?? '/.+/', within });
   }
-  return { ...found, boxes: pairs.map(({ item }) => item.box) };
+  return { ...found, boxes: [...pairs.map(({ item }) => item), ...masked].map(({ box }) => box) };
 }
 
 /** The smallest drawn thing that holds each change, where that stayed in its place. */
@@ -109,7 +155,7 @@ export async function suggest(
   earlier: Picture,
   happenings: Happening[],
 ): Promise<Suggestion | undefined> {
-  const { volatileText, boxes } = await forTexts(screen, earlier);
+  const { volatileText, mask: widgets, boxes } = await forTexts(screen, earlier);
   const rules = [
     ...volatileText,
     ...differences(root, screen.happened, happenings).flatMap((each) => rulesForHappening(root, each)),
@@ -118,10 +164,10 @@ export async function suggest(
   const unique = [
     ...new Map(rules.filter((rule) => !isCovered(rule)).map((rule) => [JSON.stringify(rule), rule])).values(),
   ];
-  const mask = [...new Set(await forPixels(screen, earlier, boxes))];
+  const mask = [...new Set([...widgets, ...(await forPixels(screen, earlier, boxes))])];
   const suggestion =
     unique.length + mask.length > MOST_RULES
-      ? { volatileText: unique.filter((rule) => /^\w/.test(`${rule}`)), mask: [] }
+      ? { volatileText: unique.filter((rule) => typeof rule === 'string' && isKind(rule)), mask: [] }
       : { volatileText: unique, mask };
   return suggestion.volatileText.length + suggestion.mask.length > 0 ? suggestion : undefined;
 }

@@ -33,6 +33,11 @@ export function watchTraffic(context: BrowserContext): void {
   context.on('requestfinished', end).on('requestfailed', end);
 }
 
+export function forgetRequests(context: BrowserContext, urls: string[]): void {
+  const open = traffic.get(context)?.open;
+  for (const request of open?.keys() ?? []) if (urls.includes(request.url())) open?.delete(request);
+}
+
 /** In words, for requests from `since` on. One that has been open for `patienceMs` is taken for a stream or a long poll. */
 export function networkWaits(context: BrowserContext, patienceMs: number, since: number): string[] {
   const state = traffic.get(context);

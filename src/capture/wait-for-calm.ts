@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Page, within } from '../browser/playwright.js';
 import { Framed, StuckPage } from './frames.js';
 import type { Wait } from './page/wire.js';
-import { networkWaits, watchTraffic } from './traffic.js';
+import { forgetRequests, networkWaits, watchTraffic } from './traffic.js';
 
 const BRIEF_MS = 1050;
 
@@ -29,7 +29,8 @@ export interface Waiting {
 
 async function waitsIn(framed: Framed, isCheck: boolean): Promise<Wait[]> {
   try {
-    const { waits, frames } = await framed.ask('probe', isCheck);
+    const { waits, frames, sharedWorkers } = await framed.ask('probe', isCheck);
+    forgetRequests(framed.frame.page().context(), sharedWorkers);
     const children = await Promise.all(frames.map((id) => framed.child(id)));
     const inner = await Promise.all(children.map((child) => (child ? waitsIn(child, isCheck) : [])));
     return [...waits, ...inner.flat()];

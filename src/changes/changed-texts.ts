@@ -1,6 +1,7 @@
 // Pairs each text of an outline with the one that stood in its place in another.
 import { diffArrays } from 'diff';
-import type { Outline } from '../core/screen.js';
+import { grown, overlaps, type Rect } from '../core/rect.js';
+import type { Outline, OutlineItem } from '../core/screen.js';
 import { KINDS, steadied } from '../core/volatile-text.js';
 
 const MOST_EDITS = 2000;
@@ -12,8 +13,16 @@ export interface ChangedText {
   earlier: string;
 }
 
-/** Those that differ. `isWhole` says that no text only came or only went. */
-export function pairTexts(now: string[], earlier: string[]): { changed: ChangedText[]; isWhole: boolean } {
+export interface TextChanges {
+  changed: ChangedText[];
+  /** The places of each run of texts that stands for a run of another length. */
+  rewritten: number[][];
+  /** No text only came or only went. */
+  isWhole: boolean;
+}
+
+export function pairTexts(now: string[], earlier: string[]): TextChanges {
+  const rewritten: number[][] = [];
   const shapes = (texts: string[]): string[] => texts.map((text) => steadied(text, KINDS));
   const runs =
     now.length === earlier.length ? undefined : diffArrays(shapes(earlier), shapes(now), { maxEditLength: MOST_EDITS });
@@ -28,20 +37,31 @@ export function pairTexts(now: string[], earlier: string[]): { changed: ChangedT
     const before = runs?.[index - 1];
     if (!added && !removed) pair(at, from, count);
     else if (added && before?.removed && before.count === count) pair(at, from - count, count);
+    else if (added && before?.removed) rewritten.push(Array.from({ length: count }, (_text, step) => at + step));
     [at, from] = [at + (removed ? 0 : count), from + (added ? 0 : count)];
   }
-  return { changed: changed.filter((each) => each.now !== each.earlier), isWhole: now.length === earlier.length };
+  return {
+    changed: changed.filter((each) => each.now !== each.earlier),
+    rewritten,
+    isWhole: now.length === earlier.length,
+  };
 }
 
-export function changedTexts(now: Outline, earlier: Outline): ReturnType<typeof pairTexts> {
+/** What lies under `masks` is left out of both. */
+export function changedTexts(now: Outline, earlier: Outline, masks: Rect[]): TextChanges {
+  const counts = ({ kind, box }: OutlineItem): boolean =>
+    (kind === 'text' || kind === 'field') && !masks.some((mask) => overlaps(grown(box, -3), mask));
   // A text that wraps, or that two windows show, is several items in a row.
+  const goesOn = (item: OutlineItem, before: OutlineItem | undefined): boolean =>
+    before?.text === item.text && before.kind === item.kind;
   const placesOf = (outline: Outline): number[] =>
-    outline.flatMap(({ kind, text }, at) =>
-      (kind === 'text' || kind === 'field') && (outline[at - 1]?.text !== text || outline[at - 1]?.kind !== kind)
-        ? at
-        : [],
-    );
+    outline.flatMap((item, at) => (counts(item) && !goesOn(item, outline[at - 1]) ? at : []));
   const textsOf = (outline: Outline): string[] => placesOf(outline).map((at) => outline[at]?.text ?? '');
-  const [places, { changed, isWhole }] = [placesOf(now), pairTexts(textsOf(now), textsOf(earlier))];
-  return { changed: changed.map((each) => ({ ...each, at: places[each.at] ?? -1 })), isWhole };
+  const [places, { changed, rewritten, isWhole }] = [placesOf(now), pairTexts(textsOf(now), textsOf(earlier))];
+  const placeOf = (at: number): number => places[at] ?? -1;
+  return {
+    changed: changed.map((each) => ({ ...each, at: placeOf(each.at) })),
+    rewritten: rewritten.map((run) => run.map(placeOf)),
+    isWhole,
+  };
 }

@@ -32,7 +32,7 @@ const NAMES: Record<Happening['kind'], string> = {
   dialog: 'Dialog',
   options: 'Options',
   notice: 'Notice',
-  'page-error': 'Error',
+  'page-error': 'Uncaught',
   download: 'Download',
 };
 

@@ -327,5 +327,9 @@ test('the passes that 1.0.0 stored are reused', async () => {
   const expected = fixtureJson('released-1.0.0/expected/asked.json')
     .map(named)
     .filter((name) => name !== 'theme=light 5.01');
-  expect(asked.map(({ scenario, checkId }) => named({ ...scenario, checkId }))).toEqual(expected);
+  const namesOf = (questions) => questions.map(({ scenario, checkId }) => named({ ...scenario, checkId }));
+  const seenInPart = asked.filter(({ why }) => why.reason === 'seen-in-part');
+  expect(namesOf(asked.filter((question) => !seenInPart.includes(question)))).toEqual(expected);
+  // It has a download, whose content 1.0.0 did not compare.
+  expect(namesOf(seenInPart)).toEqual(['Receipt 7.01']);
 });

@@ -158,7 +158,7 @@ describe('changing content', () => {
     });
     const hints = [];
     for (let run = 0; run < 3; run++) hints.push((await p.run()).asked[0].why.maskSuggestion);
-    expect(hints).toEqual([undefined, undefined, '#visits']);
+    expect(hints).toEqual([undefined, '#visits', '#visits']);
     expect((await p.run({ env: { MASK: hints[2] } })).ids).toEqual([]);
   });
 });
@@ -209,9 +209,10 @@ describe('settled capture', () => {
   test('a page that is only late is captured again before anyone is asked', async () => {
     const p = await tour({ '/a': `${green}<script>done()</script>` });
     await p.run();
-    // An interval is not waited for, and it starts to count only once the first frame has been taken.
-    p.pages['/a'] =
-      `${green}<script>let ticks = 0; setInterval(() => { if ((ticks > 0 || __cabinetVerify.undo) && ++ticks === 120) done() }, 5)</script>`;
+    // An interval is not waited for, and it starts to count only once the first look has begun.
+    p.pages['/a'] = `${green}<script>let ticks = 0; const { answer } = __cabinetVerify;
+      __cabinetVerify.answer = (name, args) => { if (name === 'closeSweep') ticks ||= 1; return answer(name, args) };
+      setInterval(() => { if (ticks > 0 && ++ticks === 120) done() }, 5)</script>`;
     expect((await p.run()).ids).toEqual([]);
   });
 

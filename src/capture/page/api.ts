@@ -4,7 +4,8 @@ import { findAll, idOf, nextFrame, now, type Undo, undoAll, unnoticed, watchDom 
 import { look } from './look.js';
 import { addMasks, forgetMasks, isMasked } from './masked.js';
 import { nativeUi, reopenSelect, watchForms } from './native-ui.js';
-import { holdNotices, noticesNow, releaseNotices, watchNotices } from './notices.js';
+import { hidePicturedToasts, holdToasts, releaseToasts } from './notice-timers.js';
+import { noticesNow, restartNoticeCount, watchNotices } from './notices.js';
 import { cover, forgetSeen, uncover } from './overlays.js';
 import { surfaceBox, watchListeners } from './panes.js';
 import {
@@ -19,7 +20,7 @@ import {
   visiblePart,
 } from './scrolling.js';
 import { watchPasswords } from './secret-fields.js';
-import { nameElements, widestElement } from './selectors.js';
+import { nameElements, nameWidget, widestElement } from './selectors.js';
 import { animations } from './stabilisers/animations.js';
 import { caption } from './stabilisers/caption.js';
 import { caret } from './stabilisers/caret.js';
@@ -28,7 +29,7 @@ import { allowHover, unpinMenus } from './stabilisers/hover.js';
 import { images } from './stabilisers/images.js';
 import { skippedContent } from './stabilisers/skipped-content.js';
 import { setSweeping, stillPage } from './stabilisers/still-page.js';
-import { streams } from './stabilisers/streams.js';
+import { sharedWorkers, streams } from './stabilisers/streams.js';
 import { svgAnimations } from './stabilisers/svg-animations.js';
 import { timers } from './stabilisers/timers.js';
 import { placeholders, steadyText, watchVolatileText } from './stabilisers/volatile-text.js';
@@ -77,6 +78,7 @@ function frameHost(id: number): Surface {
 
 export const api = {
   nameElements,
+  nameWidget,
   widestElement,
   nativeUi,
   noticesNow,
@@ -91,18 +93,20 @@ export const api = {
   },
 
   /** What the page is waiting for, and the frames that it shows. During a sweep, only what the scrolling set off. */
-  probe(isCheck: boolean): { waits: Wait[]; frames: number[] } {
+  probe(isCheck: boolean): { waits: Wait[]; frames: number[]; sharedWorkers: string[] } {
     const undo = isCheck ? afterCheck : [];
-    if (isCheck) holdNotices();
+    if (isCheck) holdToasts();
     const waits = STABILISERS.flatMap((stabiliser) => stabiliser.waitsFor?.(undo, sweep?.movedAt ?? 0) ?? []);
     if (!isCheck) undoAll(undo);
     const isShown = (frame: Element): boolean =>
       areaOf(rectOf(frame)) > 4 && frame.checkVisibility?.({ visibilityProperty: true }) !== false && !isMasked(frame);
-    return { waits, frames: findAll('iframe, frame, object, embed').filter(isShown).map(idOf) };
+    return { waits, sharedWorkers, frames: findAll('iframe, frame, object, embed').filter(isShown).map(idOf) };
   },
 
   openSweep(options: SweepOptions): Opened {
     sweep = { options, undo: [], passedOver: new Set(), hasVolatileText: false, movedAt: now() };
+    if (hidePicturedToasts(sweep.undo))
+      sweep.passedOver.add('a toast that the last check showed, which is about to leave');
     forgetSurvey();
     forgetSeen();
     setSweeping(true);
@@ -201,7 +205,8 @@ export const api = {
 
   endCheck(): void {
     undoAll(afterCheck);
-    releaseNotices();
+    releaseToasts();
+    restartNoticeCount();
     reopenSelect();
     forgetMasks();
     forgetEndlessLists();

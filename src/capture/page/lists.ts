@@ -47,7 +47,12 @@ export function isUndrawn(root: Box, view: Rect, isWanted: (box: Box) => boolean
     blank = Math.max(blank, rect.y - reached);
     reached = Math.max(reached, bottom(rect));
   }
-  return (
-    Math.max(blank, bottom(view) - reached) > view.height / 4 && listsIn(root).some((rows) => rows.every(isWanted))
+  // Rows that a script places by hand are drawn on demand, so there the room for one more is enough.
+  const roomNeeded = ([first]: Box[]): number =>
+    first && (first.position === 'absolute' || first.parent?.style.transform !== 'none')
+      ? Math.min(rectOf(first.element).height, view.height / 4)
+      : view.height / 4;
+  return listsIn(root).some(
+    (rows) => rows.every(isWanted) && Math.max(blank, bottom(view) - reached) > roomNeeded(rows),
   );
 }

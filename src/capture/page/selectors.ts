@@ -1,6 +1,11 @@
 // Names elements for the rules that are suggested.
-import { ancestry, matches, nodeOf } from './dom.js';
+import { areaOf } from '../../core/rect.js';
+import { ancestry, idOf, matches, nodeOf, oneLine } from './dom.js';
+import { rectOf, windowRect } from './survey.js';
 import type { Named } from './wire.js';
+
+const CONTAINERS =
+  'html, body, main, nav, header, footer, form, table, dialog, [role=main], [role=dialog], [role=alert]';
 
 /** Generated names change with each build or each visit. */
 const isLasting = (name: string): boolean =>
@@ -46,9 +51,39 @@ export function nameElements(ids: number[]): (Named | null)[] {
   return elements.map((element) => {
     if (!element) return null;
     const isLeaf =
-      element.matches('svg, video, select') || (element.childElementCount === 0 && !element.matches('body, main'));
+      element.matches('svg, video, select') || (element.childElementCount === 0 && !element.matches(CONTAINERS));
     return { selector: selectorFor(element, restless), isLeaf };
   });
+}
+
+/** The small element, such as a tip of the day, whose text these nodes are. Null if it would hide more that matters. */
+export function nameWidget(ids: number[]): { selector: string; holds: number[] } | null {
+  const nodes = ids.flatMap((id) => nodeOf(id) ?? []);
+  const lengthOf = (node: Node): number => oneLine(node.textContent).length;
+  const around = (nodes[0] ? ancestry(nodes[0]) : []).filter((outer) =>
+    nodes.every((node) => ancestry(node).includes(outer)),
+  );
+  const isWidget = (element: Element): boolean =>
+    !element.matches(CONTAINERS) &&
+    areaOf(rectOf(element)) < areaOf(windowRect()) / 8 &&
+    lengthOf(element) <= 2 * nodes.reduce((sum, node) => sum + lengthOf(node), 0) &&
+    ![...element.querySelectorAll('button, input, select, textarea')].some(
+      (control) => !control.matches('button') || lengthOf(control) > 0,
+    );
+  const [inner] = around;
+  if (!inner || !isWidget(inner)) return null;
+  // The box that it lies in keeps its size, whatever the text.
+  const frame = around
+    .slice(1, 3)
+    .find(
+      (outer) =>
+        isWidget(outer) && lengthOf(outer) === lengthOf(inner) && getComputedStyle(outer).overflowY !== 'visible',
+    );
+  const widget = frame ?? inner;
+  const texts = document.createTreeWalker(widget, NodeFilter.SHOW_TEXT);
+  const holds: number[] = [];
+  while (texts.nextNode()) holds.push(idOf(texts.currentNode));
+  return { selector: selectorFor(widget, new Set([widget])), holds };
 }
 
 /** The element that sticks out furthest at the right of a page that is wider than `width`. */

@@ -2,7 +2,7 @@
 import { bottom, type Rect } from '../../core/rect.js';
 import { ancestry, intercept, onEachRoot, oneLine, type Undo } from './dom.js';
 import { feedIn, isUndrawn } from './lists.js';
-import { isProgress } from './notices.js';
+import { isProgress } from './notice-text.js';
 import { isListenedTo, pageElement } from './panes.js';
 import { type Box, boxOf, isInside, rectOf } from './survey.js';
 import { openPopups } from './user-input.js';
@@ -111,7 +111,7 @@ export function tell(scroller: Element, root: Box, view: Rect, loadsEarlier: boo
   const around = filter.popups
     .filter((popup) => !ancestry(scroller).includes(popup))
     .flatMap((popup) => boxOf(popup) ?? []);
-  const isRisky = around.length > 0 || loadsEarlier;
+  const isRisky = (around.length > 0 && !filter.heard.has(scroller)) || loadsEarlier;
   const isListened = isListenedTo(scroller);
   const hears =
     isListened && (!isRisky || isUndrawn(root, view, (box) => !around.some((popup) => isInside(box, popup))));

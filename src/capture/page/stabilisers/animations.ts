@@ -2,7 +2,7 @@
 import { overlaps } from '../../../core/rect.js';
 import { allRoots, type Undo } from '../dom.js';
 import { isMasked } from '../masked.js';
-import { isNoticeSized } from '../notices.js';
+import { isNoticeSized } from '../notice-text.js';
 import { forgetSurvey, rectOf, windowRect } from '../survey.js';
 import type { Stabiliser } from './stabiliser.js';
 

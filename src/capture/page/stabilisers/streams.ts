@@ -7,8 +7,18 @@ const PATIENCE_MS = 1500;
 /** When each silent one was opened. */
 const silent = new Map<EventTarget, number>();
 
+/** Playwright sees the request for such a script begin, and never end. */
+export const sharedWorkers: string[] = [];
+
 export const streams: Stabiliser = {
   watch() {
+    globalThis.SharedWorker &&= new Proxy(SharedWorker, {
+      construct(target, args, derived): object {
+        const worker = Reflect.construct(target, args, derived);
+        sharedWorkers.push(new URL(args[0], document.baseURI).href);
+        return worker;
+      },
+    });
     for (const name of ['WebSocket', 'EventSource'] as const) {
       const proxy = new Proxy(globalThis[name], {
         construct(target, args, derived): object {

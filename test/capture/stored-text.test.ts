@@ -1,0 +1,44 @@
+import { join } from 'node:path';
+import { zipSync } from 'fflate';
+import { expect, test } from 'vitest';
+import { contentOf, sameContent } from '../../src/capture/download-content.ts';
+import { secretsHider } from '../../src/capture/outline-secrets.ts';
+import { folder } from '../support/folder.ts';
+
+const zip = (text, mtime) => Buffer.from(zipSync({ 'sheet.xml': Buffer.from(text) }, { mtime }));
+const pdf = (text, day) => `%PDF-1.4\n/CreationDate (D:202601${day})\n(${text})\n/ID [<${day}>]`;
+const latin1 = (text) => Buffer.from(text, 'latin1');
+
+test.each([
+  ['a date in a table', 'made,2026-01-05\n41', 'made,2026-02-11\n41', true],
+  ['a number beside it', 'made,2026-01-05\n41', 'made,2026-02-11\n47', false],
+  ['the time of a zip entry', zip('41', '2026-01-05'), zip('41', '2026-02-11'), true],
+  ['a date in a zip entry', zip('2026-01-05', '2026-01-05'), zip('2026-02-11', '2026-01-05'), true],
+  ['a number in a zip entry', zip('41', '2026-01-05'), zip('47', '2026-01-05'), false],
+  ["a PDF's own stamps", pdf('41', '05'), pdf('41', '11'), true],
+  ["a PDF's text", pdf('41', '05'), pdf('47', '05'), false],
+  ['a letter that is no UTF-8', latin1('Müller'), latin1('Möller'), false],
+  ['the encoding', latin1('Müller'), 'Müller', false],
+  ['a byte of a binary file', Buffer.from([0, 1]), Buffer.from([0, 2]), false],
+])('downloads that differ in %s', (_what, a, b, isSame) => {
+  const root = folder({ a, b });
+  expect(sameContent(contentOf(join(root, 'a')), contentOf(join(root, 'b')), ['date'])).toBe(isSame);
+});
+
+test('secrets are hidden, and ordinary text is not', () => {
+  const hide = secretsHider(String, { STRIPE_API_KEY: 'plain-words', USE_TOKEN: 'true' }, ['hunter two']);
+  const secrets = [
+    'plain-words',
+    'hunter two',
+    'ghp_x7Kq2LmN9pRt4VwY8zAb3CdE',
+    'eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxMjM0In0.abc',
+  ];
+  expect(secrets.map((secret) => hide(`Key: ${secret}`))).toEqual(secrets.map(() => 'Key: ••••'));
+  expect(hide('9f86d081884c7d659a2feaa0c55ad015a3bf4f1b')).toBe('9f86d08…');
+  for (const text of [
+    'true',
+    'https://shop.example/orders/2026/invoice-1042.pdf',
+    'Donaudampfschifffahrtsgesellschaft',
+  ])
+    expect(hide(text)).toBe(text);
+});

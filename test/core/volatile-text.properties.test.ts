@@ -1,0 +1,73 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { kindsFor, patternFor } from '../../src/changes/narrowest-rule.ts';
+import { KINDS, sameButVolatile, steadied, volatileSpans } from '../../src/core/volatile-text.ts';
+import { holds } from '../support/property.ts';
+
+const moment = fc.date({ min: new Date('2001-01-01'), max: new Date('2099-01-01'), noInvalidDate: true });
+const formatted = (locale, options) =>
+  moment.map((date) => date.toLocaleString(locale, { timeZone: 'UTC', ...options }));
+const SAMPLES = {
+  uuid: fc.uuid(),
+  'relative-time': fc
+    .tuple(
+      fc.integer({ min: -59, max: 59 }),
+      fc.constantFrom('second', 'minute', 'hour', 'day', 'week', 'month', 'year'),
+    )
+    .map(([amount, unit]) => new Intl.RelativeTimeFormat('en', { numeric: 'auto' }).format(amount, unit)),
+  date: fc.oneof(
+    moment.map((date) => date.toISOString().slice(0, 10)),
+    ...['en-US', 'en-GB'].flatMap((locale) =>
+      ['short', 'medium', 'long', 'full'].map((dateStyle) => formatted(locale, { dateStyle })),
+    ),
+    formatted('de', { dateStyle: 'medium' }),
+  ),
+  time: fc.oneof(
+    ...['en-US', 'de'].flatMap((locale) => ['short', 'medium'].map((timeStyle) => formatted(locale, { timeStyle }))),
+  ),
+  'hex-id': fc.stringMatching(/^[0-9a-f]{5,38}$/).map((digits) => `a${digits}1`),
+  duration: fc.tuple(fc.nat(9999), fc.constantFrom('ms', ' ms', 's', ' seconds')).map((parts) => parts.join('')),
+};
+
+test.each(KINDS)('%s steadies its own text, and not the words around it', (kind) => {
+  holds(SAMPLES[kind], SAMPLES[kind], (a, b) => {
+    expect(steadied(`Paid (${a}), thanks`, [kind])).toBe(`Paid ([${kind}]), thanks`);
+    expect(sameButVolatile(`Paid: ${a}`, `Paid: ${b}`, [kind])).toBe(true);
+    expect(sameButVolatile(`Paid: ${a}`, `Owed: ${b}`, [kind])).toBe(false);
+    if (a !== b) expect(sameButVolatile(a, b, kindsFor(a, b, []))).toBe(true);
+  });
+});
+
+test.each([
+  ['Total $1250000', 'Total $1250001'],
+  ['Total 12.50', 'Total 12.51'],
+  ['Version 1.2.3', 'Version 1.2.4'],
+  ['3 items', '4 items'],
+  ['$5m raised', '$6m raised'],
+  ['defaced', 'effaced'],
+  ['2 minutes ago', 'Invalid Date'],
+  ['2 minutes ago', 'NaN minutes ago'],
+  ['2 minutes ago', ''],
+])('no kind takes "%s" for "%s"', (a, b) => {
+  expect(sameButVolatile(a, b, KINDS)).toBe(false);
+});
+
+test('matches never overlap, whatever the text', () => {
+  const pieces = fc.array(fc.oneof(...Object.values(SAMPLES), fc.string(), fc.constant(' ')));
+  holds(pieces, (parts) => {
+    const edges = volatileSpans(parts.join(''), [...KINDS, '/\\d*/']).flatMap(({ start, end }) => [start, end]);
+    expect(edges).toEqual(edges.toSorted((a, b) => a - b));
+  });
+});
+
+test('a suggested pattern covers the two numbers, and still compares the words', () => {
+  holds(fc.stringMatching(/^[ -/:-@[-^]{1,3}$/), fc.nat(), fc.nat(), (sign, a, b) => {
+    fc.pre(a !== b);
+    const { text, hasContext } = patternFor(`Order${sign}${a} paid`, `Order${sign}${b} paid`);
+    expect([hasContext, sameButVolatile(`Order${sign}${a} paid`, `Order${sign}${b} paid`, [text])]).toEqual([
+      true,
+      true,
+    ]);
+    expect(sameButVolatile(`Order${sign}${a} paid`, `Order${sign}${b} lost`, [text])).toBe(false);
+  });
+});
