@@ -74,7 +74,8 @@ export function keyOf({ kind, text, digest, rules }: Happened): string {
 function isSame(root: string, now: Happened, earlier: Happening): boolean {
   if (now.kind !== earlier.kind || !sameButVolatile(now.text, earlier.text, now.rules)) return false;
   if (!now.path || !earlier.path) return now.path === earlier.path;
-  if (now.digest && now.digest === earlier.digest) return true;
+  // A step may offer a path that is no file.
+  if (now.digest ? now.digest === earlier.digest : now.path === earlier.path) return true;
   // The rules may have changed since.
   const [a, b] = [now.path, earlier.path].map((path) => contentOf(resolve(root, path)));
   return Boolean(a && b && sameContent(a, b, now.rules));

@@ -39,6 +39,7 @@ function allowedPixels(tolerance: Tolerance | undefined, total: number): number 
 
 /** How the pixels are the same, in words. Null if they are not. */
 export async function sameness(now: Shot, earlier: Picture, tolerance?: Tolerance): Promise<string | null> {
+  if (now.swept.leftOut.length > 0) return null;
   if (now.windows === earlier.windows) return 'identical';
   const { width, height } = now.size;
   if (earlier.size && (earlier.size.width !== width || earlier.size.height !== height)) return null;

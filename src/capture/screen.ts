@@ -1,15 +1,19 @@
 // One look at a page: its picture, the same with volatile text steadied, and what happened on the way there.
+
 import type { PictureFacts } from '../core/screen.js';
 import { sha256 } from '../core/text.js';
 import type { StoredPicture } from '../history/reuse.js';
 import type { Camera } from './camera.js';
 import { type Happened, keyOf } from './happenings.js';
 import { once, type Shot } from './shot.js';
+import type { Noted } from './watcher.js';
 
 export class Screen {
   readonly camera: Camera;
   readonly real: Shot;
   readonly happened: Happened[];
+  /** What the watcher had noted by then. Whatever comes later is for the next check. */
+  readonly noted: Noted[];
   /** Null where no rule matches any text. It is taken on first use. */
   steadied: () => Promise<Shot | null>;
   /** Why it never settled. */
@@ -17,10 +21,11 @@ export class Screen {
   /** The look before this one, if the two differed. */
   previous?: Screen;
 
-  constructor(camera: Camera, real: Shot, happened: Happened[]) {
+  constructor(camera: Camera, real: Shot, { happened, noted }: Pick<Screen, 'happened' | 'noted'>) {
     this.camera = camera;
     this.real = real;
     this.happened = happened;
+    this.noted = noted;
     this.restless = [...new Set([...camera.state.restless, ...real.swept.restless])];
     this.steadied = once(async () => (real.swept.hasVolatileText && !this.isCut ? camera.take(true) : null));
   }

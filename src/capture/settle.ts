@@ -1,7 +1,6 @@
 // Looks at a page until it holds still. A calm page that matches a pass at once costs a single look.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Camera } from './camera.js';
-import type { Happened } from './happenings.js';
 import { type Match, type Matcher, rendersAlike, sameness } from './match.js';
 import { Screen } from './screen.js';
 
@@ -14,7 +13,7 @@ export interface Settling {
   matcher: Matcher;
   mayReuse: boolean;
   /** Up to now. */
-  happened(): Promise<Happened[]>;
+  happened(): Promise<Pick<Screen, 'happened' | 'noted'>>;
 }
 
 async function agree(earlier: Screen, now: Screen): Promise<boolean> {

@@ -109,8 +109,12 @@ async function forTexts({ real, camera }: Screen, earlier: Picture): Promise<Sug
   const steady = real.swept.items.filter(
     ({ id, framed }) => !pairs.some(({ item }) => item.id === id && item.framed === framed),
   );
+  const staysOf = (kind: string): string[] => [
+    ...steady.map(({ text }) => text),
+    ...pairs.flatMap(({ now, earlier: then }) => (rulesForText(now, then, rules)?.includes(kind) ? [] : now)),
+  ];
   const matchesMore = (kind: string): boolean =>
-    BROAD_KINDS.includes(kind) && steady.some(({ text }) => volatileSpans(text, [kind]).length > 0);
+    BROAD_KINDS.includes(kind) && staysOf(kind).some((text) => volatileSpans(text, [kind]).length > 0);
   const found: Suggestion = { volatileText: [], mask: [...widgets.keys()] };
   for (const { now, earlier: then, item } of pairs) {
     const { selector: within = '', isLeaf = false } = names.get(item) ?? {};

@@ -1,4 +1,5 @@
 // One pass over a page, as a user would scroll it: window by window, and each pane in the window where it is met.
+
 import { LIMITS } from '../core/limits.js';
 import {
   areaOf,
@@ -8,7 +9,6 @@ import {
   enclosing,
   intersection,
   moved,
-  type Placement,
   type Point,
   placed,
   type Rect,
@@ -18,11 +18,11 @@ import {
 } from '../core/rect.js';
 import { type Framed, StuckPage } from './frames.js';
 import type { Surface, SweepOptions, Uncovered } from './page/wire.js';
+import { inside, outwards, type Place, placeOf, UNMOVED } from './places.js';
 import { type Contents, type Draft, type Layout, Sheet } from './sheet.js';
 import { environmentOf, WindowShots } from './window-shots.js';
 
 const PAGE: Surface = { kind: 'page', id: -1, name: 'the page' };
-const UNMOVED: Placement = { origin: { x: 0, y: 0 }, scale: 1 };
 const OVER_THE_LIMIT = {
   size: `whatever lies past the limit of ${LIMITS.picturePixels / 1e6} megapixels, or of ${LIMITS.pictureWidth} pixels across`,
   parts: `whatever lies past the limit of ${LIMITS.pictureParts} scrolling panes`,
@@ -53,9 +53,6 @@ export interface Swept extends Layout {
   hasReacted: boolean;
 }
 
-/** Where a frame's window lies in the page's, and how much of it shows. */
-type Place = Placement & { clip: Rect };
-
 /** How a surface lies, in the page's window. */
 interface View {
   place: Place;
@@ -65,19 +62,6 @@ interface View {
 }
 
 type Seen = Pick<Contents, 'masks' | 'items'> & { panes: Target[] };
-
-function inside(outer: Place, inner: Place): Place {
-  const { x, y } = placed({ ...inner.origin, width: 0, height: 0 }, outer);
-  return {
-    origin: { x, y },
-    scale: outer.scale * inner.scale,
-    clip: intersection(outer.clip, placed(inner.clip, outer)),
-  };
-}
-
-function outwards(framed: Framed): Framed[] {
-  return [framed, ...(framed.host ? outwards(framed.host.parent) : [])];
-}
 
 /** The strip of `area` around a point that scrolling could not bring into `got`. */
 function gapAt({ x, y }: Point, got: Rect, area: Rect): { gap: Rect; across: 'width' | 'height' } {
@@ -122,13 +106,8 @@ class Sweep {
     });
   }
 
-  async #placeOf({ host }: Framed): Promise<Place> {
-    if (!host) return { ...UNMOVED, clip: this.#window };
-    return inside(...(await Promise.all([this.#placeOf(host.parent), host.parent.ask('placeOfFrame', host.id)])));
-  }
-
   async #measure({ framed, surface }: Target, draft: Draft): Promise<View> {
-    const [place, shown] = await Promise.all([this.#placeOf(framed), framed.ask('measure', surface)]);
+    const [place, shown] = await Promise.all([placeOf(framed, this.#window), framed.ask('measure', surface)]);
     const { x, y } = rounded(placed({ ...shown.origin, width: 0, height: 0 }, place));
     if (!this.#sheet.allot(draft, rounded(placed(shown.area, { ...UNMOVED, scale: place.scale }))))
       this.#notes.leftOut.add(OVER_THE_LIMIT.size);
@@ -182,7 +161,7 @@ class Sweep {
     const [draft, view] = [this.#begin(label), rounded(rect)];
     if (!draft) return [];
     if (!this.#sheet.allot(draft, { ...view, x: 0, y: 0 })) this.#notes.leftOut.add(OVER_THE_LIMIT.size);
-    const place = await this.#placeOf(this.#top);
+    const place = await placeOf(this.#top, this.#window);
     return this.#take({ framed: this.#top, surface: PAGE }, draft, { view, place, origin: view });
   }
 
@@ -192,7 +171,7 @@ class Sweep {
 
   /** Also takes away what lies over the frames around it. */
   async #uncover({ framed, surface }: Target, view: Rect): Promise<Uncovered> {
-    const place = await this.#placeOf(framed);
+    const place = await placeOf(framed, this.#window);
     const own = await framed.ask('uncover', surface, unplaced(view, place));
     const { host } = framed;
     const outer =
@@ -286,7 +265,7 @@ class Sweep {
     const shown = await this.#measure(target, draft);
     if (only && !contains(shown.view, shown.port)) {
       // What stays in place around the element is no news later on.
-      await this.#look({ framed: this.#top, surface: PAGE }, this.#window, await this.#placeOf(this.#top));
+      await this.#look({ framed: this.#top, surface: PAGE }, this.#window, await placeOf(this.#top, this.#window));
       if (areaOf(shown.view) === 0) return this.#sweepRest(target, draft, shown);
       if (!scroll) draft.area = moved(shown.view, -shown.origin.x, -shown.origin.y);
     }

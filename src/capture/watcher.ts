@@ -39,10 +39,12 @@ export class Watcher {
   }
 
   #note(context: BrowserContext, happening: Noted): void {
-    const isLike = (other: Noted): boolean => other.kind === happening.kind && other.text === happening.text;
     const own = this.#noted.filter((other) => other.context === context && other.happening.kind === happening.kind);
-    if (own.length < MOST_NOTED && !own.some((other) => isLike(other.happening)))
-      this.#noted.push({ context, happening });
+    const kept =
+      own.length < MOST_NOTED
+        ? happening
+        : { kind: happening.kind, text: `more than ${MOST_NOTED}, of which the rest are not compared` };
+    if (!own.some((other) => other.happening.text === kept.text)) this.#noted.push({ context, happening: kept });
   }
 
   #save(download: BrowserDownload): void {
@@ -100,8 +102,8 @@ export class Watcher {
       .map(({ happening }) => happening);
   }
 
-  /** Without a context, all of it. */
-  forget(context?: BrowserContext): void {
-    this.#noted = this.#noted.filter((each) => context && each.context !== context && this.#contexts.get(each.context));
+  /** These, or else all of it. */
+  forget(taken?: Noted[]): void {
+    this.#noted = this.#noted.filter(({ happening }) => taken?.includes(happening) === false);
   }
 }

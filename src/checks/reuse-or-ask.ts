@@ -4,12 +4,12 @@ import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Page } from '../browser/playwright.js';
 import { Camera } from '../capture/camera.js';
-import { differences, downloaded, type Happened, happenedIn } from '../capture/happenings.js';
+import { differences, downloaded, type Happened, happenedIn, keyOf } from '../capture/happenings.js';
 import { Matcher } from '../capture/match.js';
-import { settledScreen } from '../capture/settle.js';
+import { type Settling, settledScreen } from '../capture/settle.js';
 import { VerifyError } from '../core/errors.js';
 import type { Download } from '../core/question.js';
-import { newId } from '../core/text.js';
+import { newId, sha256 } from '../core/text.js';
 import { storedPath } from '../files/paths.js';
 import type { Recall } from '../history/reuse.js';
 import { downloadsDir } from '../ledger/paths.js';
@@ -49,7 +49,9 @@ function downloadsOf({ root, info, watcher, config }: Session, named: Download[]
 }
 
 function linksTo(happened: Happened[]): Download[] | undefined {
-  const links = happened.flatMap(({ text, path }) => (path ? { name: text, path } : []));
+  const links = happened.flatMap((each) =>
+    each.path ? { name: each.text, path: each.path, digest: sha256(keyOf(each), 32) } : [],
+  );
   return links.length > 0 ? links : undefined;
 }
 
@@ -89,12 +91,12 @@ async function see(
   const matcher = new Matcher(root, recall.passed, tolerance);
   const mayReuse = settings.skipFreshPasses && recall.pass !== null;
   const downloads = downloadsOf(session, options.downloads ?? []);
-  const happened = async (): Promise<Happened[]> => [
-    ...(await happenedIn(camera, watcher.noted(context))),
-    ...(await downloads()),
-  ];
+  const happened: Settling['happened'] = async () => {
+    const noted = watcher.noted(context);
+    return { noted, happened: [...(await happenedIn(camera, noted)), ...(await downloads())] };
+  };
   const { screen, match } = await settledScreen({ camera, matcher, mayReuse, happened });
-  watcher.forget(context);
+  watcher.forget(screen.noted);
   session.current();
   const isReused = mayReuse && match !== null;
   const lookAlikes: string[] = [];
@@ -132,7 +134,7 @@ export async function reuseOrAsk(
         ? differences(root, happened, downloaded(root, recall.passedDownloads, config.volatileText))
         : [];
     const seen = { picture: null, differs: differing.length > 0, lookAlikes: [], downloads: linksTo(happened) };
-    if (page) watcher.forget(page.context());
+    if (page) watcher.forget(watcher.noted(page.context()));
     if (!pass || seen.differs) return ask({ ...seen, why: explainBlind(recall, differing) });
     const blindness = !page ? 'the check has no picture' : isByPath ? 'FRESH_BY is path' : 'that pass has no picture';
     debug(`reused the pass from ${pass.run} by its steps alone, as ${blindness}`);

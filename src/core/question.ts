@@ -61,4 +61,6 @@ export interface Why {
 export interface Download {
   name: string;
   path: string;
+  /** Of its name and content, less their volatile text. */
+  digest?: string;
 }

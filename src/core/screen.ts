@@ -71,9 +71,15 @@ export interface PictureFacts extends PictureData {
   screen?: string;
 }
 
-/** Equal for two captures that show the same. */
-export function screenOf({ picture, facts }: { picture: string | null; facts?: PictureFacts }): string | null {
-  return facts?.screen ?? picture;
+interface Shown {
+  picture: string | null;
+  facts?: PictureFacts;
+  downloads?: { digest?: string }[];
+}
+
+/** Equal for two captures that show the same. One with no picture shows its downloads. */
+export function screenOf({ picture, facts, downloads }: Shown): string | null {
+  return facts?.screen ?? picture ?? (downloads?.map(({ digest }) => digest ?? '').join('') || null);
 }
 
 /** Whether a path names a picture stored under its content hash, as opposed to a file that may have been overwritten. */

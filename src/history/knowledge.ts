@@ -38,7 +38,7 @@ export function replacedCaptures(
   const isReplaced = (older: Capture): boolean => {
     // Nobody is shown what a smoke run sees, and a blind reuse sees nothing.
     if (capture.handling === 'smoke' && older.handling !== 'smoke') return false;
-    if (capture.handling === 'blind') return older.picture === null && sameQuestion(older, fresh);
+    if (capture.handling === 'blind') return older.picture === null && !older.differs && sameQuestion(older, fresh);
     const isSame =
       sameQuestion(older, fresh) && (screenOf(older) === screenOf(capture) || lookAlikes.includes(older.id));
     return isSame || (sameQuestion(older, fresh) && !older.differs && !isReuse(fresh) && !capture.matches);

@@ -50,7 +50,7 @@ export const FactsSchema = v.object({
 export const OutlineSchema = v.array(
   v.object({ kind: v.picklist(['text', 'field', 'media', 'box']), role: text, text, box: v.object(RECT), style: text }),
 );
-export const DownloadsSchema = v.array(v.object({ name: text, path: text }));
+export const DownloadsSchema = v.array(v.object({ name: text, path: text, digest: v.optional(text) }));
 export const WhySchema = v.object({
   reason: v.picklist(WHY_REASONS),
   text,

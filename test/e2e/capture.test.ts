@@ -131,6 +131,25 @@ test('faint noise is forgiven only where the outline is the same', async () => {
   expect((await p.run()).ids).toEqual(['louder', 'style']);
 });
 
+test('a download that differs at a check with no picture keeps the same code from being clean', async () => {
+  const file = (text) => (_request, response) =>
+    response.writeHead(200, { 'content-disposition': 'attachment; filename=a.csv' }).end(text);
+  const p = await project({
+    pages: { '/': '<a href="/file">Export</a>', '/file': file('41') },
+    env: FRESH,
+    scenarios: { one: [visit(), 'the export is judged'] },
+    steps: `Given('the export is judged', async function () {
+      await Promise.all([this.page.waitForEvent('download'), this.page.click('a')]);
+      await cv.askHumanVerdict(null, '1.01', 'is the export right?');
+    });`,
+  });
+  await p.run();
+  expect([(await p.run()).ids, await p.gate()]).toEqual([[], 0]);
+  p.pages['/file'] = file('47');
+  await p.run({ env: { DEFER_HUMAN: 1 } });
+  expect([await p.gate(), reasons(await p.run()), await p.gate()]).toEqual([1, { 1.01: 'download' }, 0]);
+});
+
 test('no secret is stored with a capture', async () => {
   const [password, typed, token] = ['configured words', 'typed words', 'sk_live_4eC39HqLyjWDarjtT1zdp7dc'];
   const p = await tour(

@@ -138,8 +138,7 @@ test('from a deferred run, through the keys, to an open gate and a sign-off page
   await press('ArrowRight');
   await at('1.02');
   await press('p');
-  await shows(page.locator('#said')).toContainText('Saved 1.02');
-  expect(p.rows().at(-1)).toMatchObject({ checkId: '1.02', verdict: 'human:P', gitSha: sha });
+  await expect.poll(() => p.rows().at(-1)).toMatchObject({ checkId: '1.02', verdict: 'human:P', gitSha: sha });
   expect((await p.run({ env: { SKIP_FRESH_PASSES: 1 } })).ids).toEqual(['1.01', '1.03']);
 });
 

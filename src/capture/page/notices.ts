@@ -5,16 +5,18 @@ import { DECLARED, isNoticeSized, isProgress, shownText } from './notice-text.js
 import { noteChanged, watchNoticeTimers } from './notice-timers.js';
 import { NOTICE_BINDING, type Notice } from './wire.js';
 
+/** For one element between two checks, so that a ticker crowds nothing out. */
 const MOST_NOTICES = 40;
 
 const documentId = Math.random().toString(36).slice(2);
 const reported = new Map<string, Element[]>();
 const lastText = new WeakMap<Element, string>();
 let selectors: string[] = [];
-let sinceCheck = 0;
+let counts = new WeakMap<Element, number>();
 
 function report(element: Element, text: string, around: Element[] = ancestry(element)): void {
-  if (!text || isProgress(text) || around.some(maskRuleOf) || sinceCheck++ >= MOST_NOTICES) return;
+  if (!text || isProgress(text) || around.some(maskRuleOf) || (counts.get(element) ?? 0) >= MOST_NOTICES) return;
+  counts.set(element, (counts.get(element) ?? 0) + 1);
   const notice: Notice = {
     id: `${documentId}-${reported.size}`,
     text,
@@ -90,7 +92,7 @@ export function watchNotices(projectSelectors: string[]): void {
 }
 
 export function restartNoticeCount(): void {
-  sinceCheck = 0;
+  counts = new WeakMap();
 }
 
 /** The texts that are still on show, and the ids of the notices that a locator has masked since. */
