@@ -52,7 +52,8 @@ export async function happenedIn(camera: Camera, noted: Noted[]): Promise<Happen
   };
   return [...(camera.nativeUi as Noted[]), ...noted]
     .filter((each) => each.kind !== 'notice' || !isPassedOver(each))
-    .map(({ kind, text, within }) => ({
+    .map(({ kind, text, digest, within }) => ({
+      digest,
       kind,
       text: shortened(camera.hideSecrets(text)),
       rules: rulesWithin(volatileText, within),
@@ -73,7 +74,7 @@ export function keyOf({ kind, text, digest, rules }: Happened): string {
 
 function isSame(root: string, now: Happened, earlier: Happening): boolean {
   if (now.kind !== earlier.kind || !sameButVolatile(now.text, earlier.text, now.rules)) return false;
-  if (!now.path || !earlier.path) return now.path === earlier.path;
+  if (!now.path || !earlier.path) return now.path === earlier.path && now.digest === earlier.digest;
   // A step may offer a path that is no file.
   if (now.digest ? now.digest === earlier.digest : now.path === earlier.path) return true;
   // The rules may have changed since.

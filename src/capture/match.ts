@@ -8,7 +8,7 @@ import { sameButVolatile } from '../core/volatile-text.js';
 import type { PassedPicture, StoredPicture } from '../history/reuse.js';
 import type { Tolerance } from '../settings/settings.js';
 import type { EarlierTexts } from './camera.js';
-import { differences } from './happenings.js';
+import { type Difference, differences } from './happenings.js';
 import type { Screen } from './screen.js';
 import { type Picture, type Shot, storedPicture } from './shot.js';
 
@@ -30,7 +30,13 @@ export function rendersAlike({ facts }: StoredPicture, { real }: Screen): boolea
 
 /** Whether an earlier release took the picture, which then lacks something that today's capture has. */
 export function isPartial({ facts }: StoredPicture, { real, happened }: Screen): boolean {
-  return !facts?.outline && (real.swept.parts.length > 1 || happened.length > 0);
+  return !facts?.outline && (real.swept.parts.length > 1 || happened.some(({ kind }) => kind !== 'scrolling'));
+}
+
+/** What stays in place on scrolling is worth a word only against a capture that knows of it. */
+export function differencesFrom(root: string, { happened }: Screen, other: StoredPicture | undefined): Difference[] {
+  const { outline, happenings = [] } = other?.facts ?? {};
+  return differences(root, happened, happenings).filter(({ kind }) => outline || kind !== 'scrolling');
 }
 
 function allowedPixels(tolerance: Tolerance | undefined, total: number): number {
@@ -95,9 +101,7 @@ export class Matcher {
   }
 
   #sameHappenings(screen: Screen, other: StoredPicture): boolean {
-    return (
-      !isPartial(other, screen) && differences(this.#root, screen.happened, other.facts?.happenings ?? []).length === 0
-    );
+    return !isPartial(other, screen) && differencesFrom(this.#root, screen, other).length === 0;
   }
 
   /** Whether the two show one screen, apart from what is masked, volatile or tolerated. */

@@ -24,7 +24,10 @@ export class Screen {
   constructor(camera: Camera, real: Shot, { happened, noted }: Pick<Screen, 'happened' | 'noted'>) {
     this.camera = camera;
     this.real = real;
-    this.happened = happened;
+    this.happened = [
+      ...happened,
+      ...real.swept.staying.map((text) => ({ kind: 'scrolling' as const, text, rules: [] })),
+    ];
     this.noted = noted;
     this.restless = [...new Set([...camera.state.restless, ...real.swept.restless])];
     this.steadied = once(async () => (real.swept.hasVolatileText && !this.isCut ? camera.take(true) : null));

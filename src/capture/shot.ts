@@ -56,7 +56,11 @@ export class Shot implements Picture {
     const windows = pieces.map(({ shot, rect }) => [sha256(shot.png, 32), shot.rect, rect]);
     this.windows = sha256(JSON.stringify([parts, masks, windows]), 32);
     this.outline = once(() =>
-      items.map(({ kind, role, text, box, style }) => ({ kind, role, text: hide(text), box, style })),
+      items.map(({ kind, role, text, box, style, id, framed }, at) => {
+        const before = items[at - 1];
+        const goesOn = (before?.id === id && before.framed === framed && before.kind === kind) || undefined;
+        return { kind, role, text: hide(text), box, style, goesOn };
+      }),
     );
     this.png = once(() => joinPicture(swept, labels));
   }

@@ -41,8 +41,13 @@ function rulesForText(now: string, earlier: string, rules: VolatileRule[]): stri
   return kindsFor(now, earlier, rules) ?? (pattern?.hasContext ? [pattern.text] : null);
 }
 
+/** No rule is suggested that would hide this. */
+function looksBroken(now: string, earlier: string): boolean {
+  return [now, earlier].some((text) => /\b(?:null|undefined|NaN|error|fail\w*|invalid)\b/i.test(text));
+}
+
 function rulesForHappening(root: string, { now, earlier }: Difference): string[] {
-  if (!now || !earlier) return [];
+  if (!now || !earlier || now.kind === 'scrolling') return [];
   const linesOf = (path: string | undefined): string[] =>
     (path ? (contentOf(resolve(root, path)) ?? []) : []).flatMap((piece) =>
       'text' in piece ? piece.text.split('\n') : [],
@@ -64,7 +69,7 @@ async function widgetsAround(runs: SeenItem[][], all: SeenItem[]): Promise<Map<s
         run.map(({ id }) => id),
       )
       .catch(() => null);
-    if (widget)
+    if (widget && !run.some(({ text }) => looksBroken(text, '')))
       widgets.set(
         widget.selector,
         all.filter((item) => item.framed === framed && widget.holds.includes(item.id)),
@@ -121,7 +126,7 @@ async function forTexts({ real, camera }: Screen, earlier: Picture): Promise<Sug
     const applying = rules.filter((rule) => typeof rule === 'string' || rule.within === within);
     const [texts, pattern] = [rulesForText(now, then, applying), patternFor(now, then)];
     if (texts) found.volatileText.push(...texts.map((text) => (isLeaf && matchesMore(text) ? { text, within } : text)));
-    else if (isLeaf && !sameButVolatile(now, then, rules))
+    else if (isLeaf && !sameButVolatile(now, then, rules) && !looksBroken(now, then))
       found.volatileText.push({ text: pattern?.text ?? '/.+/', within });
   }
   return { ...found, boxes: [...pairs.map(({ item }) => item), ...masked].map(({ box }) => box) };

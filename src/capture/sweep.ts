@@ -23,6 +23,7 @@ import { type Contents, type Draft, type Layout, Sheet } from './sheet.js';
 import { environmentOf, WindowShots } from './window-shots.js';
 
 const PAGE: Surface = { kind: 'page', id: -1, name: 'the page' };
+const NEWS = 'What appears on scrolling';
 const OVER_THE_LIMIT = {
   size: `whatever lies past the limit of ${LIMITS.picturePixels / 1e6} megapixels, or of ${LIMITS.pictureWidth} pixels across`,
   parts: `whatever lies past the limit of ${LIMITS.pictureParts} scrolling panes`,
@@ -48,6 +49,8 @@ export interface Swept extends Layout {
   leftOut: string[];
   passedOver: string[];
   restless: string[];
+  /** In words, what stayed in place while the rest scrolled. */
+  staying: string[];
   hasVolatileText: boolean;
   /** The page drew something in answer to the scrolling. */
   hasReacted: boolean;
@@ -80,6 +83,7 @@ class Sweep {
   /** The frames that have a sweep open, and in each the panes that were met. */
   readonly #met = new Map<Framed, Set<number>>();
   readonly #notes = { leftOut: new Set<string>(), passedOver: new Set<string>(), restless: new Set<string>() };
+  readonly #staying = new Set<string>();
   #hasReacted = false;
   #hasVolatileText = false;
 
@@ -134,7 +138,9 @@ class Sweep {
         const open = frame.open.map((rect) => rounded(placed(rect, place)));
         seen.items.push(...items.map((item) => ({ ...item, order: [order, ...item.order] })));
         seen.masks.push(...masks.flatMap((mask) => open.map((rect) => ({ ...mask, ...intersection(mask, rect) }))));
-        seen.panes.push(...panes);
+        seen.panes.push(
+          ...panes.filter((pane) => frame.scrolls || pane.framed !== child || pane.surface.kind !== 'page'),
+        );
       });
     }
     return seen;
@@ -159,7 +165,7 @@ class Sweep {
   /** A part that shows some of the window as it stands. */
   async #takeWindow(label: string, rect: Rect): Promise<Target[]> {
     const [draft, view] = [this.#begin(label), rounded(rect)];
-    if (!draft) return [];
+    if (!draft || areaOf(view) === 0) return [];
     if (!this.#sheet.allot(draft, { ...view, x: 0, y: 0 })) this.#notes.leftOut.add(OVER_THE_LIMIT.size);
     const place = await placeOf(this.#top, this.#window);
     return this.#take({ framed: this.#top, surface: PAGE }, draft, { view, place, origin: view });
@@ -170,13 +176,14 @@ class Sweep {
   }
 
   /** Also takes away what lies over the frames around it. */
-  async #uncover({ framed, surface }: Target, view: Rect): Promise<Uncovered> {
+  async #uncover({ framed, surface }: Target, view: Rect): Promise<Omit<Uncovered, 'staying'>> {
     const place = await placeOf(framed, this.#window);
     const own = await framed.ask('uncover', surface, unplaced(view, place));
     const { host } = framed;
+    for (const text of own.staying) this.#staying.add(text);
     const outer =
       host && (await this.#uncover({ framed: host.parent, surface: { kind: 'element', id: host.id, name: '' } }, view));
-    const either = (name: keyof Uncovered): Rect | null =>
+    const either = (name: 'news' | 'hidden'): Rect | null =>
       outer?.[name] ? view : own[name] && placed(own[name], place);
     if (host) await framed.drawn();
     return { news: either('news'), hidden: either('hidden') };
@@ -229,8 +236,10 @@ class Sweep {
       await this.#tolerating(surface.name, async () => {
         await this.#cover(framed);
         await this.#sweepRest(pane, draft, await this.#measure(pane, draft));
-        const since = performance.now();
         await this.#cover(framed);
+        const [news, place] = await Promise.all([framed.ask('newsBeside', surface), placeOf(framed, this.#window)]);
+        if (news) await this.#takeWindow(NEWS, intersection(placed(news, place), place.clip));
+        const since = performance.now();
         if (await framed.ask('leave', surface)) await this.#settle([framed], since);
       });
     }
@@ -244,7 +253,7 @@ class Sweep {
       const { news } = await this.#uncover(target, shown.view);
       if (news) {
         await this.#cover(target.framed);
-        await this.#takeWindow('What appears on scrolling', news);
+        await this.#takeWindow(NEWS, news);
         await this.#uncover(target, shown.view);
       }
       await this.#sweepPanes(await this.#take(target, draft, shown));
@@ -306,6 +315,7 @@ class Sweep {
       leftOut: [...leftOut],
       passedOver: [...passedOver],
       restless: [...restless],
+      staying: [...this.#staying].sort(),
       hasReacted: this.#hasReacted,
       hasVolatileText: this.#hasVolatileText,
     };

@@ -1,7 +1,9 @@
 // Follows a worker's browser contexts, and notes what happens in them between one human check and the next.
+
 import { basename, join } from 'node:path';
 import { type BrowserContext, type BrowserDownload, type Dialog, type Page, within } from '../browser/playwright.js';
 import type { Happening } from '../core/screen.js';
+import { sha256 } from '../core/text.js';
 import { NOTICE_BINDING, type Notice } from './page/wire.js';
 import { addPageScript } from './page-script.js';
 import { watchTraffic } from './traffic.js';
@@ -44,7 +46,8 @@ export class Watcher {
       own.length < MOST_NOTED
         ? happening
         : { kind: happening.kind, text: `more than ${MOST_NOTED}, of which the rest are not compared` };
-    if (!own.some((other) => other.happening.text === kept.text)) this.#noted.push({ context, happening: kept });
+    if (!own.some((other) => other.happening.text === kept.text && other.happening.digest === kept.digest))
+      this.#noted.push({ context, happening: kept });
   }
 
   #save(download: BrowserDownload): void {
@@ -83,6 +86,7 @@ export class Watcher {
         this.#note(context, {
           kind: 'notice',
           text: `${notice?.text}`,
+          digest: sha256(`${notice?.colours}`, 8),
           id: notice?.id,
           within: [notice?.within ?? []].flat(),
         }),

@@ -51,11 +51,8 @@ export function pairTexts(now: string[], earlier: string[]): TextChanges {
 export function changedTexts(now: Outline, earlier: Outline, masks: Rect[]): TextChanges {
   const counts = ({ kind, box }: OutlineItem): boolean =>
     (kind === 'text' || kind === 'field') && !masks.some((mask) => overlaps(grown(box, -3), mask));
-  // A text that wraps, or that two windows show, is several items in a row.
-  const goesOn = (item: OutlineItem, before: OutlineItem | undefined): boolean =>
-    before?.text === item.text && before.kind === item.kind;
   const placesOf = (outline: Outline): number[] =>
-    outline.flatMap((item, at) => (counts(item) && !goesOn(item, outline[at - 1]) ? at : []));
+    outline.flatMap((item, at) => (counts(item) && !item.goesOn ? at : []));
   const textsOf = (outline: Outline): string[] => placesOf(outline).map((at) => outline[at]?.text ?? '');
   const [places, { changed, rewritten, isWhole }] = [placesOf(now), pairTexts(textsOf(now), textsOf(earlier))];
   const placeOf = (at: number): number => places[at] ?? -1;

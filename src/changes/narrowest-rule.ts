@@ -29,8 +29,17 @@ export function patternFor(a: string, b: string): { text: string; hasContext: bo
   // Words that differ are content. Only numbers and codes tick.
   const isCode = (at: number): boolean => /\d/.test(`${inA[at]}${inB[at]}`) && /^\w+$/.test(`${inA[at]}${inB[at]}`);
   if (inA.length !== inB.length || differing.length === 0 || !differing.every(isCode)) return null;
-  const start = Math.max(0, (differing[0] ?? 0) - CONTEXT_TOKENS);
-  const tokens = inA.slice(start, (differing.at(-1) ?? 0) + CONTEXT_TOKENS + 1);
+  // The nearest word that stays: one before, or else one after.
+  const [first = 0, last = 0] = [differing[0], differing.at(-1)];
+  const isWord = (token: string, at: number): boolean => /\p{L}{2}/u.test(token) && !differing.includes(at);
+  const before = inA.findLastIndex((token, at) => at < first && at >= first - CONTEXT_TOKENS && isWord(token, at));
+  const after = inA.findIndex((token, at) => at > last && at <= last + CONTEXT_TOKENS && isWord(token, at));
+  const start = before === -1 ? Math.max(0, first - 2) : before;
+  const tokens = inA.slice(
+    start,
+    (before === -1 && after !== -1 ? after : last + (/^[.,:]\d/.test(inA.slice(last + 1, last + 3).join('')) ? 2 : 0)) +
+      1,
+  );
   const isNumber = (at: number): boolean => /^\d+$/.test(`${inA[at]}${inB[at]}`);
   // In 1.25 against 1.31, the 1 will change one day too.
   const isPartOfNumber = (at: number): boolean =>

@@ -1,8 +1,8 @@
 // Says why a question is asked, and what has changed since the earlier verdict.
 
 import { join } from 'node:path';
-import { type Difference, differences } from '../capture/happenings.js';
-import { isPartial, rendersAlike } from '../capture/match.js';
+import type { Difference } from '../capture/happenings.js';
+import { differencesFrom, isPartial, rendersAlike } from '../capture/match.js';
 import type { Screen } from '../capture/screen.js';
 import { storedPicture } from '../capture/shot.js';
 import { suggest } from '../capture/suggest.js';
@@ -74,8 +74,14 @@ async function reasonFor(
   if (screen.restless.length > 0) return 'unsettled';
   if (!isRepeatable(earlier.facts)) return 'not-passed';
   if (!rendersAlike(earlier, screen)) return 'environment';
-  if (isPartial(earlier, screen) || (!earlier.facts?.outline && screen.real.swept.hasReacted)) return 'seen-in-part';
-  if (differing[0]) return differing[0].kind;
+  if (
+    isPartial(earlier, screen) ||
+    (!earlier.facts?.outline && (screen.real.swept.hasReacted || screen.real.swept.passedOver.length > 0))
+  )
+    return 'seen-in-part';
+  // A screen that has changed may well have other bars too.
+  const isSameSize = earlier.facts?.height === screen.real.size.height;
+  if (differing[0] && (differing[0].kind !== 'scrolling' || isSameSize)) return differing[0].kind;
   return grownMask(screen.real, storedPicture(root, earlier.path, earlier.facts, earlier.facts?.maskRules))
     ? 'mask-grew'
     : 'screen-changed';
@@ -100,7 +106,7 @@ export async function explain(root: string, runId: string, recall: Recall, seen:
   const passed = recall.passed.find((earlier) => rendersAlike(earlier, screen)) ?? recall.passed[0];
   // After a skip, what matters is still how the screen differs from the last pass.
   const earlier = recall.blocked && recall.blocked !== 'not-passed' ? recall.earlierPicture : passed;
-  const differing = seen.matches ? [] : differences(root, screen.happened, earlier?.facts?.happenings ?? []);
+  const differing = seen.matches ? [] : differencesFrom(root, screen, earlier);
   const reason = await reasonFor(root, recall, seen, earlier, differing);
   const { notes, ...evidence }: Evidence =
     earlier && reason !== 'reuse-off'

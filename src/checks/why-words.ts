@@ -16,6 +16,8 @@ export const REASON_TEXTS: Record<WhyReason, string> = {
   notice: 'The notices that came and went differ from those that were passed.',
   'page-error': 'The page has thrown an error that is new since it was passed.',
   download: 'The downloads differ from those that were passed.',
+  scrolling:
+    'What stays in place on scrolling has changed. The picture does not show that, so scroll the page yourself.',
   'mask-grew': 'A mask now hides something that was compared when the screen was passed.',
   'seen-in-part':
     'It was passed with an earlier release, whose picture did not show everything, so it is asked once more.',
@@ -34,6 +36,7 @@ const NAMES: Record<Happening['kind'], string> = {
   notice: 'Notice',
   'page-error': 'Uncaught',
   download: 'Download',
+  scrolling: 'On scrolling',
 };
 
 export function changeText({ pixels, total, regions }: Change, parts: Part[]): string {
@@ -49,7 +52,8 @@ export function changeText({ pixels, total, regions }: Change, parts: Part[]): s
 export function differenceText({ kind, now, earlier }: Difference): string {
   if (!now) return `${NAMES[kind]} no longer there: "${earlier?.text}".`;
   if (!earlier) return `${NAMES[kind]}: "${now.text}".`;
-  if (now.text === earlier.text) return `${NAMES[kind]} "${now.text}" has other content.`;
+  if (now.text === earlier.text)
+    return `${NAMES[kind]} "${now.text}" has other ${kind === 'notice' ? 'colours' : 'content'}.`;
   return `${NAMES[kind]}: "${now.text}", and before: "${earlier.text}".`;
 }
 

@@ -15,6 +15,8 @@ export interface OutlineItem {
   box: Rect;
   /** The styles that paint it, as CSS. */
   style: string;
+  /** It is more of the item before it: a further line, or what the next window shows. */
+  goesOn?: true;
 }
 
 /** Part by part, in the order of the document. */
@@ -25,13 +27,13 @@ export interface Part extends Rect {
   label: string;
 }
 
-export const HAPPENINGS = ['dialog', 'options', 'notice', 'page-error', 'download'] as const;
+export const HAPPENINGS = ['dialog', 'options', 'notice', 'page-error', 'download', 'scrolling'] as const;
 
 /** Something that the pixels of the settled page do not show. */
 export interface Happening {
   kind: (typeof HAPPENINGS)[number];
   text: string;
-  /** Of a download's content, less its volatile text. */
+  /** Of a notice's colours, or of a download's content less its volatile text. */
   digest?: string;
   /** Where a download is kept. */
   path?: string;

@@ -48,7 +48,14 @@ export const FactsSchema = v.object({
   screen: v.optional(text),
 });
 export const OutlineSchema = v.array(
-  v.object({ kind: v.picklist(['text', 'field', 'media', 'box']), role: text, text, box: v.object(RECT), style: text }),
+  v.object({
+    kind: v.picklist(['text', 'field', 'media', 'box']),
+    role: text,
+    text,
+    box: v.object(RECT),
+    style: text,
+    goesOn: v.optional(v.literal(true)),
+  }),
 );
 export const DownloadsSchema = v.array(v.object({ name: text, path: text, digest: v.optional(text) }));
 export const WhySchema = v.object({

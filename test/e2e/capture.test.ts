@@ -30,7 +30,7 @@ describe('a restless screen', () => {
     const { asked } = await p.run({ answer: 'S' });
     expect(asked.map(({ why }) => why.suggestion)).toEqual([
       { volatileText: ['relative-time', 'hex-id'], mask: [] },
-      { volatileText: ['/Order\\s+#\\d+\\s+is\\s+due\\s+on/', { text: 'date', within: 'p.made' }], mask: [] },
+      { volatileText: ['/Order\\s+#\\d+/', { text: 'date', within: 'p.made' }], mask: [] },
       { volatileText: [], mask: ['#chart'] },
       { volatileText: ['time'], mask: [] },
     ]);

@@ -17,6 +17,9 @@ cv.registerCheck('afterwards', async ({ page }, { trailing }) => {
   return page.evaluate(pages[trailing].afterwards);
 });`;
 
+/** Much of a capture is waiting. */
+const SIDE_BY_SIDE = ['--parallel', '2'];
+
 function scenarioFor([name, { device, afterwards }]) {
   const steps = [
     visit(`/${name}`),
@@ -43,13 +46,15 @@ describe.each([
     const disturbed = () =>
       p.rows().flatMap((row) => (row.verdict === 'auto:fail' ? `${row.scenarioTitle}: ${row.notes}` : []));
 
-    await p.run();
+    await p.run({ args: SIDE_BY_SIDE });
     expect.soft(disturbed()).toEqual([]);
-    expect.soft((await p.run()).asked.map(({ checkId, why }) => `${checkId}: ${why.text}`)).toEqual([]);
+    expect
+      .soft((await p.run({ args: SIDE_BY_SIDE })).asked.map(({ checkId, why }) => `${checkId}: ${why.text}`))
+      .toEqual([]);
     expect.soft(disturbed()).toEqual([]);
 
     site.broken = true;
-    const { asked } = await p.run();
+    const { asked } = await p.run({ args: SIDE_BY_SIDE });
     expect(Object.fromEntries(asked.map(({ checkId, why }) => [checkId, why.reason]))).toEqual(
       Object.fromEntries(Object.entries(pages).map(([name, { reason = 'screen-changed' }]) => [name, reason])),
     );

@@ -6,7 +6,7 @@ import { addMasks, forgetMasks, isMasked } from './masked.js';
 import { nativeUi, reopenSelect, watchForms } from './native-ui.js';
 import { hidePicturedToasts, holdToasts, releaseToasts } from './notice-timers.js';
 import { noticesNow, restartNoticeCount, watchNotices } from './notices.js';
-import { cover, forgetSeen, uncover } from './overlays.js';
+import { cover, forgetSeen, newsBeside, uncover, watchChanges } from './overlays.js';
 import { surfaceBox, watchListeners } from './panes.js';
 import {
   endScrolling,
@@ -83,6 +83,7 @@ export const api = {
   nativeUi,
   noticesNow,
   cover,
+  newsBeside,
   nextFrame,
 
   /** For a secret that is also shown elsewhere. These never leave the runtime's memory. */
@@ -257,4 +258,5 @@ export function install(selectors: string[]): void {
   watchNotices(selectors);
   watchVolatileText();
   watchListeners();
+  watchChanges();
 }

@@ -1,11 +1,13 @@
 // Tells what one window shows of a surface: its outline, its masks, and the panes and frames that are still to be seen.
-import { areaOf, enclosing, grown, intersection, overlaps, type Rect, without } from '../../core/rect.js';
+
+import { areaOf, enclosing, grown, intersection, overlaps, type Rect, rounded, without } from '../../core/rect.js';
 import type { Mask } from '../../core/screen.js';
 import { idOf } from './dom.js';
 import { maskRuleOf } from './masked.js';
 import { isUncovered, noteSeen } from './overlays.js';
 import { itemOf, kindOf, type Painted, paintedIn } from './painted.js';
 import { cannotBeScrolled, isPane, pageScrolls, paneSurface, surfaceBox } from './panes.js';
+import { pseudosOver } from './pseudos.js';
 import {
   type Box,
   boxes,
@@ -13,6 +15,7 @@ import {
   chain,
   clipper,
   contentPlace,
+  EVERYWHERE,
   innerRect,
   isAbove,
   isInside,
@@ -29,21 +32,23 @@ function hasOpaqueBackground({ style, element }: Box): boolean {
 /** What shows of other elements where `box` is: whatever lies over it, and text that shines through it. */
 function othersOver(box: Box, rect: Rect, painted: Painted[]): Rect[] {
   const isSolid = kindOf(box) === 'media' || hasOpaqueBackground(box);
-  return painted.flatMap(({ owner, kind, rect: other }) => {
-    const shared = intersection(rect, other);
-    const isOwn = owner.masked || isInside(owner, box) || (kind !== 'text' && isInside(box, owner));
-    // The lines of a paragraph touch each other, and its box spans whatever is set into them.
-    if (isOwn || Math.min(shared.width, shared.height) <= 3 || (kind === 'text' && isInside(box, owner))) return [];
-    if (kind === 'box' && !hasOpaqueBackground(owner)) return [];
-    const shinesThrough = !isSolid && (kind === 'text' || kind === 'field');
-    return shinesThrough || isAbove(owner.element, box.element, centreOf(shared)) ? enclosing(other) : [];
-  });
+  return painted
+    .flatMap(({ owner, kind, rect: other }) => {
+      const shared = intersection(rect, other);
+      const isOwn = owner.masked || isInside(owner, box) || (kind !== 'text' && isInside(box, owner));
+      // The lines of a paragraph touch each other, and its box spans whatever is set into them.
+      if (isOwn || Math.min(shared.width, shared.height) <= 3 || (kind === 'text' && isInside(box, owner))) return [];
+      if (kind === 'box' && !hasOpaqueBackground(owner)) return [];
+      const shinesThrough = !isSolid && (kind === 'text' || kind === 'field');
+      return shinesThrough || isAbove(owner.element, box.element, centreOf(shared)) ? rounded(other) : [];
+    })
+    .concat(pseudosOver(box, rect));
 }
 
 function masksOf(box: Box, rule: string, clip: Rect, painted: () => Painted[]): Mask[] {
   // A wrapper with no box of its own stands for its children.
-  const isEmpty = areaOf(rectOf(box.element)) === 0;
-  const parts = isEmpty ? boxes().filter((other) => other.parent === box && !other.unseen) : [];
+  const isWrapper = areaOf(rectOf(box.element)) === 0;
+  const parts = isWrapper ? boxes().filter((other) => other.parent === box && !other.unseen) : [];
   return [
     ...[...box.element.getClientRects()]
       .map((rect) => intersection(rect, clip))
@@ -58,7 +63,24 @@ function masksOf(box: Box, rule: string, clip: Rect, painted: () => Painted[]): 
 function placeOf(box: Box, clip: Rect, painted: () => Painted[]): FramePlace {
   const shown = intersection(innerRect(box.element), clip);
   const open = without([shown], othersOver(box, shown, painted()));
-  return { id: idOf(box.element), ...contentPlace(box), clip: shown, open };
+  return {
+    id: idOf(box.element),
+    ...contentPlace(box),
+    clip: shown,
+    open,
+    scrolls: !/^(no|off|noscroll)$/i.test(box.element.getAttribute('scrolling') ?? ''),
+  };
+}
+
+/** A grid may draw its scrollbars with panes that hold nothing. */
+function isEmpty(pane: Box): boolean {
+  if (
+    pane.element.textContent?.trim() ||
+    pane.element.matches('input, textarea') ||
+    pane.style.backgroundImage !== 'none'
+  )
+    return false;
+  return paintedIn(EVERYWHERE, (box) => box !== pane && isInside(box, pane), chain(pane, 'container')).length === 0;
 }
 
 export function look(surface: Surface, region: Rect): Look {
@@ -86,7 +108,7 @@ export function look(surface: Surface, region: Rect): Look {
     if (rule) found.masks.push(...masksOf(box, rule, clip, painted));
     if (box.masked || !isOwn(box) || !overlaps(grown(rectOf(element), -1), clip)) continue;
     if (isFrame) found.frames.push(placeOf(box, clip, painted));
-    if (isPane(box)) found.panes.push(paneSurface(box));
+    if (isPane(box) && !isEmpty(box)) found.panes.push(paneSurface(box));
     found.leftOut.push(...cannotBeScrolled(box));
   }
   if (!root && window !== top && pageScrolls()) found.panes.unshift({ ...surface, name: 'a frame' });

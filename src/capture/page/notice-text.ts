@@ -45,3 +45,12 @@ export function isInLoader(element: Element, text: string): boolean {
       .some((outer) => outer !== document.body && outer.matches(LOADER))
   );
 }
+
+/** They tell a green "Saved" from a red one, and one icon from another. */
+export function coloursOf(element: Element): string {
+  const colours = [element, ...element.querySelectorAll('*')].slice(0, 50).flatMap((each) => {
+    const { color, backgroundColor, borderLeftColor, fill } = getComputedStyle(each);
+    return each.getClientRects().length > 0 ? [color, backgroundColor, borderLeftColor, fill] : [];
+  });
+  return [...new Set(colours)].sort().join();
+}

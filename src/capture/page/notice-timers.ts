@@ -1,19 +1,22 @@
 // Follows the timers that take messages away again. A message with no role is known by nothing else.
+
 import { ancestry, intercept, later, now, restyle, type Undo } from './dom.js';
 import { isMasked } from './masked.js';
-import { DECLARED, isInLoader, isNoticeSized, isProgress, shownText } from './notice-text.js';
+import { coloursOf, DECLARED, isInLoader, isNoticeSized, isProgress, shownText } from './notice-text.js';
+import { holdsPlaceholder } from './stabilisers/volatile-text.js';
 import { hasUserActedSince } from './user-input.js';
 
 /** A timer that is set this close to a change may be the one that takes it back. */
 const TOGETHER_MS = 100;
 const TOAST = `${DECLARED}, [class*=notif i]`;
 
-type Report = (element: Element, text: string, around: Element[]) => void;
+type Report = (element: Element, text: string, around: Element[], colours: string) => void;
 
 interface Message {
   element: Element;
   text: string;
   around: Element[];
+  colours: string;
 }
 
 interface Timer {
@@ -43,7 +46,7 @@ export function noteChanged(elements: Element[]): void {
 function messagesOf({ elements }: Timer): Message[] {
   return [...new Set(elements)]
     .filter((element) => element.isConnected && isNoticeSized(element))
-    .map((element) => ({ element, text: shownText(element), around: ancestry(element) }))
+    .map((element) => ({ element, text: shownText(element), around: ancestry(element), colours: coloursOf(element) }))
     .filter(({ element, text }) => text && !isProgress(text) && !isInLoader(element, text) && !isMasked(element));
 }
 
@@ -61,11 +64,14 @@ function fire(timer: Timer, id: unknown, callback: () => void, report: Report): 
     return void held.set(id, () => fire(timer, id, callback, report));
   pending.delete(id);
   const firedAt = now();
-  let left = shown.filter(({ element }) => !element.closest(DECLARED) && !element.querySelector(DECLARED));
+  let left = shown.filter(
+    ({ element }) => !holdsPlaceholder(element) && !element.closest(DECLARED) && !element.querySelector(DECLARED),
+  );
   const reportGone = (): void => {
-    const gone = left.filter(({ element, text }) => !shownText(element).includes(text));
+    const gone = left.filter(({ element, text }) => !holdsPlaceholder(element) && !shownText(element).includes(text));
     left = left.filter((each) => !gone.includes(each));
-    if (!hasUserActedSince(firedAt)) for (const { element, text, around } of gone) report(element, text, around);
+    if (!hasUserActedSince(firedAt))
+      for (const { element, text, around, colours } of gone) report(element, text, around, colours);
   };
   // The last of these is for one that fades out.
   if (left.length > 0) for (const ms of [0, 50, 500]) later(reportGone, ms);

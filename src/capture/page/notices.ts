@@ -1,8 +1,10 @@
 // Notices that come and go. They are reported as they appear, as the page may be gone by the time of the check.
+
 import { ancestry, findAll, later, matches, onEachRoot, oneLine, onMutation } from './dom.js';
 import { maskRuleOf } from './masked.js';
-import { DECLARED, isNoticeSized, isProgress, shownText } from './notice-text.js';
+import { coloursOf, DECLARED, isNoticeSized, isProgress, shownText } from './notice-text.js';
 import { noteChanged, watchNoticeTimers } from './notice-timers.js';
+import { holdsPlaceholder } from './stabilisers/volatile-text.js';
 import { NOTICE_BINDING, type Notice } from './wire.js';
 
 /** For one element between two checks, so that a ticker crowds nothing out. */
@@ -14,12 +16,13 @@ const lastText = new WeakMap<Element, string>();
 let selectors: string[] = [];
 let counts = new WeakMap<Element, number>();
 
-function report(element: Element, text: string, around: Element[] = ancestry(element)): void {
+function report(element: Element, text: string, around: Element[] = ancestry(element), colours?: string): void {
   if (!text || isProgress(text) || around.some(maskRuleOf) || (counts.get(element) ?? 0) >= MOST_NOTICES) return;
   counts.set(element, (counts.get(element) ?? 0) + 1);
   const notice: Notice = {
     id: `${documentId}-${reported.size}`,
     text,
+    colours: colours ?? coloursOf(element),
     within: selectors.filter((selector) => around.some((outer) => matches(outer, selector))),
   };
   reported.set(notice.id, around);
@@ -37,7 +40,7 @@ function declaredAmong(elements: Iterable<Element>): Element[] {
 }
 
 function sample(elements: Element[]): void {
-  for (const element of elements) {
+  for (const element of elements.filter((each) => !holdsPlaceholder(each))) {
     const text = shownText(element);
     if (text !== lastText.get(element) && (!text || isNoticeSized(element) || element.shadowRoot))
       report(element, text);

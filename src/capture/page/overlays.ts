@@ -1,7 +1,7 @@
 // Takes away, for one picture, whatever stays in place over a surface while that scrolls.
 import { areaOf, bottom, grown, intersection, overlaps, type Rect, union } from '../../core/rect.js';
 import type { OutlineItem } from '../../core/screen.js';
-import { addStyleSheet, findAll, matches, restyle, type Undo, undoAll } from './dom.js';
+import { addStyleSheet, ancestry, findAll, matches, onMutation, restyle, type Undo, undoAll } from './dom.js';
 import { itemOf, type Painted, paintedIn } from './painted.js';
 import { pageScrolls, surfaceBox } from './panes.js';
 import { type Box, boxes, centreOf, chain, isAbove, isInside, rectOf, windowRect } from './survey.js';
@@ -10,6 +10,7 @@ import type { Surface, Uncovered } from './wire.js';
 const undo: Undo = [];
 const hidden = new Set<Element>();
 const seen = new Set<string>();
+let changed = new WeakSet<Node>();
 
 function keyOf({ role, text, style, box }: OutlineItem): string {
   return `${role}\0${text}\0${style}\0${text ? '' : Math.round(box.width)}`;
@@ -21,6 +22,7 @@ export function noteSeen(items: OutlineItem[]): void {
 
 export function forgetSeen(): void {
   seen.clear();
+  changed = new WeakSet();
 }
 
 export function isUncovered(box: Box): boolean {
@@ -72,6 +74,37 @@ function around(painted: Painted[], view: Rect): Rect | null {
   return painted.length > 0 ? intersection(grown(painted.map(({ rect }) => rect).reduce(union), 24), view) : null;
 }
 
+/** What decides how it looks once content scrolls past it. No picture shows that, as it is taken away for them. */
+function stayingText(box: Box, root: Box): string {
+  const { element, position, style } = box;
+  const level = (each: Box): number => Number(each.style.zIndex) || 0;
+  const scrollsPast = (other: Box): boolean =>
+    !other.unseen &&
+    isInside(other, root) &&
+    !chain(other, 'parent').some((outer) => /fixed|sticky/.test(outer.position));
+  const isUnder = boxes().some((other) => level(other) > level(box) && scrollsPast(other));
+  const traits = [`z-index ${style.zIndex}`, isUnder && 'below some content', `background ${style.backgroundColor}`];
+  return `<${element.localName}> is ${position}: ${traits.filter(Boolean).join(', ')}`;
+}
+
+export function watchChanges(): void {
+  onMutation((records) => {
+    for (const { target, addedNodes } of records)
+      for (const node of addedNodes.length > 0 ? addedNodes : [target]) changed.add(node);
+  });
+}
+
+/** Where the window shows something new beside a pane, as with a button that the end of the terms enables. */
+export function newsBeside(surface: Surface): Rect | null {
+  const root = surfaceBox(surface);
+  const hasChanged = ({ node }: Painted): boolean => [node, ...ancestry(node)].some((each) => changed.has(each));
+  const painted = paintedIn(windowRect(), (box) => !box.masked && !isInside(box, root) && !isInside(root, box));
+  return around(
+    painted.filter((each) => hasChanged(each) && !seen.has(keyOf(itemOf(each)))),
+    windowRect(),
+  );
+}
+
 /** `cover` undoes it. */
 export function uncover(surface: Surface, region: Rect): Uncovered {
   cover();
@@ -112,5 +145,8 @@ export function uncover(surface: Surface, region: Rect): Uncovered {
   const canScroll = taken.length > 0 && surface.kind !== 'pane' && !isModal && pageScrolls();
   const content = canScroll ? paintedIn(view, isContent) : [];
   const lids = taken.filter((lid) => content.some((each) => liesUnder(each, lid)));
-  return { news: around(taken.filter(isNews), view), hidden: around(lids, view) };
+  const staying = [...displaced, ...(surface.kind === 'page' ? over : [])]
+    .filter((box) => !box.masked && taken.some(({ owner }) => !owner.masked && isInside(owner, box)))
+    .map((box) => stayingText(box, root));
+  return { news: around(taken.filter(isNews), view), hidden: around(lids, view), staying };
 }

@@ -10,6 +10,8 @@ const SCROLLS = /auto|scroll|overlay/;
 const SCRIPTED_THUMB = ':scope > .scrollbar > .slider, :scope > [role=scrollbar] > *';
 
 const hearsWheel = new WeakSet<object>();
+/** Those whose listener may keep the browser from scrolling. */
+const takesWheel = new WeakSet<object>();
 const hearsScroll = new WeakSet<object>();
 const realHeight = Object.getOwnPropertyDescriptor(Element.prototype, 'scrollHeight')?.get;
 
@@ -17,6 +19,8 @@ export function watchListeners(): void {
   intercept(EventTarget.prototype, 'addEventListener', (call, args, target) => {
     if (args[0] === 'scroll' || args[0] === 'scrollend') hearsScroll.add(target ?? globalThis);
     else if (args[0] === 'wheel' || args[0] === 'mousewheel') hearsWheel.add(target ?? globalThis);
+    if (args[0] === 'wheel' && (args[2] as AddEventListenerOptions | undefined)?.passive === false)
+      takesWheel.add(target ?? globalThis);
     return call(args);
   });
 }
@@ -36,12 +40,19 @@ export function pageElement(): Element {
   return document.scrollingElement ?? document.documentElement;
 }
 
-export function pageScrolls(): boolean {
-  const page = pageElement();
+/** Whether a user may scroll the page sideways and downwards. A smooth-scrolling library follows the wheel itself. */
+export function pageScrollsAlong(): [boolean, boolean] {
   const { overflowX, overflowY } = getComputedStyle(windowOverflow());
+  const byScript = [globalThis, document, document.documentElement, document.body].some((target) =>
+    takesWheel.has(target),
+  );
+  return [!/hidden|clip/.test(overflowX), byScript || !/hidden|clip/.test(overflowY)];
+}
+
+export function pageScrolls(): boolean {
+  const [page, [sideways, downwards]] = [pageElement(), pageScrollsAlong()];
   return (
-    (page.scrollWidth > innerWidth + SLACK && !/hidden|clip/.test(overflowX)) ||
-    (scrollHeightOf(page) > innerHeight + SLACK && !/hidden|clip/.test(overflowY))
+    (sideways && page.scrollWidth > innerWidth + SLACK) || (downwards && scrollHeightOf(page) > innerHeight + SLACK)
   );
 }
 
@@ -79,8 +90,15 @@ export function isPane(box: Box): boolean {
   return scrollsAlong(box).includes(true) && !isOutOfReach(box);
 }
 
+function nameOf(element: Element): string {
+  if (element.matches('input, textarea')) return 'a text field';
+  if (element.closest('dialog, [role=dialog]')) return 'a dialog';
+  const role = element.getAttribute('role') ?? '';
+  return ['grid', 'listbox', 'menu', 'tree', 'table', 'log'].includes(role) ? `a ${role}` : 'a pane';
+}
+
 export function paneSurface({ element }: Box): Surface {
-  return { kind: 'pane', id: idOf(element), name: `<${element.getAttribute('role') ?? element.localName}>` };
+  return { kind: 'pane', id: idOf(element), name: nameOf(element) };
 }
 
 export function cannotBeScrolled(box: Box): string[] {

@@ -14,7 +14,7 @@ import {
 import { restyle, type Undo, undoAll } from './dom.js';
 import { feedIn } from './lists.js';
 import { paintedIn } from './painted.js';
-import { pageElement, scrollHeightOf, scrollsAlong, surfaceBox } from './panes.js';
+import { pageElement, pageScrollsAlong, scrollHeightOf, scrollsAlong, surfaceBox } from './panes.js';
 import { keepHover } from './stabilisers/hover.js';
 import {
   type Box,
@@ -42,6 +42,8 @@ interface Scroller {
   /** For a board, the part that has anything on it. */
   used?: Rect;
 }
+
+const LOCKED = 'what lies outside the window where a user cannot scroll the page';
 
 const scrollers = new Map<Element, Scroller>();
 const positions = new Map<Element, Point>();
@@ -190,9 +192,18 @@ export function measure(surface: Surface, passedOver: Set<string>): Shown {
     return { view: visiblePart(box, port), port, origin: port, area: { ...port, x: 0, y: 0 } };
   const scroller = scrollerOf(box);
   const content = contentOf(box, scroller.least);
-  const area = usedPart(box, scroller, { ...content, height: heightToShow(box, scroller, content) });
+  const whole = usedPart(box, scroller, { ...content, height: heightToShow(box, scroller, content) });
+  const [sideways, downwards] = box.parent ? [true, true] : pageScrollsAlong();
+  const { x, y } = scroller.first;
+  const area = {
+    ...whole,
+    ...(!sideways && { x: Math.round(x - scroller.least.x), width: port.width }),
+    ...(!downwards && { y: Math.round(y - scroller.least.y), height: port.height }),
+  };
+  if (area.width < whole.width - 2 || area.height < whole.height - 2) passedOver.add(LOCKED);
   if (cutAt.has(scroller.element)) passedOver.add(ENDLESS);
-  if (scroller.used && !contains(area, { ...content, x: 0, y: 0 })) passedOver.add('the empty part of a drawing board');
+  if (scroller.used && !contains(whole, { ...content, x: 0, y: 0 }))
+    passedOver.add('the empty part of a drawing board');
   return { view: visiblePart(box, port), port, origin: content, area };
 }
 

@@ -18,6 +18,8 @@ export interface Wait {
 export interface Notice {
   id: string;
   text: string;
+  /** The colours that it is drawn in. */
+  colours: string;
   /** Those of the project's selectors that it lies within. */
   within: string[];
 }
@@ -66,6 +68,8 @@ export interface FramePlace extends Placement {
   clip: Rect;
   /** The parts of `clip` that nothing covers. */
   open: Rect[];
+  /** False where its element forbids that. */
+  scrolls: boolean;
 }
 
 export interface Look {
@@ -81,6 +85,8 @@ export interface Uncovered {
   news: Rect | null;
   /** Where something lay under it that a user can scroll into view. */
   hidden: Rect | null;
+  /** In words, each thing that stays in place over the surface. */
+  staying: string[];
 }
 
 export interface Closed {

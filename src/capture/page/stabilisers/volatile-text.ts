@@ -136,6 +136,10 @@ function keepSelection(undo: Undo): void {
   });
 }
 
+export function holdsPlaceholder(element: Element): boolean {
+  return [...written.keys()].some((node) => ancestry(node).includes(element));
+}
+
 export function watchVolatileText(): void {
   // After the page's own observers have had their records, and before the next frame is drawn.
   onMutation(() => keepWriting && queueMicrotask(() => keepWriting?.()));
