@@ -15,6 +15,12 @@ test.each([
   ['{"ignorePaths": [" "]}', '"ignorePaths.0" must be a list'],
   ['{"ignorePaths": ["!src"]}', '"ignorePaths.0" must start at the repository\'s root'],
   ['{"ignorePaths": ["../db.json"]}', '"ignorePaths.0" must start at the repository\'s root'],
+  ['{"volatileText": "date"}', '"volatileText" must be a list of kinds'],
+  ['{"volatileText": ["dates"]}', 'It is neither a kind nor a regular expression between slashes'],
+  ['{"volatileText": ["/(/"]}', '"volatileText.0" is "/(/". Invalid regular expression'],
+  ['{"volatileText": [{"text": "date"}]}', '"volatileText.0.within" must be a list of kinds'],
+  ['{"mask": "#clock"}', '"mask" must be a list of CSS selectors'],
+  ['{"scroll": "false"}', '"scroll" must be true or false, with no quotes'],
   ['{"ignorePaths": ["a",]}', 'is not valid JSON'],
   ['[]', 'must hold one JSON object'],
 ])('%s is refused by name', (text, message) => {

@@ -9,7 +9,7 @@ import { openPopups } from './user-input.js';
 
 const MOUSE = ['over', 'out', 'enter', 'leave', 'move'].flatMap((name) => [`mouse${name}`, `pointer${name}`]);
 const FAR = 100_000;
-export const ENDLESS = 'the rest of a list that loads more when its end is reached';
+export const ENDLESS = 'whatever the page does when the end of a list is reached, such as loading more';
 
 interface Filter {
   popups: Element[];
@@ -91,7 +91,11 @@ function pretendTaller(elements: Element[], undo: Undo): void {
     for (const name of ['scrollHeight', 'offsetHeight']) {
       const real = (): number => Reflect.get(Object.getPrototypeOf(element), name, element);
       if (Object.hasOwn(element, name) || (name === 'offsetHeight' && !element.matches('html, body'))) continue;
-      Object.defineProperty(element, name, { get: () => real() + FAR, configurable: true });
+      const get = (): number => {
+        if (filter?.heard.size) filter.passedOver.add(ENDLESS);
+        return real() + FAR;
+      };
+      Object.defineProperty(element, name, { get, configurable: true });
       undo.push(() => Reflect.deleteProperty(element, name));
     }
   }
