@@ -25,9 +25,13 @@ const bundling = {
   allowOverwrite: true,
   logLevel: 'error',
 };
-const licences = ['chalk/license', 'valibot/LICENSE.md', '@exodus/bytes/LICENSE'].map(
-  (file) => `/* Includes ${dirname(file)}:\n${readFileSync(join(repo, 'node_modules', file), 'utf8')}*/\n`,
-);
+const licences = (...files) =>
+  files
+    .map(
+      (file) =>
+        `/* Includes ${dirname(file)}:\n${readFileSync(join(repo, 'node_modules', file), 'utf8').replaceAll('*/', '* /')}*/\n`,
+    )
+    .join('');
 buildSync({
   ...bundling,
   entryPoints: ['dist/src/cli/report-bins.js'],
@@ -40,7 +44,7 @@ buildSync({
   supported: { 'dynamic-import': false },
   define: { 'import.meta.url': 'moduleUrl', BUILT_VERSION: JSON.stringify(version) },
   banner: {
-    js: `${licences.join('')}'use strict';\nconst moduleUrl = require('node:url').pathToFileURL(__filename).href;`,
+    js: `${licences('chalk/license', 'valibot/LICENSE.md', '@exodus/bytes/LICENSE')}'use strict';\nconst moduleUrl = require('node:url').pathToFileURL(__filename).href;`,
   },
 });
 buildSync({
@@ -54,6 +58,19 @@ buildSync({
   globalName: 'script',
   minify: true,
 });
+buildSync({
+  ...bundling,
+  entryPoints: ['dist/src/review/page/main.js'],
+  outfile: 'dist/src/review/page/main.js',
+  platform: 'browser',
+  target: 'es2022',
+  format: 'esm',
+  minify: true,
+  banner: { js: licences('preact/LICENSE', 'marked/LICENSE') },
+});
+const page = join(repo, 'dist/src/review/page');
+for (const file of readdirSync(page))
+  if (!/^main\.js$|\.(css|html|svg)$/.test(file)) rmSync(join(page, file), { recursive: true });
 buildSync({
   ...bundling,
   entryPoints: ['dist/src/index.js'],

@@ -36,7 +36,7 @@ function problemWith(file, target) {
 const source = join(repo, 'src');
 for (const name of readdirSync(source, { recursive: true })) {
   const file = name.replaceAll('\\', '/');
-  if (!file.endsWith('.ts') || file.startsWith('scaffold/')) continue;
+  if (!/\.tsx?$/.test(file) || file.startsWith('scaffold/')) continue;
   const imports = readFileSync(join(source, name), 'utf8').matchAll(
     /^(?:import|export|\}).* '([^']+)';$|import\('([^']+)'\)/gm,
   );

@@ -1,7 +1,9 @@
 // Says whether a screen is one that was passed.
+
 import { changedTexts } from '../changes/changed-texts.js';
 import { compare } from '../changes/compare-pixels.js';
 import { grownMask, ignoredAreas } from '../changes/masks.js';
+import { NOISE_LEVELS } from '../changes/same-pixel.js';
 import { isRepeatable } from '../core/screen.js';
 import { plural } from '../core/text.js';
 import { sameButVolatile } from '../core/volatile-text.js';
@@ -12,8 +14,6 @@ import { type Difference, differences } from './happenings.js';
 import type { Screen } from './screen.js';
 import { type Picture, type Shot, storedPicture } from './shot.js';
 
-/** Chromium rounds the same gradient or shadow differently from one process to the next. */
-const NOISE_LEVELS = 2;
 /** Each try with earlier texts costs a further sweep. */
 const MOST_BRIDGES = 2;
 const BUT_VOLATILE = ' but for volatile text';

@@ -52,6 +52,17 @@ function inDocumentOrder({ order: a }: SeenItem, { order: b }: SeenItem): number
   return at === -1 ? a.length - b.length : (a[at] ?? 0) - (b[at] ?? -1);
 }
 
+function fromTheTop(a: SeenItem, b: SeenItem): number {
+  return a.box.y - b.box.y || a.box.x - b.box.x || inDocumentOrder(a, b);
+}
+
+/** A list that draws only the rows in view has other things in the same places of the document each time. */
+function isRedrawn(items: SeenItem[]): boolean {
+  const flowing = items.filter(({ layer }) => !layer);
+  const places = new Set(flowing.map(({ order, kind }) => `${order} ${kind}`));
+  return places.size < flowing.length * 0.7;
+}
+
 /** One surface, in coordinates of its own. */
 export class Draft {
   readonly label: string;
@@ -81,7 +92,8 @@ export class Draft {
     this.#masks.push(...cutTo(own.masks, fresh));
     for (const item of own.items) {
       const { x, y, width, height } = item.box;
-      const [left, top, wide, high] = [x, y, width, height].map((value) => Math.round(value * 10) / 10);
+      // Chromium lays out in 64ths of a pixel.
+      const [left, top, wide, high] = [x, y, width, height].map((value) => Math.round(value * 64) / 64);
       const box = { x: left ?? x, y: top ?? y, width: wide ?? width, height: high ?? height };
       const key = JSON.stringify([box, item.kind, item.text, item.style]);
       if (cutTo([box], fresh).length > 0 && !this.#items.has(key)) this.#items.set(key, { ...item, box });
@@ -100,10 +112,11 @@ export class Draft {
       if (other) Object.assign(other, union(other, mask));
       else masks.push({ ...mask, ...enclosing(mask) });
     }
+    const items = [...this.#items.values()].filter(({ box }) => cutTo([box], areas).length > 0);
     return {
       pieces: this.#pieces.flatMap(({ shot, rect }) => cutTo([rect], areas).map((rect) => ({ shot, rect }))),
       masks,
-      items: [...this.#items.values()].filter(({ box }) => cutTo([box], areas).length > 0).sort(inDocumentOrder),
+      items: items.sort(this.done.length > 1 && isRedrawn(items) ? fromTheTop : inDocumentOrder),
     };
   }
 }
@@ -148,7 +161,7 @@ export class Sheet {
       parts: placed.map(({ part }) => part),
       pieces: placed.flatMap(({ pieces }) => pieces),
       masks: placed.flatMap(({ masks }) => masks),
-      items: placed.flatMap(({ items }) => items),
+      items: placed.flatMap(({ items }, part) => (part ? items.map((item) => ({ ...item, part })) : items)),
     };
   }
 }

@@ -1,4 +1,5 @@
 // Pictures that can be compared: one that was just taken, and one that is stored. Costly parts are made on first use.
+
 import type { Masked } from '../changes/masks.js';
 import type { Mask, Outline, PictureData } from '../core/screen.js';
 import type { Redact } from '../core/secrets.js';
@@ -6,6 +7,7 @@ import { sha256 } from '../core/text.js';
 import { loadOutline, outlinePath, storeOutline } from '../ledger/outlines.js';
 import { loadPicture, storePicture } from '../ledger/pictures.js';
 import { joinPicture } from './join-picture.js';
+import { outlineOf } from './outline.js';
 import type { Swept } from './sweep.js';
 
 export function once<T>(make: () => T): () => T {
@@ -48,20 +50,14 @@ export class Shot implements Picture {
   readonly png: () => Promise<Buffer>;
 
   constructor(swept: Swept, maskRules: string[], labels: Map<string, Buffer>, hide: Redact) {
-    const { width, height, parts, masks, pieces, items } = swept;
+    const { width, height, parts, masks, pieces } = swept;
     this.swept = swept;
     this.size = { width, height };
     this.masks = masks;
     this.maskRules = maskRules;
     const windows = pieces.map(({ shot, rect }) => [sha256(shot.png, 32), shot.rect, rect]);
     this.windows = sha256(JSON.stringify([parts, masks, windows]), 32);
-    this.outline = once(() =>
-      items.map(({ kind, role, text, box, style, id, framed }, at) => {
-        const before = items[at - 1];
-        const goesOn = (before?.id === id && before.framed === framed && before.kind === kind) || undefined;
-        return { kind, role, text: hide(text), box, style, goesOn };
-      }),
-    );
+    this.outline = once(() => outlineOf(swept, hide));
     this.png = once(() => joinPicture(swept, labels));
   }
 

@@ -16,6 +16,7 @@ import {
   rounded,
   unplaced,
 } from '../core/rect.js';
+import { PANE_LABEL } from '../core/screen.js';
 import { type Framed, StuckPage } from './frames.js';
 import type { Surface, SweepOptions, Uncovered } from './page/wire.js';
 import { inside, outwards, type Place, placeOf, UNMOVED } from './places.js';
@@ -231,7 +232,7 @@ class Sweep {
       const [{ framed, surface }, met] = [pane, this.#met.get(pane.framed)];
       if (!met || met.has(surface.id)) continue;
       met.add(surface.id);
-      const draft = this.#begin(`All that scrolls in ${surface.name}`);
+      const draft = this.#begin(PANE_LABEL + surface.name);
       if (!draft) return;
       await this.#tolerating(surface.name, async () => {
         await this.#cover(framed);

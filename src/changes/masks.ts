@@ -12,7 +12,7 @@ export interface Masked {
 const sumOf = (rects: Rect[]): number => rects.reduce((sum, rect) => sum + areaOf(rect), 0);
 
 /** Masked text may be three times as long, and a short word may gain a few more. */
-function isMuchLarger(larger: Rect[], smaller: Rect[]): boolean {
+export function isMuchLarger(larger: Rect[], smaller: Rect[]): boolean {
   return sumOf(larger) > 3 * sumOf(smaller) + 4000;
 }
 

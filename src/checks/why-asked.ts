@@ -6,7 +6,9 @@ import { differencesFrom, isPartial, rendersAlike } from '../capture/match.js';
 import type { Screen } from '../capture/screen.js';
 import { storedPicture } from '../capture/shot.js';
 import { suggest } from '../capture/suggest.js';
+import { wouldHide } from '../capture/would-hide.js';
 import { compare, drawDiff } from '../changes/compare-pixels.js';
+import type { Changes } from '../changes/find-changes.js';
 import { grownMask, ignoredAreas } from '../changes/masks.js';
 import type { Why, WhyReason } from '../core/question.js';
 import { isRepeatable } from '../core/screen.js';
@@ -14,6 +16,7 @@ import { sha256 } from '../core/text.js';
 import { writeWhole } from '../files/write.js';
 import type { Recall, StoredPicture } from '../history/reuse.js';
 import { diffPath } from '../ledger/paths.js';
+import { changesSince, changesToShow } from './what-changed.js';
 import { changeText, differenceText, REASON_TEXTS, screenNotes, suggestionText } from './why-words.js';
 
 export interface Seen {
@@ -57,16 +60,17 @@ async function pixelEvidence(
   const diff = await drawDiff(pair);
   const file = diffPath(runId, sha256(diff, 16));
   writeWhole(join(root, file), diff);
-  return { earlierPicture: path, diffPath: file, change, notes: [...notes, changeText(change, real.swept.parts)] };
+  return { earlierPicture: path, diffPath: file, change, notes };
 }
 
-async function reasonFor(
+function reasonFor(
   root: string,
   recall: Recall,
   seen: Seen,
   earlier: StoredPicture | undefined,
   differing: Difference[],
-): Promise<WhyReason> {
+  changes: Changes | null,
+): WhyReason {
   const { screen } = seen;
   if (recall.blocked) return recall.blocked;
   if (!earlier || seen.matches) return 'reuse-off';
@@ -82,9 +86,9 @@ async function reasonFor(
   // A screen that has changed may well have other bars too.
   const isSameSize = earlier.facts?.height === screen.real.size.height;
   if (differing[0] && (differing[0].kind !== 'scrolling' || isSameSize)) return differing[0].kind;
-  return grownMask(screen.real, storedPicture(root, earlier.path, earlier.facts, earlier.facts?.maskRules))
-    ? 'mask-grew'
-    : 'screen-changed';
+  const isGrown = grownMask(screen.real, storedPicture(root, earlier.path, earlier.facts, earlier.facts?.maskRules));
+  // A mask that has only moved with the page has not grown.
+  return isGrown && (!changes?.words.length || changes.hasMaskChange) ? 'mask-grew' : 'screen-changed';
 }
 
 /** Only what differs between two looks at the same code can be said to tick. */
@@ -105,9 +109,11 @@ export async function explain(root: string, runId: string, recall: Recall, seen:
   const { screen } = seen;
   const passed = recall.passed.find((earlier) => rendersAlike(earlier, screen)) ?? recall.passed[0];
   // After a skip, what matters is still how the screen differs from the last pass.
-  const earlier = recall.blocked && recall.blocked !== 'not-passed' ? recall.earlierPicture : passed;
+  const earlier =
+    recall.blocked && recall.blocked !== 'not-passed' ? recall.earlierPicture : (passed?.reusedAs ?? passed);
   const differing = seen.matches ? [] : differencesFrom(root, screen, earlier);
-  const reason = await reasonFor(root, recall, seen, earlier, differing);
+  const found = earlier && !seen.matches ? await changesSince(root, screen, earlier) : null;
+  const reason = reasonFor(root, recall, seen, earlier, differing, found);
   const { notes, ...evidence }: Evidence =
     earlier && reason !== 'reuse-off'
       ? await pixelEvidence(root, runId, screen, earlier)
@@ -127,6 +133,7 @@ export async function explain(root: string, runId: string, recall: Recall, seen:
     ...differing.slice(0, 5).map(differenceText),
     differing.length > 5 && `${differing.length - 5} more of these differ.`,
     ...notes,
+    evidence.change && !found?.words.length && changeText(evidence.change, screen.real.swept.parts),
     ...(await screenNotes(screen, reason)),
     suggestion && suggestionText(suggestion),
   ];
@@ -135,7 +142,9 @@ export async function explain(root: string, runId: string, recall: Recall, seen:
     text: text.filter(Boolean).join(' '),
     earlier: recall.earlier,
     ...evidence,
+    ...changesToShow(screen, reason, found, differing, evidence.change),
     suggestion,
+    wouldHide: suggestion && (await wouldHide(screen, suggestion)),
     maskSuggestion: [...new Set(selectors)].join(', ') || undefined,
   };
 }

@@ -54,7 +54,7 @@ export const out = {
     writeln(`  ${c.yellow('○')} ${inertLine(`${id} ${text}`)}  ${c.dim('skipped')}`),
   humanPrompt: (id: string, text: string, screenshotPath: string | null, downloads?: Download[]): void =>
     writeln(
-      `${presentQuestion(c, process.cwd(), { checkId: id, question: text, picture: screenshotPath, downloads })}\n${choices(c)}`,
+      `${presentQuestion(c, process.cwd(), { checkId: id, question: text, picture: screenshotPath, downloads })}\n${choices(c, false)}`,
     ),
   humanInvalidVerdict: (input: string): void =>
     writeln(c.yellow(`    "${inertLine(input)}" is not a verdict: ${REPLY_HELP}.`)),

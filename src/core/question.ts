@@ -9,6 +9,16 @@ export interface Change {
   regions: Rect[];
 }
 
+/** One place where a change shows, in today's picture and in the earlier one. A side that lacks it has a line there. */
+export interface Patch {
+  /** The number of the change in `changes`. */
+  change: number;
+  now: Rect;
+  was: Rect;
+  /** Equal for patches with the same pixels. */
+  look: string;
+}
+
 export const WHY_REASONS = [
   'new',
   'steps-edited',
@@ -53,7 +63,14 @@ export interface Why {
   earlierPicture?: string;
   diffPath?: string;
   change?: Change;
+  /** Each change in words. */
+  changes?: string[];
+  patches?: Patch[];
+  /** Equal for screens with the same set of changes, which one decision can settle. Missing in doubt. */
+  changeSet?: string;
   suggestion?: Suggestion;
+  /** What the suggestion would leave out of the comparison on this screen. */
+  wouldHide?: string[];
   /** The selectors that the suggestion names, as one list. */
   maskSuggestion?: string;
 }

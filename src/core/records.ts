@@ -162,6 +162,17 @@ export interface Verdict extends Stored<'verdict'> {
   closesHere: string[];
   /** The closed issues and the damage that this pass knew of. */
   overrules: string[];
+  /** The verdicts that one decision gave share its id. */
+  decision?: string;
+  row: RowDigest;
+}
+
+/** The giver of a verdict has undone it. It then counts as never given. */
+export interface Undo extends Stored<'undo'> {
+  capture: string;
+  verdict: string;
+  at: string;
+  by: string | null;
   row: RowDigest;
 }
 
@@ -203,6 +214,7 @@ export type WrittenRecord =
   | Failure
   | Capture
   | Verdict
+  | Undo
   | Timeout
   | Dismissal;
 export type AnyRecord = WrittenRecord | Damage | Settled;

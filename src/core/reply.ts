@@ -11,6 +11,8 @@ export interface Reply extends HumanVerdictResult {
   via: Via;
   /** Who answered, if not whoever started the run. */
   reviewer?: string;
+  /** A pass that also holds for each later screen of the run with the same set of changes. */
+  all?: boolean;
 }
 
 export interface Refusal {
@@ -29,6 +31,13 @@ export function parseReply(line: string): Reply | Refusal {
   return problem
     ? { problem }
     : { verdict: text.charAt(0).toUpperCase() as HumanVerdictChar, notes, source: 'human', via: 'terminal' };
+}
+
+/** For a question that other screens may share, which also takes `A`. */
+export function parseSharedReply(line: string): Reply | Refusal {
+  // With notes, "a button is missing" would be a pass.
+  const isAll = /^a(ll)?$/i.test(line.trim());
+  return isAll ? { verdict: 'P', notes: '', source: 'human', via: 'terminal', all: true } : parseReply(line);
 }
 
 /** Reads the parsed reply file against the open question. Key case is ignored, so that `Source` cannot pass for absent. */
@@ -60,5 +69,6 @@ export function parseReplyFile(value: unknown, question: { requestId: string; ch
     source: human ? 'human' : 'claude',
     via: fields.get('via') === 'page' ? 'page' : 'file',
     reviewer: reviewer.trim() || undefined,
+    all: fields.get('all') === true || undefined,
   };
 }

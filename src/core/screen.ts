@@ -17,6 +17,12 @@ export interface OutlineItem {
   style: string;
   /** It is more of the item before it: a further line, or what the next window shows. */
   goesOn?: true;
+  /** It lies over the page's flow: fixed to the window, or raised as a menu or a sticky bar is. */
+  layer?: 'fixed' | 'raised';
+  /** The number of its part, unless that is the first. */
+  part?: number;
+  /** The place in the outline of the same thing, in the part that shows it best. */
+  echoOf?: number;
 }
 
 /** Part by part, in the order of the document. */
@@ -26,6 +32,15 @@ export type Outline = OutlineItem[];
 export interface Part extends Rect {
   label: string;
 }
+
+/** How the label of a pane's part starts. */
+export const PANE_LABEL = 'All that scrolls in ';
+
+/** What a sweep may pass over although nothing is to be seen there. */
+export const BLANKS = {
+  board: 'the empty part of a drawing board',
+  toast: 'a toast that the last check showed, which is about to leave',
+};
 
 export const HAPPENINGS = ['dialog', 'options', 'notice', 'page-error', 'download', 'scrolling'] as const;
 

@@ -105,3 +105,10 @@ export function sameButVolatile(a: string, b: string, rules: readonly VolatileRu
     sure || inB[at]?.sure || a.slice(start, end) === b.slice(inB[at]?.start, inB[at]?.end);
   return withPlaceholders(a, inA) === withPlaceholders(b, inB) && inA.length === inB.length && inA.every(agrees);
 }
+
+/** The pieces of these texts that the rules would replace. */
+export function matchedTexts(texts: string[], rules: readonly VolatileRule[]): string[] {
+  return texts.flatMap((text) =>
+    volatileSpans(text, rules).flatMap(({ start, end, sure }) => (sure ? text.slice(start, end) : [])),
+  );
+}

@@ -41,29 +41,37 @@ function parseHeading(heading: string): ManualChecklistItem {
   return { id: id.replace(/^[*_`]{1,2}|[*_`]{1,2}$/g, '') || id, title, doLine: null, expectLine: null, extra: null };
 }
 
-function addLine(item: ManualChecklistItem, line: string): void {
+/** Gives the line as it is shown. */
+function addLine(item: ManualChecklistItem, raw: string): string {
+  const line = raw.trim();
   const label = LABEL.exec(line);
-  const field = label?.[1]?.toLowerCase() === 'do' ? 'doLine' : 'expectLine';
-  if (label && item[field] === null) item[field] = line.slice(label[0].length).trim();
-  else addExtra(item, line);
+  const [field, name] =
+    label?.[1]?.toLowerCase() === 'do' ? (['doLine', 'Do'] as const) : (['expectLine', 'Expect'] as const);
+  if (!label || item[field] !== null) {
+    addExtra(item, line);
+    return raw.trimEnd().replaceAll('\t', '    ');
+  }
+  item[field] = line.slice(label[0].length).trim();
+  return `${name}: ${item[field]}`.trimEnd();
 }
 
 function addExtra(item: ManualChecklistItem, line: string): void {
   item.extra = item.extra === null ? line : `${item.extra}\n${line}`;
 }
 
-export function parseManualChecklist(markdown: string): ManualChecklistItem[] {
-  const items: ManualChecklistItem[] = [];
+/** Each item, with its lines in the order that they were written. */
+function parseItems(markdown: string): { item: ManualChecklistItem; lines: string[] }[] {
+  const items: ReturnType<typeof parseItems> = [];
   let fence: string | null = null;
   for (const raw of markdown.split(/\r\n|\r|\n/)) {
     const line = raw.trim();
     const marker = FENCE.exec(line)?.[0];
-    const item = items.at(-1);
+    const last = items.at(-1);
     if (fence) {
       if (marker === line && marker.startsWith(fence)) fence = null;
     } else if (marker) fence = marker;
-    else if (/^##\s*[^\s#]/.test(line)) items.push(parseHeading(line.slice(2)));
-    else if (item && line) addLine(item, line);
+    else if (/^##\s*[^\s#]/.test(line)) items.push({ item: parseHeading(line.slice(2)), lines: [] });
+    else if (last && line) last.lines.push(addLine(last.item, raw));
   }
   if (fence)
     throw new VerifyError(
@@ -72,7 +80,12 @@ export function parseManualChecklist(markdown: string): ManualChecklistItem[] {
   return items;
 }
 
-function questionOf({ title, doLine, expectLine, extra }: ManualChecklistItem): string {
+export function parseManualChecklist(markdown: string): ManualChecklistItem[] {
+  return parseItems(markdown).map(({ item }) => item);
+}
+
+/** Stored hashes depend on this order. */
+function hashedText({ title, doLine, expectLine, extra }: ManualChecklistItem): string {
   return [title, doLine && `Do: ${doLine}`, expectLine && `Expect: ${expectLine}`, extra].filter(Boolean).join('\n');
 }
 
@@ -83,11 +96,15 @@ export function loadChecklist(root: string, path: string, featureFile: string): 
     throw new VerifyError(
       `The checklist ${path} does not exist. Give its path from the e2e folder, such as features/phone.md.`,
     );
-  const items = parseManualChecklist(readText(found, LIMITS.sourceBytes));
+  const items = parseItems(readText(found, LIMITS.sourceBytes));
   if (items.length === 0)
     throw new VerifyError(
       `The checklist ${path} has no items. Start each with a heading such as "## 3.01 — Open the app".`,
     );
-  const hashes = prefixHashes(items.map((item) => `${item.id} ${questionOf(item)}`));
-  return items.map((item, index) => ({ id: item.id, question: questionOf(item), pathHash: hashes[index] ?? '' }));
+  const hashes = prefixHashes(items.map(({ item }) => `${item.id} ${hashedText(item)}`));
+  return items.map(({ item, lines }, index) => ({
+    id: item.id,
+    question: [item.title, ...lines].filter(Boolean).join('\n'),
+    pathHash: hashes[index] ?? '',
+  }));
 }

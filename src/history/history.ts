@@ -28,6 +28,7 @@ export function parentOf(record: AnyRecord): string | null {
     case 'capture':
       return record.attempt;
     case 'verdict':
+    case 'undo':
     case 'timeout':
       return record.capture;
     default:
@@ -61,6 +62,7 @@ export function byRank(a: { rank: number; id: string }, b: { rank: number; id: s
   return a.rank - b.rank || (a.id < b.id ? -1 : 1);
 }
 
+/** Only `get` and `records` give a verdict that was undone. */
 export class History {
   /** The highest rank of any record. */
   rank = 0;
@@ -68,6 +70,7 @@ export class History {
   readonly #byType = new Map<Type, AnyRecord[]>();
   readonly #children = new Map<string, AnyRecord[]>();
   readonly #naming = new Map<string, AnyRecord[]>();
+  readonly #undone = new Set<string>();
 
   constructor(records: Iterable<AnyRecord> = []) {
     for (const record of records) this.add(record);
@@ -88,6 +91,7 @@ export class History {
     ensure(this.#byType, record.type, () => []).push(record);
     if (parent !== null) ensure(this.#children, parent, () => []).push(record);
     for (const id of namedBy(record)) ensure(this.#naming, id, () => []).push(record);
+    if (record.type === 'undo') this.#undone.add(record.verdict);
     if ('rank' in record && record.rank > this.rank) this.rank = record.rank;
   }
 
@@ -100,18 +104,23 @@ export class History {
     return record?.type === type ? (record as RecordOf<T>) : undefined;
   }
 
+  #counting<T extends Type>(records: AnyRecord[] | undefined, type: T): RecordOf<T>[] {
+    return (records?.filter((record) => record.type === type && !this.#undone.has(record.id)) ?? []) as RecordOf<T>[];
+  }
+
   all<T extends Type>(type: T): readonly RecordOf<T>[] {
-    return (this.#byType.get(type) ?? []) as RecordOf<T>[];
+    const records = this.#byType.get(type) ?? [];
+    return type === 'verdict' ? this.#counting(records, type) : (records as RecordOf<T>[]);
   }
 
   /** The records of one type that belong to `parent`. */
   under<T extends Type>(parent: string, type: T): RecordOf<T>[] {
-    return (this.#children.get(parent)?.filter((record) => record.type === type) ?? []) as RecordOf<T>[];
+    return this.#counting(this.#children.get(parent), type);
   }
 
   /** The records of one type that close, replace or supersede `id`. */
   naming<T extends Type>(id: string, type: T): RecordOf<T>[] {
-    return (this.#naming.get(id)?.filter((record) => record.type === type) ?? []) as RecordOf<T>[];
+    return this.#counting(this.#naming.get(id), type);
   }
 
   /** Oldest first. */

@@ -46,6 +46,7 @@ function needs(history: History, record: AnyRecord): (AnyRecord | undefined)[] {
         ...history.under(record.id, 'timeout'),
       ];
     case 'verdict':
+    case 'undo':
     case 'timeout':
       return [history.get('capture', record.capture)];
     default:
@@ -166,6 +167,7 @@ export function prune(history: History, codes: string[], wholeRuns: string[] = [
     ...keptParts(history, tests),
     ...history.all('damage'),
     ...history.all('dismissal'),
+    ...history.all('undo'),
     ...[...history.records()].filter(({ run }) => wholeRuns.includes(run)),
   ]);
   return new History([...kept, settled(settledIds(history, kept, tests))]);

@@ -28,6 +28,8 @@ export interface PassedPicture extends StoredPicture {
   pass: VerdictRef;
   /** Pictures that were given an `I` which this pass did not know of. A screen like one of them is asked. */
   rejected: StoredPicture[];
+  /** The latest reuse of the pass, where that has an outline or masks which the pass lacks. */
+  reusedAs?: StoredPicture;
 }
 
 export interface Recall {
@@ -56,6 +58,14 @@ function refOf({ verdict }: Decision): VerdictRef {
   return { run: verdict.run, verdict: verdict.id };
 }
 
+function betterKnown({ verdict, source }: Decision, captures: Capture[]): StoredPicture | undefined {
+  const [reuse] = pictureOf(
+    captures.findLast(({ handling, matches }) => handling === 'reused' && matches?.verdict === verdict.id),
+  );
+  const knowsMore = reuse?.facts?.outline && `${reuse.facts.maskRules}` !== `${source.facts?.maskRules}`;
+  return knowsMore ? reuse : undefined;
+}
+
 /** `issues` are the open ones on this check, and `closed` the others. */
 export function recall(
   { history, isThisCode }: Today,
@@ -76,6 +86,7 @@ export function recall(
       pictureOf(decision.source).map((picture) => ({
         ...picture,
         pass: refOf(decision),
+        reusedAs: betterKnown(decision, asked),
         rejected: rejections
           .filter(({ verdict }) => !knewOf(decision.verdict, verdict.id))
           .flatMap(({ capture }) => pictureOf(capture)),

@@ -53,14 +53,15 @@ export function answerOn(history: History, capture: Capture): Answer {
       label: LABELS.waiting,
     };
   const behind = matchOf(history, capture)?.verdict;
-  if (!behind || isPass(behind))
+  const isUndone = !behind && history.all('undo').some(({ verdict }) => verdict === capture.matches?.verdict);
+  if (!isUndone && (!behind || isPass(behind)))
     return {
       capture,
       kind: 'reused',
       label: capture.handling === 'blind' ? LABELS.blind : LABELS.reused,
       verdict: behind,
     };
-  return behind.verdict === 'I'
+  return behind?.verdict === 'I'
     ? { capture, kind: 'issue', label: `${verdictLabel(behind)}, in place of the reused pass`, verdict: behind }
     : { capture, kind: 'taken-back', label: 'The reused pass was taken back', verdict: behind };
 }

@@ -23,6 +23,11 @@ export function isReuse({ handling }: Capture): boolean {
   return handling === 'reused' || handling === 'blind';
 }
 
+/** What the screens that one decision may settle have in common. A check with an open issue is judged by itself. */
+export function changeSetOf({ why, issues }: Capture): string | undefined {
+  return issues.length === 0 ? why?.changeSet : undefined;
+}
+
 export function stands(history: History, { id }: Verdict): boolean {
   return !history.naming(id, 'verdict').some(({ replaces }) => replaces.includes(id));
 }

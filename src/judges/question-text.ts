@@ -26,6 +26,7 @@ export function presentQuestion(
     lines.push(`    ${c.dim(name.padEnd(9))}${indent(value, 13).trimStart()}`);
   const link = (path: string, label: string = path): string => fileLink(c, resolve(root, path), label);
   if (why) field('Why', inert(why.text));
+  if (why?.changes) field('Changed', why.changes.map(inertLine).join('\n'));
   if (why?.earlier) {
     const { label, date, gitSha, notes, by, where } = why.earlier;
     field(
@@ -43,6 +44,8 @@ export function presentQuestion(
   return lines.join('\n');
 }
 
-export function choices(c: Colors): string {
-  return `    ${c.green('[P]ass')}  ${c.red('[I]ssues')}  ${c.yellow('[S]kip')}  ${c.cyan('[N]ote')}  ${c.dim('then any notes, as in: i logo is clipped')}`;
+export function choices(c: Colors, isShared: boolean): string {
+  const plain = `    ${c.green('[P]ass')}  ${c.red('[I]ssues')}  ${c.yellow('[S]kip')}  ${c.cyan('[N]ote')}  ${c.dim('then any notes, as in: i logo is clipped')}`;
+  const all = `    ${c.green('[A]ll')}   ${c.dim('pass, also wherever this run shows just the same changes')}`;
+  return isShared ? `${plain}\n${all}` : plain;
 }

@@ -1,5 +1,7 @@
 // Asks the person at the terminal.
-import { parseReply } from '../core/reply.js';
+
+import { parseReply, parseSharedReply } from '../core/reply.js';
+import { changeSetOf } from '../history/verdicts.js';
 import type { Printer } from '../terminal/printer.js';
 import { dropTypeAhead, readLine } from '../terminal/prompt.js';
 import { inertLine } from '../terminal/style.js';
@@ -48,7 +50,9 @@ export class TerminalJudge implements Judge {
   async ask({ capture }: Asking, record: (response: Response) => void): Promise<void> {
     const { c } = this.#printer;
     const shown = presentQuestion(c, this.#root, capture);
-    const reply = await promptUntil(this.#printer, `${shown}\n${choices(c)}`, parseReply);
+    const isShared = changeSetOf(capture) !== undefined;
+    const intro = `${shown}\n${choices(c, isShared)}`;
+    const reply = await promptUntil(this.#printer, intro, isShared ? parseSharedReply : parseReply);
     if (reply) record(reply);
   }
 

@@ -9,7 +9,7 @@ import { verdictLinks } from '../history/knowledge.js';
 import type { Today } from '../history/today.js';
 import { checkSettings } from '../settings/settings.js';
 
-export type Given = Pick<Verdict, 'verdict' | 'source' | 'notes' | 'by' | 'via'>;
+export type Given = Pick<Verdict, 'verdict' | 'source' | 'notes' | 'by' | 'via' | 'decision'>;
 
 export function reviewerName(root: string): string | null {
   return checkSettings(process.env).settings.reviewer ?? gitUserName(root);
@@ -42,8 +42,10 @@ export function rowFields({
   verdict,
   source,
   notes,
+  decision,
 }: Omit<Given, 'by' | 'via'>): Pick<RowDraft, 'verdict' | 'source' | 'notes'> {
-  return { verdict: `${source}:${verdict}`, source, notes };
+  const named = decision && `(decision ${decision}, shared with other checks)`;
+  return { verdict: `${source}:${verdict}`, source, notes: named ? [notes, named].filter(Boolean).join('\n') : notes };
 }
 
 /** `shown` are the open issues that were shown with the question, and `row` is the digest of the verdict's row. */

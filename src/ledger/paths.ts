@@ -32,6 +32,15 @@ export function receiptsPath(root: string): string {
   return join(root, 'reports', 'filed.v1.ndjson');
 }
 
+/** What a reviewer has typed and not yet saved. */
+export function draftsPath(root: string): string {
+  return join(root, 'reports', '.review-drafts.json');
+}
+
+export function reviewLockPath(root: string): string {
+  return join(root, 'reports', '.review');
+}
+
 export function cachePath(root: string, name: 'index' | 'features'): string {
   return join(root, 'reports', `.${name}`);
 }

@@ -55,6 +55,9 @@ export const OutlineSchema = v.array(
     box: v.object(RECT),
     style: text,
     goesOn: v.optional(v.literal(true)),
+    layer: v.optional(v.picklist(['fixed', 'raised'])),
+    part: v.optional(count),
+    echoOf: v.optional(count),
   }),
 );
 export const DownloadsSchema = v.array(v.object({ name: text, path: text, digest: v.optional(text) }));
@@ -65,6 +68,10 @@ export const WhySchema = v.object({
   earlierPicture: v.optional(text),
   diffPath: v.optional(text),
   change: v.optional(v.object({ pixels: v.number(), total: v.number(), regions: Rects })),
+  changes: v.optional(texts),
+  patches: v.optional(v.array(v.object({ change: count, now: v.object(RECT), was: v.object(RECT), look: text }))),
+  changeSet: v.optional(text),
+  wouldHide: v.optional(texts),
   suggestion: v.optional(
     v.object({ volatileText: v.array(v.union([text, v.object({ text, within: text })])), mask: texts }),
   ),
@@ -158,8 +165,10 @@ const SCHEMAS = {
     closes: texts,
     closesHere: texts,
     overrules: texts,
+    decision: v.optional(text),
     row: text,
   }),
+  undo: record('undo', { capture: text, verdict: text, at: text, by: maybeText, row: text }),
   timeout: record('timeout', { capture: text, row: text }),
   dismissal: record('dismissal', { target: text, at: text, by: maybeText, reason: text }),
 } satisfies { [Type in WrittenRecord['type']]: v.GenericSchema<Extract<WrittenRecord, { type: Type }>> };

@@ -1,9 +1,11 @@
 // Creates a run's files and appends to them.
+
 import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { codeOf, messageOf, VerifyError } from '../core/errors.js';
 import { LIMITS, notesProblem, sizeLabel } from '../core/limits.js';
 import type { WrittenRecord } from '../core/records.js';
 import { rowDigest, rowProblem, type VerdictRow } from '../core/row.js';
+import { someOf } from '../core/text.js';
 import { type HumanVerdictChar, VERDICT_WORDS } from '../core/verdict.js';
 import { appendLines } from '../files/write.js';
 import { RUN_FILES, reportsDir, runDir, runFile, runIdAt } from './paths.js';
@@ -71,20 +73,29 @@ export function distinctRow(
   }
 }
 
-/** Returns once the record and its row are on disk. An `auto:pass` has no record, and is flushed with its scenario. */
-export function appendRow(root: string, runId: string, row: VerdictRow, record: WrittenRecord | null): void {
+function lineOf(row: VerdictRow): string {
   const line = JSON.stringify(row);
   const tooLong =
     Buffer.byteLength(line) > LIMITS.lineBytes ? `it is over the limit of ${sizeLabel(LIMITS.lineBytes)}` : null;
   const problem = rowProblem(row) ?? notesProblem(row.notes ?? '') ?? tooLong;
   if (problem) throw new VerifyError(`Invalid verdict row: ${problem}`);
+  return line;
+}
+
+function named(row: VerdictRow): string {
+  const word = row.source === 'auto' ? '' : ` ${VERDICT_WORDS[row.verdict.slice(-1) as HumanVerdictChar]}`;
+  return `${row.checkId}${word} (${row.verdict})${row.notes ? `: ${row.notes}` : ''}`;
+}
+
+/** Returns once the records and their rows are on disk. An `auto:pass` has no record, and is flushed with its scenario. */
+export function appendRows(root: string, runId: string, rows: VerdictRow[], records: WrittenRecord[]): void {
+  const lines = rows.map(lineOf);
   try {
-    if (record) appendRecords(root, runId, [record], true);
-    appendLines(runFile(root, runId, 'ledger'), [line], { sync: record !== null });
+    if (records.length > 0) appendRecords(root, runId, records, true);
+    appendLines(runFile(root, runId, 'ledger'), lines, { sync: records.length > 0 });
   } catch (error) {
-    const word = row.source === 'auto' ? '' : ` ${VERDICT_WORDS[row.verdict.slice(-1) as HumanVerdictChar]}`;
     throw new LedgerError(
-      `This verdict was NOT recorded: ${row.checkId}${word} (${row.verdict})${row.notes ? `: ${row.notes}` : ''}\nCannot write to ${RUN_FILES.ledger(runId)}: ${messageOf(error)}\nMake reports/ writable, with free space, and give the verdict again.`,
+      `This verdict was NOT recorded: ${someOf(rows.map(named), 1)}\nCannot write to ${RUN_FILES.ledger(runId)}: ${messageOf(error)}\nMake reports/ writable, with free space, and give the verdict again.`,
     );
   }
 }

@@ -1,4 +1,5 @@
 // A capture as the review page shows it.
+
 import { basename } from 'node:path';
 import type { Capture } from '../core/records.js';
 import { placeOf, scenarioKey, scenarioLabel } from '../core/scenario.js';
@@ -8,7 +9,9 @@ import { storedPath } from '../files/paths.js';
 import { byRank, type History } from '../history/history.js';
 import type { Issue } from '../history/issues.js';
 import { answerOn } from '../history/run-outcome.js';
-import { asEarlier, isPass, standingOn } from '../history/verdicts.js';
+import { asEarlier, changeSetOf, isPass, standingOn, verdictOn } from '../history/verdicts.js';
+import type { Project } from '../ledger/project.js';
+import { filesOf } from './downloads.js';
 import type { ReviewItem } from './wire.js';
 
 const EARLIER_SHOWN = 5;
@@ -20,6 +23,8 @@ export interface Queued {
   captures: Capture[];
   issues: Issue[];
   waiting: boolean;
+  /** Today's steps no longer lead to it. */
+  isEdited?: boolean;
 }
 
 /** Changes with whatever a verdict on the capture would name, so that a reviewer has seen all of that. */
@@ -28,9 +33,17 @@ export function revisionOf(history: History, { capture, issues }: Queued): strin
   return sha256([capture.id, ...seen.map(({ id }) => id).sort()].join(), 16);
 }
 
-export function itemOf(root: string, history: History, queued: Queued, redact: Redact): ReviewItem {
+function outdatedText({ history, isThisCode }: Project, { capture, isEdited, waiting }: Queued): string | null {
+  if (isEdited) return 'Its steps were edited after this picture was taken, so a new run is needed.';
+  return waiting && !isThisCode(capture.code) && !verdictOn(history, capture)
+    ? 'The code has changed since this picture was taken, so a new run is needed. A pass is reused there if the screen is the same.'
+    : null;
+}
+
+export function itemOf(project: Project, queued: Queued, redact: Redact): ReviewItem {
+  const { root, history } = project;
   const { capture, captures, issues, waiting } = queued;
-  const { id, run, slot, question, role, picture, why, downloads = [] } = capture;
+  const { id, run, slot, question, role, picture, why, facts, downloads = [] } = capture;
   const attempt = history.attemptOf(capture);
   const ref = attempt?.scenario ?? { file: '', line: 0, title: '', example: null, role, twin: 0 };
   const { kind, label, verdict } = answerOn(history, capture);
@@ -51,11 +64,23 @@ export function itemOf(root: string, history: History, queued: Queued, redact: R
     place: placeOf(ref),
     role,
     steps: attempt?.steps.slice(0, capture.stepCount) ?? [],
-    why: why?.text ?? null,
+    why: (own && why?.text.replace(/^New: .*?\./, 'It was new.')) ?? why?.text ?? null,
     maskSuggestion: why?.maskSuggestion ?? null,
     picture,
     earlierPicture: why?.earlierPicture ? storedPath(root, why.earlierPicture) : null,
     regions: why?.change?.regions ?? [],
+    changes: why?.changes ?? [],
+    patches: why?.patches ?? [],
+    changeSet: (waiting && issues.length === 0 && !queued.isEdited && changeSetOf(capture)) || null,
+    parts: facts?.parts ?? [],
+    happenings: (facts?.happenings ?? []).flatMap(({ kind, text, path }) =>
+      path || kind === 'scrolling' ? [] : { kind, text },
+    ),
+    suggestion: why?.suggestion ?? null,
+    files: filesOf(capture),
+    outdated: outdatedText(project, queued),
+    counted: waiting || own?.via === 'page',
+    verdictId: own?.id ?? null,
     downloads: downloads.map(({ name, path }) =>
       name === basename(path) ? storedPath(root, path) : `${name}: ${storedPath(root, path)}`,
     ),
@@ -63,9 +88,19 @@ export function itemOf(root: string, history: History, queued: Queued, redact: R
     live: false,
     openIssue: issues.length > 0,
     kind,
-    label: isDisputed ? 'Issues, though another reviewer passed it' : isReplaced ? 'Replaced by a newer run' : label,
+    label: isDisputed
+      ? 'Issues, though another reviewer passed it'
+      : isReplaced
+        ? queued.isEdited
+          ? 'Needs a new run'
+          : 'Replaced by a newer run'
+        : label,
     notes: own?.notes ? redact(own.notes) : null,
     by: own?.by ?? null,
-    earlier: earlier.map((other) => asEarlier(history, { ...other, notes: other.notes && redact(other.notes) })),
+    earlier: earlier.map((other) => ({
+      ...asEarlier(history, { ...other, notes: other.notes && redact(other.notes) }),
+      picture: history.get('capture', other.capture)?.picture ?? null,
+      isOpen: open.includes(other),
+    })),
   };
 }

@@ -1,90 +1,50 @@
 // What there is to review. It is worked out from the records each time they change, so it needs no file of its own.
 import { basename, dirname } from 'node:path';
 import type { Capture } from '../core/records.js';
-import { scenarioKey } from '../core/scenario.js';
 import type { Redact } from '../core/secrets.js';
-import { groupBy, sha256 } from '../core/text.js';
-import { type CheckStatus, isUnjudged, newestOf } from '../history/check-status.js';
-import { byRank } from '../history/history.js';
-import { type Issue, isAbout, issuesInPlace } from '../history/issues.js';
-import { gateOf } from '../history/status.js';
+import { ensure, sha256 } from '../core/text.js';
 import { verdictOn } from '../history/verdicts.js';
 import { readPending } from '../judges/exchange-files.js';
 import { isLive } from '../ledger/live-runs.js';
 import { possibleRunIds } from '../ledger/paths.js';
 import { loadProject, openRepository, type Project } from '../ledger/project.js';
 import { currentSignature, lastRunOf } from '../ledger/run-entry.js';
+import { type StatusReport, statusReport } from '../reports/status-report.js';
+import { reviewGate } from './gate.js';
 import { itemOf, type Queued } from './items.js';
-import type { ReviewItem, ReviewState } from './wire.js';
+import { Listing } from './listing.js';
+import type { ReviewGate, ReviewItem, ReviewState } from './wire.js';
 
 /** What waits depends on the code, which is read again after this long. */
 const CODE_TRUSTED_MS = 1000;
 
-/** The captures of a check that are listed: all that wait or have an open issue, or else the one that decides it. */
-function listedOf({ history }: Project, { waiting, issues, decision, captures }: CheckStatus): Capture[] {
-  if (waiting.length > 0) return waiting;
-  const answered = captures.filter(({ id }) => history.under(id, 'verdict').length > 0);
-  const raisedOn = issues.at(-1)?.capture;
-  const latest = newestOf(history, [...answered, ...(decision ? [decision.capture] : [])]);
-  // Only a pass on the capture of an issue, or on a later one, closes it.
-  const shown = raisedOn && (!latest || latest.rank < raisedOn.rank) ? raisedOn : latest;
-  return shown ? [shown] : [];
-}
-
-/** The newest capture of each of today's checks, and whatever else the run on show has. With `only`, just that run's. */
-function queueOf(project: Project, only: string | null): Queued[] {
-  const { history } = project;
-  const queued = new Map<string, Queued>();
-  const statuses = new Map<string, CheckStatus>();
-  const issuesIn = new Map<string, Issue[]>();
-  const about = (issues: Issue[], { question }: Capture, slot: string): Issue[] =>
-    issues.filter((issue) => isAbout(history, issue, { slot, question }));
-  const placeOf = (capture: Capture): string => {
-    const ref = history.attemptOf(capture)?.scenario;
-    return `${ref && scenarioKey(ref)}\0${capture.slot}`;
-  };
-  for (const { scenario, checks } of gateOf(project).scenarios) {
-    const open = checks.flatMap(({ issues }) => issues);
-    issuesIn.set(scenarioKey(scenario.ref), open);
-    for (const status of checks.filter(({ check }) => check.kind === 'human')) {
-      statuses.set(`${scenarioKey(scenario.ref)}\0${status.check.slot}`, status);
-      for (const capture of listedOf(project, status).filter(({ run }) => (only ?? run) === run))
-        queued.set(capture.id, {
-          ...status,
-          capture,
-          issues: about(open, capture, status.check.slot),
-          waiting: status.waiting.includes(capture),
-        });
-    }
-  }
-  const listed = new Set([...queued.values()].map(({ capture }) => placeOf(capture)));
-  const ofRun = history
-    .all('capture')
-    .filter(({ run }) => run === project.run?.id)
-    .sort(byRank);
-  for (const [place, own] of groupBy(ofRun, placeOf)) {
-    const capture = own.at(-1);
-    const ref = capture && history.attemptOf(capture)?.scenario;
-    if (!ref || listed.has(place)) continue;
-    const isOutside = !project.features.some(({ file }) => file === ref.file);
-    const waiting = isOutside && capture.handling !== 'smoke' && isUnjudged(history, capture);
-    const issues = about(issuesIn.get(scenarioKey(ref)) ?? issuesInPlace(project, ref), capture, capture.slot);
-    queued.set(capture.id, { capture, captures: statuses.get(place)?.captures ?? own, issues, waiting });
-  }
-  return [...queued.values()];
-}
-
-interface Built {
-  version: string;
+interface Loaded {
   project: Project;
+  report: StatusReport;
+  listing: Listing;
+}
+
+interface Built extends Loaded {
+  version: string;
   queued: Queued[];
+  byId: Map<string, Queued>;
   items: ReviewItem[];
+  gate: ReviewGate;
+  /** The project with another run loaded whole. */
+  others: Map<string, Loaded>;
+}
+
+export interface Found {
+  project: Project;
+  queued: Queued;
 }
 
 export class ReviewQueue {
   readonly redact: Redact;
   readonly #root: string;
   readonly #runId: string | null;
+  /** The run of each capture that has been listed. */
+  readonly #runs = new Map<string, string>();
   #built: Built | null = null;
   #code = { id: '', until: 0 };
 
@@ -100,38 +60,70 @@ export class ReviewQueue {
     return this.#code.id;
   }
 
+  #load(runId: string | null): Loaded {
+    const project = loadProject(this.#root, {
+      run: (runs) => (runId === null ? lastRunOf(runs) : runs.find(({ id }) => id === runId)),
+    });
+    const report = statusReport(project);
+    return { project, report, listing: new Listing(project, report.scenarios) };
+  }
+
+  /** The progress counts what was judged in a run that is the latest, or that still has checks waiting. */
+  #itemsOf(project: Project, queued: Queued[]): ReviewItem[] {
+    const atHand = new Set([
+      project.run?.id,
+      ...queued.flatMap(({ waiting, capture }) => (waiting ? capture.run : [])),
+    ]);
+    return queued
+      .map((each) => itemOf(project, each, this.redact))
+      .map((item) => (atHand.has(item.runId) ? item : { ...item, counted: false }));
+  }
+
   /** The queue as the files have it now. */
   current(): Built {
-    const [root, only] = [this.#root, this.#runId];
+    const root = this.#root;
     const signatures = possibleRunIds(root).map((id) => id + currentSignature(root, id));
     const version = sha256([this.#codeId(), ...signatures].join(), 16);
     if (this.#built?.version === version) return this.#built;
-    const project = loadProject(root, {
-      run: (runs) => (only === null ? lastRunOf(runs) : runs.find(({ id }) => id === only)),
-    });
-    const queued = queueOf(project, only);
+    const loaded = this.#load(this.#runId);
+    const queued = loaded.listing.all(this.#runId);
+    for (const { capture } of queued) this.#runs.set(capture.id, capture.run);
     this.#built = {
+      ...loaded,
       version,
-      project,
       queued,
-      items: queued.map((each) => itemOf(root, project.history, each, this.redact)),
+      byId: new Map(queued.map((each) => [each.capture.id, each])),
+      items: this.#itemsOf(loaded.project, queued),
+      gate: reviewGate(loaded.report, !queued.some(({ waiting }) => waiting), this.redact),
+      others: new Map(),
     };
     return this.#built;
   }
 
-  /** A capture that has been judged and is no longer listed. */
-  itemFor(id: string): ReviewItem | undefined {
-    const { history } = this.current().project;
-    const capture = history.get('capture', id);
-    return (
-      capture && itemOf(this.#root, history, { capture, captures: [capture], issues: [], waiting: false }, this.redact)
-    );
+  /** Also a capture that a newer one has pushed off the list. */
+  find({ id, runId = this.#runs.get(id) }: { id: string; runId?: string }, built = this.current()): Found | undefined {
+    const listed = built.byId.get(id);
+    if (listed) return { project: built.project, queued: listed };
+    const isAtHand = built.project.history.has(id) || !built.project.runs.some((run) => run.id === runId);
+    const { project, listing } = isAtHand || !runId ? built : ensure(built.others, runId, () => this.#load(runId));
+    const capture = project.history.get('capture', id);
+    return capture && { project, queued: listing.queued(capture) };
+  }
+
+  itemsFor(checks: { id: string; runId?: string }[]): ReviewItem[] {
+    const listed = new Map(this.state().items.map((item) => [item.id, item]));
+    return checks.flatMap((check) => {
+      const found = listed.has(check.id) ? undefined : this.find(check);
+      return (found ? itemOf(found.project, found.queued, this.redact) : listed.get(check.id)) ?? [];
+    });
   }
 
   /** A run that is going puts its own questions: one at a time, and perhaps at its terminal. */
-  #isBeingAsked({ history }: Project, capture: Capture): boolean {
+  isBeingAsked({ history }: Project, capture: Capture): boolean {
     const part = capture.handling === 'asked' ? history.partOf(capture) : undefined;
-    const isOpen = history.under(capture.id, 'timeout').length + history.under(capture.id, 'verdict').length === 0;
+    const isOpen = (['timeout', 'verdict', 'undo'] as const).every(
+      (type) => history.under(capture.id, type).length === 0,
+    );
     return part !== undefined && isOpen && isLive(this.#root, part);
   }
 
@@ -140,31 +132,27 @@ export class ReviewQueue {
     const root = this.#root;
     // A question is posted after its capture is written, so the queue that is read next has that capture.
     const requestId = readPending(root)?.requestId;
-    const { version, project, queued, items } = this.current();
-    const asked = project.history.get('capture', requestId);
-    const isShown = asked && (this.#runId ?? asked.run) === asked.run && !verdictOn(project.history, asked);
-    const entry =
-      isShown &&
-      (queued.find(({ capture }) => capture === asked) ?? { capture: asked, captures: [], issues: [], waiting: true });
-    const live = entry
-      ? [
-          {
-            ...itemOf(root, project.history, entry, this.redact),
-            waiting: true,
-            live: true,
-            label: 'A run is waiting for this',
-          },
-        ]
-      : [];
-    const hidden = queued
-      .filter(({ capture }) => this.#isBeingAsked(project, capture))
-      .map(({ capture }) => capture.id);
+    const { version, project, queued, items, listing, gate } = this.current();
+    const { history } = project;
+    const asked = history.get('capture', requestId);
+    const isShown = asked && (this.#runId ?? asked.run) === asked.run && !verdictOn(history, asked);
+    const live = (isShown ? [asked] : []).map((capture) => ({
+      ...itemOf(project, { ...listing.queued(capture), waiting: true }, this.redact),
+      live: true,
+      label: 'A run is waiting for this',
+    }));
+    const hidden = queued.filter(({ capture }) => this.isBeingAsked(project, capture)).map(({ capture }) => capture.id);
     const others = items.filter(({ id }) => id !== live[0]?.id && !hidden.includes(id));
+    const running = history
+      .all('start')
+      .flatMap((part) => (!history.endOf(part.id) && isLive(root, part) ? part.run : []));
     return {
-      version: sha256([version, live[0]?.id, ...hidden].join(), 16),
+      version: sha256([version, live[0]?.id, ...hidden, ...running].join(), 16),
       project: basename(basename(root) === 'e2e' ? dirname(root) : root),
       runId: this.#runId,
       items: [...live, ...others],
+      running,
+      gate,
     };
   }
 }

@@ -1,4 +1,4 @@
-// The review's HTTP server: loopback only, behind a token, and serving nothing but its own page and the project's pictures.
+// The review's HTTP server: loopback only, behind a token, and serving nothing but its own page and what was captured.
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
@@ -7,11 +7,10 @@ import type { AddressInfo } from 'node:net';
 import { extname } from 'node:path';
 import { codeOf, messageOf, VerifyError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
-import { isStoredPicture } from '../core/screen.js';
 import { parseJson } from '../core/text.js';
-import { loadPicture } from '../ledger/pictures.js';
-import { answer, RequestError } from './answer.js';
+import { ReviewApi } from './api.js';
 import type { ReviewQueue } from './queue.js';
+import { type Reply, RequestError } from './reply.js';
 
 const TYPES: Partial<Record<string, string>> = {
   '.html': 'text/html; charset=utf-8',
@@ -27,16 +26,6 @@ const HEADERS = {
   'x-content-type-options': 'nosniff',
   'cache-control': 'no-store',
 };
-
-interface Reply {
-  status?: number;
-  headers?: Record<string, string>;
-  body?: string | Buffer;
-}
-
-function json(value: unknown, headers: Record<string, string> = {}): Reply {
-  return { headers: { 'content-type': 'application/json', ...headers }, body: JSON.stringify(value) };
-}
 
 function loadAssets(): Map<string, Reply> {
   const folder = new URL('./page/', import.meta.url);
@@ -84,27 +73,13 @@ export async function serveReview(
 ): Promise<{ url: string; close(): void }> {
   const token = randomBytes(16).toString('hex');
   const assets = loadAssets();
-  let answering: Promise<unknown> = Promise.resolve();
+  const api = new ReviewApi(root, queue);
 
   const route = async (request: IncomingMessage): Promise<Reply> => {
     const path = admit(request, token);
-    if (request.method === 'POST' && path === 'api/verdict') {
-      const body = await readBody(request);
-      const answered = answering.then(() => answer(root, queue, body));
-      answering = answered.catch(() => {});
-      return json(await answered);
-    }
+    if (request.method === 'POST') return api.post(path, await readBody(request));
     if (request.method !== 'GET') throw new RequestError(405, 'Method not allowed.');
-    if (path === 'api/state') {
-      const { version, ...state } = queue.state();
-      return request.headers['if-none-match'] === `"${version}"`
-        ? { status: 304 }
-        : json(state, { etag: `"${version}"` });
-    }
-    const png = isStoredPicture(path) ? loadPicture(root, path) : null;
-    const reply = png
-      ? { headers: { 'content-type': 'image/png', 'cache-control': 'private, max-age=86400, immutable' }, body: png }
-      : assets.get(path);
+    const reply = assets.get(path) ?? api.get(path, request.headers['if-none-match']);
     if (!reply) throw new RequestError(404, 'Not found.');
     return reply;
   };

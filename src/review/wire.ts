@@ -1,7 +1,16 @@
 // What the review server and its page say to each other.
-import type { EarlierVerdict } from '../core/question.js';
+
+import type { Pin } from '../core/pins.js';
+import type { EarlierVerdict, Patch, Suggestion } from '../core/question.js';
 import type { Rect } from '../core/rect.js';
+import type { Happening, Part } from '../core/screen.js';
 import type { AnswerKind, HumanVerdictChar } from '../core/verdict.js';
+
+export interface ReviewFile {
+  name: string;
+  url: string;
+  shownAs: 'text' | 'table' | 'image' | 'file';
+}
 
 export interface ReviewItem {
   /** The capture. It stays the same when a verdict is added. */
@@ -22,7 +31,23 @@ export interface ReviewItem {
   picture: string | null;
   earlierPicture: string | null;
   regions: Rect[];
+  /** Each change in words. */
+  changes: string[];
+  patches: Patch[];
+  /** Waiting checks that share it can be judged as one. */
+  changeSet: string | null;
+  parts: Part[];
+  /** What the picture does not show, downloads aside. */
+  happenings: Pick<Happening, 'kind' | 'text'>[];
+  suggestion: Suggestion | null;
   downloads: string[];
+  files: ReviewFile[];
+  /** Why judging it cannot make its scenario clean. */
+  outdated: string | null;
+  /** It is, or was, part of the work at hand, which the progress counts. */
+  counted: boolean;
+  /** Its own verdict, which an undo has to name. */
+  verdictId: string | null;
   waiting: boolean;
   /** A run is standing still until this is answered. */
   live: boolean;
@@ -34,18 +59,57 @@ export interface ReviewItem {
   /** Who gave the verdict, where that is known. */
   by: string | null;
   /** Newest first. */
-  earlier: EarlierVerdict[];
+  earlier: (EarlierVerdict & { picture: string | null; isOpen: boolean })[];
 }
 
 export interface ReviewState {
   project: string;
   runId: string | null;
   items: ReviewItem[];
+  /** The runs that are going on this machine. */
+  running: string[];
+  gate: ReviewGate;
 }
 
-export interface VerdictRequest {
+export interface ReviewGate {
+  open: boolean;
+  summary: string;
+  problems: string[];
+  /** The first of the scenarios that are not clean. They are listed once nothing waits. */
+  scenarios: { title: string; status: string; reasons: string[]; next: string[] }[];
+}
+
+/** A capture as the reviewer saw it. With its run, one that is no longer listed is found too. */
+export interface Seen {
   id: string;
   revision: string;
+  runId?: string;
+}
+
+export interface VerdictRequest extends Seen {
   verdict: HumanVerdictChar;
   notes: string;
+  /** For a live check: the pass also holds wherever the run goes on to show the same changes. */
+  all?: boolean;
+}
+
+export interface GroupRequest extends Pick<VerdictRequest, 'verdict' | 'notes'> {
+  checks: Seen[];
+}
+
+/** What a reviewer has begun on a check or a group. */
+export interface Draft {
+  runId: string;
+  verdict?: 'I' | 'N';
+  text?: string;
+  pins?: Pin[];
+  /** It was taken out of its group. */
+  isApart?: boolean;
+}
+
+export interface RulePreview {
+  file: string;
+  /** What the rules would hide on this screen, and on the others that are listed. */
+  here: string[];
+  elsewhere: string[];
 }

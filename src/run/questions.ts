@@ -1,4 +1,5 @@
 // Settles a run's human checks: it reuses, defers or skips them, or puts them to a person one at a time.
+
 import { join } from 'node:path';
 import { VerifyError } from '../core/errors.js';
 import type { Capture, VerdictRef } from '../core/records.js';
@@ -6,14 +7,17 @@ import type { RowDraft, VerdictRow } from '../core/row.js';
 import { scenarioKey } from '../core/scenario.js';
 import { isRepeatable, isStoredPicture, screenOf } from '../core/screen.js';
 import type { Redact } from '../core/secrets.js';
+import { newId } from '../core/text.js';
 import { kindOfVerdict, LABELS, reuseNote, STAND_INS, typedNotes, verdictLabel } from '../core/verdict.js';
+import { History } from '../history/history.js';
 import { answerOn } from '../history/run-outcome.js';
-import { asEarlier } from '../history/verdicts.js';
+import { asEarlier, changeSetOf, stands, verdictOn } from '../history/verdicts.js';
 import { hasTerminal } from '../judges/choose.js';
 import type { Judge, Response } from '../judges/judge.js';
 import { promptForPause } from '../judges/terminal.js';
-import { reviewerName, rowOn } from '../ledger/give-verdict.js';
+import { type Given, reviewerName, rowOn } from '../ledger/give-verdict.js';
 import { handlingOf, meaningOf } from '../ledger/legacy/row-meaning.js';
+import { readRun } from '../ledger/read-run.js';
 import type { Settings } from '../settings/settings.js';
 import { openExternally } from '../terminal/open.js';
 import type { Printer } from '../terminal/printer.js';
@@ -44,6 +48,8 @@ export class Questions {
   #reviewer: string | null | undefined;
   /** This run's answers, for a retry that shows the same picture again. */
   readonly #answered = new Map<string, { result: CheckResult; capture: Capture }>();
+  /** The sets of changes that a person has accepted for the rest of the run. */
+  readonly #accepted = new Map<string | undefined, { given: Given; slot: string; verdict?: string }>();
 
   constructor(parts: QuestionParts) {
     this.#parts = parts;
@@ -103,11 +109,30 @@ export class Questions {
     }
     const { verdict, source, via, reviewer } = response;
     const notes = typedNotes(verdict, redact(response.notes));
-    const row = recorder.addVerdict(capture, { verdict, source, via, notes, by: reviewer ?? this.reviewer }, more);
+    const changeSet = response.all && kindOfVerdict(response) === 'pass' ? changeSetOf(capture) : undefined;
+    const given = { verdict, source, via, notes, by: reviewer ?? this.reviewer, decision: changeSet && newId() };
+    const row = recorder.addVerdict(capture, given, more);
+    if (changeSet)
+      this.#accepted.set(changeSet, { given, slot: capture.slot, verdict: verdictOn(recorder.history, capture)?.id });
     output.answer(row, kindOfVerdict(response), verdictLabel(response));
     if (kindOfVerdict(response) === 'skip' && capture.issues.length > 0)
       printer.now('    The earlier issue stays open until a pass closes it.');
     return { verdict, notes: notes ?? '', label: verdictLabel(response), recorded: true };
+  }
+
+  /** Null unless a person has accepted this very set of changes, and that pass still stands. */
+  #passAsAccepted(capture: Capture, costUsd: number | null): CheckResult | null {
+    const { root, recorder, output } = this.#parts;
+    const accepted = this.#accepted.get(changeSetOf(capture));
+    if (!accepted) return null;
+    // The review page may have undone or amended it since.
+    const history = new History(readRun(root, capture.run).records);
+    const first = history.all('verdict').find(({ id }) => id === accepted.verdict);
+    if (!first || !stands(history, first)) return null;
+    recorder.addVerdict(capture, accepted.given, { costUsd });
+    const label = `Pass (the same changes as ${accepted.slot})`;
+    output.humanCheck(capture.attempt, capture, 'pass', label);
+    return { verdict: accepted.given.verdict, notes: accepted.given.notes ?? '', label, recorded: true };
   }
 
   async #put(capture: Capture, costUsd: number | null): Promise<CheckResult> {
@@ -151,7 +176,10 @@ export class Questions {
     }
     const capture = recorder.captureOf(check, 'asked');
     recorder.files.add(capture);
-    const result = await this.#inTurn(attempt, () => this.#put(capture, check.costUsd));
+    const result = await this.#inTurn(
+      attempt,
+      async () => this.#passAsAccepted(capture, check.costUsd) ?? this.#put(capture, check.costUsd),
+    );
     if (recorder.history.under(capture.id, 'verdict').length > 0) this.#answered.set(key, { result, capture });
     return result;
   }

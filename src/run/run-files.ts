@@ -4,7 +4,7 @@ import type { WrittenRecord } from '../core/records.js';
 import type { VerdictRow } from '../core/row.js';
 import type { History } from '../history/history.js';
 import type { LedgerLine } from '../ledger/read-run.js';
-import { appendRecords, appendRow, distinctRow, LedgerError, syncLedger } from '../ledger/write-run.js';
+import { appendRecords, appendRows, distinctRow, LedgerError, syncLedger } from '../ledger/write-run.js';
 
 export class RunFiles {
   readonly id: string;
@@ -48,7 +48,7 @@ export class RunFiles {
     const record = recordFor?.(digest) ?? null;
     this.#takenDigests.add(digest);
     try {
-      appendRow(this.#root, this.id, row, record);
+      appendRows(this.#root, this.id, [row], record ? [record] : []);
     } catch (error) {
       if (error instanceof LedgerError) this.broken ??= error.message;
       throw error;

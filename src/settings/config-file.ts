@@ -1,6 +1,6 @@
 // Reads `cabinet-verify.json`, the settings that a team commits.
 
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { messageOf, VerifyError } from '../core/errors.js';
@@ -8,6 +8,7 @@ import { LIMITS } from '../core/limits.js';
 import { isRecord } from '../core/text.js';
 import { KINDS, patternOf } from '../core/volatile-text.js';
 import { readText } from '../files/text-file.js';
+import { writeWhole } from '../files/write.js';
 
 export const CONFIG_FILE = 'cabinet-verify.json';
 
@@ -69,4 +70,17 @@ export function parseConfig(text: string): Config {
 export function readConfig(root: string): Config {
   const path = join(root, CONFIG_FILE);
   return parseConfig(existsSync(path) ? readText(path, LIMITS.lineBytes) : '');
+}
+
+/** Adds rules to the file, and keeps whatever else it holds. */
+export function addToConfig(root: string, rules: Pick<Config, 'volatileText' | 'mask'>): void {
+  const path = join(root, CONFIG_FILE);
+  const text = existsSync(path) ? readText(path, LIMITS.lineBytes) : '';
+  parseConfig(text);
+  const config: Record<string, unknown[]> = JSON.parse(text.trim() || '{}');
+  for (const [key, more] of Object.entries(rules).filter(([, list]) => list.length > 0))
+    config[key] = [...new Map([...(config[key] ?? []), ...more].map((rule) => [JSON.stringify(rule), rule])).values()];
+  const written = `${JSON.stringify(config, null, /^[ \t]+/m.exec(text)?.[0] ?? 2)}\n`;
+  parseConfig(written);
+  writeWhole(existsSync(path) ? realpathSync(path) : path, written);
 }

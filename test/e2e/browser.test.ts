@@ -144,10 +144,8 @@ test('each scenario has a context of its own, with options for all or by tag, do
   expect(readFileSync(downloads[0].path, 'utf8')).toContain('a,b');
   expect(popup.picture.height).toBeGreaterThan(1000);
   expect(run.output).toContain('rename it to CABINET_VERIFY_AUTOFUND');
-  expect([run.stderr.includes('page broke'), run.asked[0].why.text]).toEqual([
-    false,
-    expect.stringContaining('page broke'),
-  ]);
+  expect(run.output).not.toMatch(/^(?!.*Uncaught).*page broke/m);
+  expect(run.asked[0].why.text).toContain('page broke');
   if (process.platform === 'linux') expect(run.output).toContain('No display was found');
 });
 

@@ -1,5 +1,7 @@
 // What the runtime can ask of its script in a frame. A check begins, sweeps the page once or more, and ends.
+
 import { areaOf, type Placement, type Point, placed, type Rect } from '../../core/rect.js';
+import { BLANKS } from '../../core/screen.js';
 import { findAll, idOf, nextFrame, now, type Undo, undoAll, unnoticed, watchDom } from './dom.js';
 import { look } from './look.js';
 import { addMasks, forgetMasks, isMasked } from './masked.js';
@@ -20,7 +22,7 @@ import {
   visiblePart,
 } from './scrolling.js';
 import { watchPasswords } from './secret-fields.js';
-import { nameElements, nameWidget, widestElement } from './selectors.js';
+import { contentOfEach, nameElements, nameWidget, widestElement } from './selectors.js';
 import { animations } from './stabilisers/animations.js';
 import { caption } from './stabilisers/caption.js';
 import { caret } from './stabilisers/caret.js';
@@ -32,6 +34,7 @@ import { setSweeping, stillPage } from './stabilisers/still-page.js';
 import { sharedWorkers, streams } from './stabilisers/streams.js';
 import { svgAnimations } from './stabilisers/svg-animations.js';
 import { timers } from './stabilisers/timers.js';
+import { validationBubble } from './stabilisers/validation-bubble.js';
 import { placeholders, steadyText, watchVolatileText } from './stabilisers/volatile-text.js';
 import { contentPlace, forgetSurvey, innerRect, rectOf, windowRect } from './survey.js';
 import { watchInput } from './user-input.js';
@@ -46,6 +49,7 @@ const STABILISERS = [
   images,
   animations,
   svgAnimations,
+  validationBubble,
   caret,
   caption,
   skippedContent,
@@ -79,6 +83,7 @@ function frameHost(id: number): Surface {
 export const api = {
   nameElements,
   nameWidget,
+  contentOfEach,
   widestElement,
   nativeUi,
   noticesNow,
@@ -106,8 +111,7 @@ export const api = {
 
   openSweep(options: SweepOptions): Opened {
     sweep = { options, undo: [], passedOver: new Set(), hasVolatileText: false, movedAt: now() };
-    if (hidePicturedToasts(sweep.undo))
-      sweep.passedOver.add('a toast that the last check showed, which is about to leave');
+    if (hidePicturedToasts(sweep.undo)) sweep.passedOver.add(BLANKS.toast);
     forgetSurvey();
     forgetSeen();
     setSweeping(true);

@@ -1,6 +1,8 @@
 // What is painted in a region of the window: text, fields, media and coloured boxes, with the styles that paint them.
+
 import { areaOf, intersection, overlaps, type Rect } from '../../core/rect.js';
 import type { OutlineItem } from '../../core/screen.js';
+import { withHexColours } from './colours.js';
 import { oneLine } from './dom.js';
 import { fieldText, hidesItsText } from './secret-fields.js';
 import { type Box, boxes, chain, clipper, rectOf } from './survey.js';
@@ -49,17 +51,19 @@ const TEXT_STYLES = {
   'text-decoration-line': 'none',
   'text-transform': 'none',
   'letter-spacing': 'normal',
+  'text-shadow': 'none',
   opacity: '1',
 };
 
 const kinds = new WeakMap<Box, Painted['kind'] | null>();
+const layers = new WeakMap<Box, OutlineItem['layer']>();
 const styles = new WeakMap<Box, Partial<Record<Painted['kind'], string>>>();
 
 function css(style: CSSStyleDeclaration, wanted: Record<string, string>): string[] {
   return Object.entries(wanted).flatMap(([name, plain]) => {
     // An address may hold a token.
     const value = style.getPropertyValue(name).replace(/url\("(?:[^"\\]|\\.)*"\)/g, 'url()');
-    return value === plain ? [] : `${name}: ${value}`;
+    return value === plain ? [] : `${name}: ${withHexColours(value)}`;
   });
 }
 
@@ -91,7 +95,7 @@ function findStyle({ element, style }: Box, kind: Painted['kind']): string {
     ...css(style, BOX_STYLES),
     ...(style.borderWidth === '0px' ? [] : css(style, { 'border-color': '', 'border-style': '' })),
     ...css(style, MORE_BOX_STYLES),
-    ...(kind === 'field' || !element.hasChildNodes() ? css(style, { color: '' }) : []),
+    ...(kind === 'field' || isIcon(element) || !element.hasChildNodes() ? css(style, { color: '' }) : []),
     ...drawn,
   ].join('; ');
 }
@@ -102,17 +106,28 @@ function roleOf({ element }: Box): string | undefined {
   return element instanceof HTMLInputElement ? `${element.type} input` : ROLES[element.localName];
 }
 
+function layerOf(box: Box): OutlineItem['layer'] {
+  if (!layers.has(box)) {
+    const { position, parent, style } = box;
+    const isRaised = position === 'sticky' || (position === 'absolute' && Number(style.zIndex) > 0);
+    const outer = parent ? layerOf(parent) : undefined;
+    layers.set(box, position === 'fixed' ? 'fixed' : (outer ?? (isRaised ? 'raised' : undefined)));
+  }
+  return layers.get(box);
+}
+
 export function itemOf({ owner, node, kind, rect }: Painted): OutlineItem {
   const known = styles.get(owner) ?? {};
   known[kind] ??= findStyle(owner, kind);
   styles.set(owner, known);
   const { element } = owner;
+  const look = { box: rect, style: known[kind], layer: layerOf(owner) };
   if (node instanceof Text) {
     const role = chain(owner, 'parent').slice(0, 4).map(roleOf).find(Boolean) ?? 'text';
-    return { kind, role, text: hidesItsText(owner) ? '••••' : oneLine(node.data), box: rect, style: known[kind] };
+    return { kind, role, text: hidesItsText(owner) ? '••••' : oneLine(node.data), ...look };
   }
   const text = kind === 'field' ? fieldText(owner) : kind === 'media' ? element.getAttribute('alt') : '';
-  return { kind, role: roleOf(owner) ?? element.localName, text: oneLine(text), box: rect, style: known[kind] };
+  return { kind, role: roleOf(owner) ?? element.localName, text: oneLine(text), ...look };
 }
 
 /** `isWanted` picks among the boxes. The clipping of those in `unclipped` is left to the caller. */

@@ -1,4 +1,5 @@
 // Brings any point of a surface into the window, and afterwards puts every scroll position back.
+
 import {
   between,
   bottom,
@@ -11,6 +12,7 @@ import {
   right,
   union,
 } from '../../core/rect.js';
+import { BLANKS } from '../../core/screen.js';
 import { restyle, type Undo, undoAll } from './dom.js';
 import { feedIn } from './lists.js';
 import { paintedIn } from './painted.js';
@@ -202,8 +204,7 @@ export function measure(surface: Surface, passedOver: Set<string>): Shown {
   };
   if (area.width < whole.width - 2 || area.height < whole.height - 2) passedOver.add(LOCKED);
   if (cutAt.has(scroller.element)) passedOver.add(ENDLESS);
-  if (scroller.used && !contains(whole, { ...content, x: 0, y: 0 }))
-    passedOver.add('the empty part of a drawing board');
+  if (scroller.used && !contains(whole, { ...content, x: 0, y: 0 })) passedOver.add(BLANKS.board);
   return { view: visiblePart(box, port), port, origin: content, area };
 }
 

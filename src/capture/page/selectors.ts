@@ -1,7 +1,7 @@
 // Names elements for the rules that are suggested.
 import { areaOf } from '../../core/rect.js';
-import { ancestry, idOf, matches, nodeOf, oneLine } from './dom.js';
-import { rectOf, windowRect } from './survey.js';
+import { ancestry, findAll, idOf, matches, nodeOf, oneLine } from './dom.js';
+import { boxOf, rectOf, windowRect } from './survey.js';
 import type { Named } from './wire.js';
 
 const CONTAINERS =
@@ -94,4 +94,14 @@ export function widestElement(width: number): string | null {
     if (end > (widest?.end ?? width) && end <= document.documentElement.scrollWidth + 1) widest = { element, end };
   }
   return widest && selectorFor(widest.element, new Set([widest.element]));
+}
+
+/** The text of each element on show that a selector matches, or else its tag and size. */
+export function contentOfEach(selector: string): string[] {
+  return findAll(selector)
+    .filter((element) => boxOf(element)?.unseen === false)
+    .map((element) => {
+      const { width, height } = rectOf(element);
+      return oneLine(element.textContent) || `<${element.localName}> of ${Math.round(width)}×${Math.round(height)} px`;
+    });
 }

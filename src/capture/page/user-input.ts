@@ -1,6 +1,8 @@
 // What appeared in answer to the user's last click, key or hover. Such a thing may close when the page scrolls.
+
 import { areaOf } from '../../core/rect.js';
 import { matches, now, onMutation } from './dom.js';
+import { isBeingSwept } from './stabilisers/still-page.js';
 import { type Box, boxes, chain, rectOf } from './survey.js';
 
 const ANSWER_MS = 1500;
@@ -22,7 +24,7 @@ export function watchInput(): void {
   }
   for (const type of ['pointerover', 'focusin']) addEventListener(type, () => (inputAt = now()), true);
   onMutation((records) => {
-    if (now() - inputAt > ANSWER_MS) return;
+    if (now() - inputAt > ANSWER_MS || isBeingSwept()) return;
     for (const { target, addedNodes, attributeName } of records) {
       for (const node of attributeName ? [target] : addedNodes) changed.add(node);
       if (attributeName === 'hidden') unhidden.add(target);
@@ -40,8 +42,11 @@ function isPopup(box: Box): boolean {
   if (box.unseen || !(floats || unhidden.has(element) || matches(element, POPUP_ROLES))) return false;
   if (matches(element, ':popover-open')) return true;
   const length = element.textContent?.trim().length ?? 0;
+  const neighbour = element.nextElementSibling ?? element.previousElementSibling;
   const isRow =
-    element.className === element.nextElementSibling?.className && (parent?.element.children.length ?? 0) > 5;
+    element.className === neighbour?.className &&
+    element.localName === neighbour.localName &&
+    (parent?.element.children.length ?? 0) > 5;
   if (length === 0 || matches(element, NO_POPUPS) || (isRow && !matches(element, POPUP_ROLES))) return false;
   // It has appeared itself, or in a wrapper that holds little else.
   const wrappers = chain(box, 'parent')

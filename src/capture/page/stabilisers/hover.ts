@@ -1,5 +1,5 @@
 // While content scrolls under the mouse, nothing new is hovered, and a menu that the hover holds open stays open.
-import { findAll, restyle, type Undo, undoAll } from '../dom.js';
+import { findAll, restyle, type Undo, undoAll, unnoticed } from '../dom.js';
 
 const blocked: Undo = [];
 const pinned: Undo = [];
@@ -16,10 +16,22 @@ export function keepHover(): void {
   restyle(document.documentElement, { 'pointer-events': 'none' }, blocked);
 }
 
+/** Only then does Chromium look for what is under a mouse that has not moved. */
+function layOutAgain(): void {
+  const marker = document.createElement('cabinet-verify-marker');
+  marker.style.cssText = 'all:initial;position:fixed';
+  unnoticed(() => {
+    document.documentElement.append(marker);
+    marker.getBoundingClientRect();
+    marker.remove();
+  });
+}
+
 /** Lets the mouse find its element again. True if that takes a frame, after which `unpinMenus` is due. */
 export function allowHover(): boolean {
   const wasBlocked = blocked.length > 0;
   undoAll(blocked);
+  if (wasBlocked) layOutAgain();
   return wasBlocked;
 }
 

@@ -14,6 +14,10 @@ export function setSweeping(value: boolean): void {
   isSweeping = value;
 }
 
+export function isBeingSwept(): boolean {
+  return isSweeping;
+}
+
 function counts({ target, addedNodes, removedNodes }: MutationRecord): boolean {
   return (addedNodes[0] ?? removedNodes[0] ?? target).nodeName !== 'CABINET-VERIFY-CAPTION' && !isMasked(target);
 }

@@ -1,0 +1,124 @@
+// The words for items, and for what became of them.
+import type { Point, Rect } from '../core/rect.js';
+import { plural } from '../core/text.js';
+import type { Restyle } from './styles.js';
+import type { Item } from './views.js';
+
+const LONGEST_QUOTE = 60;
+const NOUNS: Partial<Record<string, string>> = {
+  banner: 'header',
+  navigation: 'navigation bar',
+  listitem: 'list item',
+  menuitem: 'menu item',
+  'submit input': 'button',
+  'button input': 'button',
+  'checkbox input': 'checkbox',
+  'radio input': 'radio button',
+  select: 'list',
+  iframe: 'frame',
+  img: 'image',
+  html: 'page',
+  body: 'page',
+  tr: 'row',
+  hr: 'line',
+  aside: 'sidebar',
+  ...Object.fromEntries(
+    'button link heading cell label dialog image canvas video table footer alert tab menu'
+      .split(' ')
+      .map((n) => [n, n]),
+  ),
+};
+const PROPERTIES: Partial<Record<string, [name: string, plain: string]>> = {
+  color: ['text colour', ''],
+  'background-color': ['background', 'none'],
+  'border-color': ['border colour', 'none'],
+  'font-weight': ['font weight', '400'],
+  'font-style': ['font style', 'normal'],
+  'font-family': ['font', ''],
+  'letter-spacing': ['letter spacing', 'normal'],
+  'border-radius': ['corner radius', '0px'],
+  'border-width': ['border width', '0px'],
+  opacity: ['opacity', '1'],
+};
+
+function clipped(text: string): string {
+  return text.length > LONGEST_QUOTE ? `${[...text].slice(0, LONGEST_QUOTE - 1).join('')}…` : text;
+}
+
+export function quoted(text: string): string {
+  return `"${clipped(text)}"`;
+}
+
+export function nounOf({ kind, role, box, part }: Item): string {
+  if (kind === 'text') return ['button', 'link', 'heading', 'tab'].includes(role) ? role : 'text';
+  const isHeader = kind === 'box' && !part && box.y < 1 && box.width > 320 && box.width > 6 * box.height;
+  return NOUNS[role] ?? (isHeader ? 'header' : undefined) ?? { field: 'field', media: 'image', box: 'box' }[kind];
+}
+
+/** `button "Pay"`, `"$249"` or `the header` */
+export function nameOf(item: Item): string {
+  const noun = nounOf(item);
+  if (['page', 'header', 'footer', 'navigation bar', 'sidebar'].includes(noun)) return `the ${noun}`;
+  if (!item.label) return withArticle(noun);
+  return noun === 'text' ? quoted(item.label) : `${noun} ${quoted(item.label)}`;
+}
+
+function withArticle(noun: string): string {
+  return `${/^[aeiou]/.test(noun) ? 'an' : 'a'} ${noun}`;
+}
+
+export function subjectsText(items: Item[]): string {
+  const [first] = items;
+  if (first && items.length === 1) return nameOf(first);
+  const nouns = new Set(items.map(nounOf));
+  const isButtons = items.every((item) => item.kind !== 'text' && ['button', 'link'].includes(nounOf(item)));
+  const noun = nouns.size === 1 ? [...nouns].join() : isButtons ? 'button' : 'element';
+  return plural(items.length, noun).replace(/(box|canvas)s$/, '$1es');
+}
+
+/** Names the words that differ, and the rest only to say where they are. */
+export function textChangeText(now: string, was: string): string {
+  const [a, b] = [now.split(' '), was.split(' ')];
+  const most = Math.min(a.length, b.length) - 1;
+  let [start, end] = [0, 0];
+  while (start < most && a[start] === b[start]) start++;
+  while (start + end < most && a.at(-1 - end) === b.at(-1 - end)) end++;
+  const middle = (words: string[]): string => quoted(words.slice(start, words.length - end).join(' '));
+  const around = (start > 4 ? '…' : '') + a.slice(Math.max(0, start - 4)).join(' ');
+  return `${middle(b)} became ${middle(a)}${start + end > 0 ? ` in ${quoted(around)}` : ''}`;
+}
+
+export function restyleText({ property, now, was }: Restyle): string {
+  const [name, plain] = PROPERTIES[property] ?? [property.replaceAll('-', ' '), 'none'];
+  const value = (css: string): string => clipped(css || plain).replace(/#[0-9a-f]{6}00\b/g, 'transparent');
+  return `${name} ${value(was)} became ${value(now)}`;
+}
+
+/** `items` came or went together, and fill `box`. */
+export function blockText(items: [Item, ...Item[]], box: Rect, viewWidth: number, isAdded: boolean): string {
+  const [first] = items;
+  const texts = items.map(({ text }) => text).filter(Boolean);
+  const isStrip = first.kind === 'box' && texts.length > 0 && box.width > viewWidth * 0.7 && box.height < 160;
+  const noun = isStrip && ['box', 'header', 'alert'].includes(nounOf(first)) ? 'banner' : nounOf(first);
+  const label = texts.length > 0 ? quoted(texts.join(' ')) : first.label && `around ${quoted(first.label)}`;
+  const name = noun === 'text' ? label : `${isAdded || !label ? withArticle(noun) : noun} ${label}`.trim();
+  return `${name} ${isAdded ? 'was added' : 'is gone'}`;
+}
+
+function amounts({ x, y }: Point, [less, more, up, down]: string[]): string {
+  const px = (length: number): string => `${Number(Math.abs(length).toFixed(1))} px`;
+  return [
+    Math.abs(x) >= 0.3 && `${px(x)} ${x < 0 ? less : more}`,
+    Math.abs(y) >= 0.3 && `${px(y)} ${y < 0 ? up : down}`,
+  ]
+    .filter(Boolean)
+    .join(' and ');
+}
+
+export function moveText(by: Point): string {
+  return `moved ${amounts(by, ['left', 'right', 'up', 'down'])}`;
+}
+
+export function growthText(by: Point): string {
+  return amounts(by, ['narrower', 'wider', 'shorter', 'taller']);
+}

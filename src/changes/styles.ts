@@ -1,0 +1,97 @@
+// Reads the styles of an outline's items: what differs between two, and which pixels that can touch.
+import { bottom, grown, type Rect, right, without } from '../core/rect.js';
+import { channelOf } from './bitmap.js';
+import type { Pair } from './pair-items.js';
+import type { Item } from './views.js';
+
+export interface Restyle {
+  property: string;
+  /** Empty where the property painted nothing. */
+  now: string;
+  was: string;
+}
+
+/** One colour in place of another. Those that are not opaque have no exact value. */
+export interface Recolour {
+  now: number | null;
+  was: number | null;
+  /** It fills the item's box, as opposed to drawing lines in it. */
+  fills: boolean;
+  /** The least and the most by which it can raise each channel. */
+  range: [number, number][];
+}
+
+const HEX = /#[0-9a-f]{6}(?:[0-9a-f]{2})?\b/g;
+const COLOURS = ['color', 'background-color', 'border-color', 'fill', 'stroke'];
+const AROUND_THE_EDGE = ['box-shadow', 'outline-style', 'border-width', 'border-style', 'border-color'];
+
+function parsed(style: string): Map<string, string> {
+  return new Map(style.split('; ').map((each) => [each.split(':', 1)[0] ?? '', each.slice(each.indexOf(':') + 2)]));
+}
+
+function longest(lengths: string | undefined): number {
+  return Math.max(0, ...(lengths?.match(/[\d.]+(?=px)/g) ?? []).map(Number));
+}
+
+export function restylesOf({ now, was }: Pair): Restyle[] {
+  if (now.style === was.style) return [];
+  const [a, b] = [parsed(now.style), parsed(was.style)];
+  return [...new Set([...a.keys(), ...b.keys()])]
+    .map((property) => ({ property, now: a.get(property) ?? '', was: b.get(property) ?? '' }))
+    .filter((restyle) => restyle.now !== restyle.was);
+}
+
+/** How far outside its box it may paint. */
+export function reachOf({ style }: Item): number {
+  const shadows = /(?:box-shadow|text-shadow|filter): ([^;]*)/.exec(style)?.[1]?.split(', ') ?? [];
+  const lengths = (shadow: string): number[] => (shadow.match(/[\d.]+(?=px)/g) ?? []).map(Number);
+  const reaches = shadows.map((shadow) => 1.5 * lengths(shadow).reduce((sum, length) => sum + length, 0));
+  return Math.ceil(Math.max(style.includes('outline-style') ? 6 : 1, ...reaches)) + 1;
+}
+
+export function isOpaque({ kind, style }: Item): boolean {
+  return kind === 'media' || (/background-color: #[0-9a-f]{6}(?:;|$)/.test(style) && !style.includes('opacity'));
+}
+
+function recolour(now: string, was: string, fills: boolean): Recolour {
+  const [a, b] = [now, was].map((hex) => ({
+    rgb: Number.parseInt(hex.slice(1, 7) || '0', 16),
+    alpha: hex ? Number.parseInt(hex.slice(7) || 'ff', 16) / 255 : 0,
+  }));
+  const range = [0, 1, 2].map((channel): [number, number] => {
+    const over = (ground: number): number =>
+      (a?.alpha ?? 0) * (channelOf(a?.rgb ?? 0, channel) - ground) -
+      (b?.alpha ?? 0) * (channelOf(b?.rgb ?? 0, channel) - ground);
+    return [Math.min(0, over(0), over(255)), Math.max(0, over(0), over(255))];
+  });
+  return { now: a?.alpha === 1 ? a.rgb : null, was: b?.alpha === 1 ? b.rgb : null, fills, range };
+}
+
+/** Empty unless only colours differ. */
+export function recoloursOf({ property, now, was }: Restyle): Recolour[] {
+  const [a, b]: string[][] = [now.match(HEX) ?? [], was.match(HEX) ?? []];
+  const isPlain = COLOURS.includes(property) && (property !== 'border-color' || (now !== '' && was !== ''));
+  if (!isPlain || (a?.length === 0 && b?.length === 0)) return [];
+  const pairs = (a?.length ? a : ['']).flatMap((one) => (b?.length ? b : ['']).map((other) => [one, other]));
+  return pairs.flatMap(([one = '', other = '']) =>
+    one === other ? [] : recolour(one, other, property === 'background-color'),
+  );
+}
+
+/** Where a change other than of colour shows. Null if that may be anywhere in the box. */
+export function touchedBy({ property, now, was }: Restyle, item: Item): Rect[] | null {
+  const { box, kind, style } = item;
+  if (kind === 'text') return [grown(box, reachOf(item) + 1)];
+  if (AROUND_THE_EDGE.includes(property)) {
+    const own = parsed(style);
+    const inset = /inset/.test(now + was) ? reachOf(item) : 0;
+    const depth = 2 + inset + longest(own.get('border-width')) + 0.3 * Math.min(24, longest(own.get('border-radius')));
+    return without([grown(box, reachOf(item))], [grown(box, -depth)]);
+  }
+  if (property !== 'border-radius') return null;
+  const radius = /%/.test(now + was) ? Number.POSITIVE_INFINITY : longest(`${now} ${was}`);
+  const side = Math.min(radius, box.width / 2, box.height / 2);
+  return [box.x, right(box) - side].flatMap((x) =>
+    [box.y, bottom(box) - side].map((y) => grown({ x, y, width: side, height: side }, reachOf(item))),
+  );
+}

@@ -1,0 +1,80 @@
+// The routes of the review server, beyond its own page.
+import type { Capture } from '../core/records.js';
+import { isStoredPicture } from '../core/screen.js';
+import { loadPicture } from '../ledger/pictures.js';
+import { answer, answerGroup } from './answer.js';
+import { downloadReply } from './downloads.js';
+import { keepDraft, readDrafts } from './drafts.js';
+import type { ReviewQueue } from './queue.js';
+import { json, type Reply, RequestError } from './reply.js';
+import { draftRequest, groupRequest, ruleRequest, undoRequest, verdictRequest } from './requests.js';
+import { addRules, previewRules } from './rules.js';
+import { undo } from './undo.js';
+
+const ABOUT_A_CHECK = /^api\/(item|rule|download)\/([^/]+)\/([^/]+)(?:\/(\d+)(\/text)?)?$/;
+
+export class ReviewApi {
+  readonly #root: string;
+  readonly #queue: ReviewQueue;
+  #writing: Promise<unknown> = Promise.resolve();
+
+  constructor(root: string, queue: ReviewQueue) {
+    this.#root = root;
+    this.#queue = queue;
+  }
+
+  #capture(check: { id: string; runId?: string }): Capture {
+    const capture = this.#queue.find(check)?.queued.capture;
+    if (!capture) throw new RequestError(404, 'This check is not in reports/ any more.');
+    return capture;
+  }
+
+  #aboutCheck([, what, runId = '', id = '', file, asText]: string[]): Reply {
+    const check = { id: decodeURIComponent(id), runId: decodeURIComponent(runId) };
+    const capture = this.#capture(check);
+    if (what === 'item') return json(this.#queue.itemsFor([check])[0]);
+    if (what === 'download') return downloadReply(this.#root, capture, Number(file), Boolean(asText));
+    const listed = this.#queue.current().queued.map((each) => each.capture);
+    return json(previewRules(this.#root, capture, listed));
+  }
+
+  get(path: string, etag: string | undefined): Reply | undefined {
+    if (path === 'api/state') {
+      const { version, ...state } = this.#queue.state();
+      return etag === `"${version}"` ? { status: 304 } : json(state, { etag: `"${version}"` });
+    }
+    if (path === 'api/drafts') return json(readDrafts(this.#root));
+    const aboutCheck = ABOUT_A_CHECK.exec(path);
+    if (aboutCheck) return this.#aboutCheck(aboutCheck);
+    const png = isStoredPicture(path) ? loadPicture(this.#root, path) : null;
+    const headers = { 'content-type': 'image/png', 'cache-control': 'private, max-age=86400, immutable' };
+    return png ? { headers, body: png } : undefined;
+  }
+
+  async #write(path: string, body: unknown): Promise<unknown> {
+    const [root, queue] = [this.#root, this.#queue];
+    switch (path) {
+      case 'api/verdict':
+        return answer(root, queue, verdictRequest(body));
+      case 'api/group':
+        return answerGroup(root, queue, groupRequest(body));
+      case 'api/undo':
+        return undo(root, queue, undoRequest(body));
+      case 'api/rule':
+        return addRules(root, this.#capture(ruleRequest(body)));
+      case 'api/drafts': {
+        const { id, draft } = draftRequest(body);
+        return keepDraft(root, id, draft);
+      }
+      default:
+        throw new RequestError(405, 'Method not allowed.');
+    }
+  }
+
+  /** One at a time. */
+  async post(path: string, body: unknown): Promise<Reply> {
+    const written = this.#writing.then(() => this.#write(path, body));
+    this.#writing = written.catch(() => {});
+    return json((await written) ?? null);
+  }
+}

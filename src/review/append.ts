@@ -1,0 +1,38 @@
+// Writes records with their rows into the ledgers of the runs that took the pictures.
+import { mkdirSync } from 'node:fs';
+import type { WrittenRecord } from '../core/records.js';
+import type { VerdictRow } from '../core/row.js';
+import { groupBy } from '../core/text.js';
+import { acquireLock } from '../files/lock.js';
+import { reviewLockPath, runDir } from '../ledger/paths.js';
+import { readRun } from '../ledger/read-run.js';
+import { appendRows, distinctRow } from '../ledger/write-run.js';
+
+export interface Entry {
+  row: VerdictRow;
+  record(rowDigest: string): WrittenRecord;
+}
+
+/** `entriesOf` looks at the history while no other review server on this folder can add to it. */
+export async function append(root: string, entriesOf: () => Entry[]): Promise<void> {
+  const lock = await acquireLock(reviewLockPath(root));
+  try {
+    for (const [runId, entries] of groupBy(entriesOf(), ({ row }) => row.runId)) {
+      const { rows, takenDigests } = readRun(root, runId);
+      const written = entries.map(({ row: draft, record }) => {
+        const { row, digest } = distinctRow(draft, (other) => takenDigests.has(other) || rows.has(other));
+        takenDigests.add(digest);
+        return { row, record: record(digest) };
+      });
+      mkdirSync(runDir(root, runId), { recursive: true });
+      appendRows(
+        root,
+        runId,
+        written.map(({ row }) => row),
+        written.map(({ record }) => record),
+      );
+    }
+  } finally {
+    await lock.release();
+  }
+}
