@@ -66,7 +66,7 @@ buildSync({
   target: 'es2022',
   format: 'esm',
   minify: true,
-  banner: { js: licences('preact/LICENSE', 'marked/LICENSE') },
+  banner: { js: licences('preact/LICENSE', 'marked/LICENSE', 'papaparse/LICENSE') },
 });
 const page = join(repo, 'dist/src/review/page');
 for (const file of readdirSync(page))

@@ -1,6 +1,6 @@
 // A picture's pixels, for looking at any of them.
 import { createHash } from 'node:crypto';
-import { bottom, intersection, type Rect, right, rounded } from '../core/rect.js';
+import { bottom, intersection, type Point, type Rect, right, rounded } from '../core/rect.js';
 import { CHANNELS, rowsOf } from './png-rows.js';
 
 export const OUTSIDE = -1;
@@ -29,6 +29,15 @@ export class Bitmap {
     const row = this.rows[y];
     if (!row || x < 0 || x >= this.area.width) return OUTSIDE;
     return ((row[x * CHANNELS] ?? 0) << 16) | ((row[x * CHANNELS + 1] ?? 0) << 8) | (row[x * CHANNELS + 2] ?? 0);
+  }
+
+  /** Whether a stretch of a row is that of another picture, `by` further on. */
+  hasStretch(other: Bitmap, x: number, y: number, length: number, by: Point): boolean {
+    const [row, theirs, from] = [this.rows[y], other.rows[y + by.y], x + by.x];
+    if (!row || !theirs || from < 0 || from + length > other.area.width || x + length > this.area.width) return false;
+    return (
+      row.compare(theirs, from * CHANNELS, (from + length) * CHANNELS, x * CHANNELS, (x + length) * CHANNELS) === 0
+    );
   }
 
   cut(rect: Rect): Bitmap {

@@ -49,9 +49,9 @@ export function quoted(text: string): string {
   return `"${clipped(text)}"`;
 }
 
-export function nounOf({ kind, role, box, part }: Item): string {
+export function nounOf({ kind, role, box, part, isLeaf }: Item): string {
   if (kind === 'text') return ['button', 'link', 'heading', 'tab'].includes(role) ? role : 'text';
-  const isHeader = kind === 'box' && !part && box.y < 1 && box.width > 320 && box.width > 6 * box.height;
+  const isHeader = kind === 'box' && !part && box.y < 1 && !isLeaf && box.width > 320 && box.width > 6 * box.height;
   return NOUNS[role] ?? (isHeader ? 'header' : undefined) ?? { field: 'field', media: 'image', box: 'box' }[kind];
 }
 

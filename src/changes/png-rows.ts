@@ -49,12 +49,16 @@ export async function* rowsOf(png: Buffer): AsyncGenerator<Buffer, void> {
   const step = stepOf(png);
   const length = width * step + 1;
   let [above, rest, left]: [Buffer, Buffer, number] = [Buffer.alloc(length - 1), Buffer.alloc(0), height];
+  const noChange = Buffer.alloc(length - 1);
+  let colours: Buffer = Buffer.alloc(width * CHANNELS);
   for await (const chunk of Readable.from(dataOf(png)).pipe(createInflate({ chunkSize: 1 << 18 }))) {
     for (rest = Buffer.concat([rest, chunk]); rest.length >= length && left > 0; rest = rest.subarray(length), left--) {
       const row = rest.subarray(1, length);
-      unfilter(rest[0] ?? 0, row, above, step);
-      above = row;
-      yield step === CHANNELS ? row : withoutAlpha(row);
+      if (rest[0] !== FILTER_UP || !row.equals(noChange)) {
+        unfilter(rest[0] ?? 0, row, above, step);
+        [above, colours] = [row, step === CHANNELS ? row : withoutAlpha(row)];
+      }
+      yield colours;
     }
   }
   if (left > 0) throw new Error('The PNG ends early.');

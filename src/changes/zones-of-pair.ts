@@ -2,9 +2,11 @@
 import { grown, type Point, type Rect, rounded } from '../core/rect.js';
 import { endShiftOf, isResized, type Pair, shiftOf } from './pair-items.js';
 import { reachOf, recoloursOf, restylesOf, touchedBy } from './styles.js';
-import { BESIDE_TEXT } from './unexplained.js';
 import type { Item } from './views.js';
 import { addShifts, type Zone } from './zones.js';
+
+/** An icon that takes the colour of a text lies this near it. */
+const BESIDE_TEXT = 28;
 
 export function plainZone(rect: Rect, state: Zone['state']): Zone {
   return { rect, state, shifts: [], reach: 1, recolours: [] };

@@ -1,0 +1,34 @@
+// Captures pages and compares them in this process, with the modules of an installed package.
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { chromium } from 'playwright';
+
+export async function openLooker(e2e) {
+  const load = (name) => import(pathToFileURL(join(e2e, `node_modules/cabinet-verify/dist/src/${name}.js`)).href);
+  const names = ['capture/camera', 'capture/page-script', 'changes/bitmap', 'changes/find-changes', 'browser/find'];
+  const { Camera, addPageScript, Bitmap, findChanges, findBrowser, chromiumFlags, readSettings } = Object.assign(
+    {},
+    ...(await Promise.all([...names, 'browser/chromium-flags', 'settings/settings'].map(load))),
+  );
+  const settings = readSettings({ CABINET_VERIFY_BROWSER_PATH: process.env.CABINET_VERIFY_BROWSER_PATH });
+  const browser = await chromium.launch({ executablePath: findBrowser(settings, true), args: chromiumFlags() });
+  const context = await browser.newContext();
+  await addPageScript(context, []);
+  const page = await context.newPage();
+  const options = { settleMs: 3000, stuckMs: 30_000, scroll: true, volatileText: [], maskSelectors: [], masks: [] };
+  const sightOf = async ({ png, ...rest }) => ({ ...rest, bitmap: await Bitmap.of(png) });
+  return {
+    async look(html) {
+      await page.goto(`data:text/html;base64,${Buffer.from(html).toString('base64')}`);
+      const since = performance.now();
+      const camera = new Camera(page, { ...options, redact: String });
+      await camera.waitForCalm();
+      const shot = await camera.take();
+      await camera.end();
+      const sight = { png: await shot.png(), outline: shot.outline(), parts: shot.swept.parts, masks: shot.masks };
+      return { ...sight, captureMs: performance.now() - since };
+    },
+    compare: async (now, was) => findChanges(await sightOf(now), await sightOf(was), page.viewportSize().height),
+    close: () => browser.close(),
+  };
+}

@@ -1,0 +1,78 @@
+// What there is to decide on: lone checks, and groups of waiting screens with the same changes.
+import type { Draft, ReviewItem } from '../wire.js';
+
+export type Filter = 'all' | 'waiting' | 'changed' | 'issues';
+
+export interface Entry {
+  /** The id of a lone check, or the set of changes of a group. */
+  key: string;
+  items: [ReviewItem, ...ReviewItem[]];
+}
+
+export interface Selection {
+  filter: Filter;
+  search: string;
+}
+
+export const FILTERS: Record<Filter, (item: ReviewItem) => boolean> = {
+  all: () => true,
+  waiting: (item) => item.waiting,
+  changed: (item) => item.regions.length + item.changes.length > 0,
+  issues: (item) => item.openIssue,
+};
+
+export function lone(item: ReviewItem): Entry {
+  return { key: item.id, items: [item] };
+}
+
+export function isGroup({ key, items }: Entry): boolean {
+  return key !== items[0].id;
+}
+
+export function matching(items: ReviewItem[], search: string): ReviewItem[] {
+  const words = search.toLowerCase().split(/\s+/);
+  return items.filter(({ checkId, question, scenario, role, place, files, changes }) => {
+    const text = [checkId, question, scenario, role, place, ...files.map(({ name }) => name), ...changes].join(' ');
+    return words.every((word) => text.toLowerCase().includes(word));
+  });
+}
+
+/** Lone checks come before groups. */
+export function entriesOf(items: ReviewItem[], { filter, search }: Selection, drafts: Record<string, Draft>): Entry[] {
+  const listed = matching(items, search).filter(FILTERS[filter]);
+  const setOf = ({ id, changeSet, live }: ReviewItem): string | null =>
+    live || drafts[id]?.isApart ? null : changeSet;
+  const groups = new Map<string | null, Entry>();
+  for (const item of listed) {
+    const key = setOf(item);
+    if (key && !groups.get(key)?.items.push(item)) groups.set(key, { key, items: [item] });
+  }
+  const isShared = (item: ReviewItem): boolean => (groups.get(setOf(item))?.items.length ?? 0) > 1;
+  return [
+    ...listed.filter((item) => !isShared(item)).map(lone),
+    ...[...groups.values()].filter(({ items: members }) => members.length > 1),
+  ];
+}
+
+/** The waiting entries in the order that they will come after the one with this key. */
+export function upcoming(entries: Entry[], after: string | undefined): Entry[] {
+  const at = entries.findIndex(({ key }) => key === after) + 1;
+  const waiting = [...entries.slice(at), ...entries.slice(0, at)].filter(
+    ({ key, items }) => key !== after && items[0].waiting,
+  );
+  const turn = (entry: Entry): number => (entry.items[0].live ? 0 : isGroup(entry) ? 2 : 1);
+  return waiting.sort((a, b) => turn(a) - turn(b));
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function nameOf(entry: Entry): string {
+  return isGroup(entry) ? plural(entry.items.length, 'screen') : entry.items[0].checkId;
+}
+
+/** A change with no word on how many things it touched, which differs from screen to screen. */
+export function gistOf(change: string): string {
+  return /^(?:\d+ [a-z ]+|[a-z ]+(?: ".*")?|".*"): (.* (?:became|px) .*)$/.exec(change)?.[1] ?? change;
+}

@@ -1,0 +1,91 @@
+// The keyboard.
+import { isGroup, lone } from './entries.js';
+import type { Page } from './page.js';
+import type { Mode } from './state.js';
+
+const MODES: Mode[] = ['side', 'slider', 'changes'];
+const PAN = 120;
+
+export const KEYS: [keys: string[], does: string][] = [
+  [['P'], 'Pass, and move on'],
+  [['I'], 'Issues: say what is wrong'],
+  [['N'], 'Pass with a note'],
+  [['S'], 'Skip, and move on'],
+  [['U'], 'Undo the last decision'],
+  [['A'], 'While a run waits: pass, also wherever it shows the same changes'],
+  [['←', '→', '↑', '↓'], 'Previous and next check. With Shift, move the picture'],
+  [['J', 'K'], 'Next and previous change'],
+  [['V'], 'Next view: side by side, slider, changes'],
+  [['F'], 'Fit or full size'],
+  [['O'], "Open a group's screens. Escape goes back"],
+  [['X'], 'Take the open screen out of its group'],
+  [['L'], 'Go to the question that a run is waiting for'],
+  [['R'], 'Show what has arrived for this check meanwhile'],
+  [['H'], 'See what the suggested rule would hide'],
+  [['/'], 'Find a check'],
+  [['?'], 'These keys'],
+];
+
+function scroller(): Element | null {
+  return document.querySelector('#stage .pane.now') ?? document.querySelector('#stage, #done');
+}
+
+function actionsOn(page: Page): Partial<Record<string, () => unknown>> {
+  const { store, navigator, judging } = page;
+  const { shown, mode, stop } = store.state;
+  const { entry } = store;
+  const group = shown.kind === 'entry' ? shown.group : undefined;
+  const live = store.items.find((item) => item.live);
+  const pages = (count: number) => (): void => scroller()?.scrollBy(0, count * 0.9 * (scroller()?.clientHeight ?? 0));
+  return {
+    p: () => judging.choose('P'),
+    i: () => judging.choose('I'),
+    n: () => judging.choose('N'),
+    s: () => judging.choose('S'),
+    a: () => entry?.items[0].live && entry.items[0].changeSet && judging.choose('P', true),
+    u: () => judging.undo(),
+    arrowleft: () => navigator.step(-1),
+    arrowup: () => navigator.step(-1),
+    arrowright: () => navigator.step(1),
+    arrowdown: () => navigator.step(1),
+    'shift+arrowleft': () => scroller()?.scrollBy(-PAN, 0),
+    'shift+arrowup': () => scroller()?.scrollBy(0, -PAN),
+    'shift+arrowright': () => scroller()?.scrollBy(PAN, 0),
+    'shift+arrowdown': () => scroller()?.scrollBy(0, PAN),
+    pagedown: pages(1),
+    pageup: pages(-1),
+    j: () => page.jumpTo(stop.at + 1),
+    k: () => page.jumpTo(stop.at - 1),
+    v: () => store.set({ mode: MODES[MODES.indexOf(mode) + 1] ?? 'side' }),
+    f: () => store.set({ size: document.querySelector('#stage.full') ? 'fit' : 'full' }),
+    o: () => entry && isGroup(entry) && navigator.show(lone(entry.items[0]), { group: entry }),
+    x: () => entry && group && judging.takeOut(entry.items[0]),
+    escape: () => group && navigator.show(group),
+    l: () => live && navigator.show(lone(live)),
+    r: () => page.news?.newer && navigator.show(page.news.newer.entry),
+    h: () => judging.previewRule(),
+    '/': () => {
+      store.set({ isListing: true });
+      document.getElementById('search')?.focus();
+    },
+    '?': () => store.set({ dialog: 'keys' }),
+  };
+}
+
+export function onKey(page: Page, event: KeyboardEvent): void {
+  const { dialog, isNoting } = page.store.state;
+  const [name, target] = [event.key.toLowerCase(), event.target as HTMLElement];
+  const moves = /^(arrow|page)/.test(name);
+  if (dialog || event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (isNoting && name === 'escape') return void page.judging.cancelNotes();
+  const isTyping = target.matches('textarea, input:not([type=range])') || (moves && target.matches('input'));
+  const key = event.shiftKey && name.startsWith('arrow') ? `shift+${name}` : name;
+  const action = actionsOn(page)[key];
+  if (isTyping || !action) return;
+  // With the notes box open, a letter is a note, wherever the focus has gone.
+  if (isNoting && name.length === 1) return void document.getElementById('notes')?.focus();
+  if (isNoting && key.startsWith('arrow')) return;
+  event.preventDefault();
+  // A key that is held down must not judge screens that nobody saw.
+  if (!event.repeat || moves) action();
+}

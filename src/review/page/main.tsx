@@ -1,0 +1,11 @@
+// Starts the review page.
+import { render } from 'preact';
+import { onKey } from './keys.js';
+import { Page } from './page.js';
+import { App } from './views/app.js';
+
+const page: Page = new Page(() => render(<App page={page} />, document.body));
+
+document.addEventListener('keydown', (event) => onKey(page, event));
+await page.drafts.load();
+await page.navigator.start();

@@ -1,0 +1,53 @@
+// What has happened on the server to the entry on show. The page says so, and changes nothing until it is asked to.
+import type { ReviewItem } from '../wire.js';
+import { type Entry, isGroup, lone, plural } from './entries.js';
+
+export interface News {
+  text: string;
+  /** The entry as it is now, and what the button that shows it says. */
+  newer?: { entry: Entry; label: string };
+}
+
+function groupNews(shown: Entry, entries: Entry[], items: ReviewItem[]): News | null {
+  const now = entries.find(({ key }) => key === shown.key);
+  const waiting = new Set(items.filter((item) => item.changeSet === shown.key).map(({ id }) => id));
+  const gone = shown.items.filter(({ id }) => !waiting.has(id)).length;
+  const more = now?.items.filter(({ id }) => !shown.items.some((item) => item.id === id)).length ?? 0;
+  const texts = [
+    gone > 0 && `${gone} of these screens ${gone === 1 ? 'was' : 'were'} judged elsewhere or captured again.`,
+    more > 0 && `The same changes now show on ${plural(more, 'more screen')}, which a verdict here leaves waiting.`,
+  ].filter(Boolean);
+  return texts.length > 0
+    ? { text: texts.join(' '), newer: now && { entry: now, label: 'Show the group as it is now' } }
+    : null;
+}
+
+export function newsOf(shown: Entry, entries: Entry[], items: ReviewItem[], isInGroup: boolean): News | null {
+  if (isGroup(shown)) return groupNews(shown, entries, items);
+  const [seen] = shown.items;
+  const now = items.find(({ id }) => id === seen.id);
+  const sameCheck = items.filter(({ group, checkId }) => group === seen.group && checkId === seen.checkId);
+  const later = sameCheck.at(-1)?.id === seen.id || (now && seen.live) ? undefined : sameCheck.at(-1);
+  if (now && now.revision !== seen.revision) {
+    const given = `${now.label}${now.by ? ` by ${now.by}` : ''}${now.notes ? `: ${now.notes}` : ''}`;
+    const text = now.verdictId
+      ? `Answered elsewhere meanwhile. ${given}`
+      : 'Its verdicts or issues have changed meanwhile.';
+    return { text, newer: { entry: lone(now), label: 'Show that' } };
+  }
+  if (later) {
+    const what = later.kind === 'reused' ? 'has reused a pass for this check' : 'has captured this check again';
+    const text = `A newer run ${what}. A verdict here goes on the picture that you see.`;
+    return { text, newer: { entry: lone(later), label: 'Show the newer one' } };
+  }
+  if (now?.outdated && now.outdated !== seen.outdated) return { text: now.outdated };
+  if (seen.live && !now?.live)
+    return { text: 'The run has stopped waiting for this. Your verdict is still saved, on the picture that you see.' };
+  if (!now)
+    return {
+      text: 'This check was edited, or is being run again, so a new run has to decide it. A verdict here goes on the picture that you see.',
+    };
+  const group = !isInGroup && entries.find((entry) => isGroup(entry) && entry.items.includes(now));
+  const text = group && `The same changes show on ${plural(group.items.length - 1, 'other screen')}.`;
+  return group && text ? { text, newer: { entry: group, label: 'Judge them together' } } : null;
+}

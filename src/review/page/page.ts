@@ -1,0 +1,49 @@
+// The store, and what acts on it.
+import { changesOf, type ListedChange } from './changes.js';
+import { Drafts } from './drafts.js';
+import { isGroup } from './entries.js';
+import { Judging } from './judging.js';
+import { Navigator } from './navigator.js';
+import { type News, newsOf } from './news.js';
+import { type Shown, Store } from './state.js';
+
+export class Page {
+  readonly store: Store;
+  readonly navigator: Navigator;
+  readonly drafts: Drafts;
+  readonly judging: Judging;
+  readonly #changes = new WeakMap<Shown, ListedChange[]>();
+
+  constructor(draw: () => void) {
+    this.store = new Store(draw);
+    this.navigator = new Navigator(this.store);
+    this.drafts = new Drafts(this.store);
+    this.judging = new Judging(this.store, this.navigator, this.drafts);
+  }
+
+  /** Those of the lone check on show, in an order that holds for as long as it is. */
+  get changes(): ListedChange[] {
+    const { entry, state, items } = this.store;
+    if (!this.#changes.has(state.shown))
+      this.#changes.set(state.shown, entry && !isGroup(entry) ? changesOf(entry.items[0], items) : []);
+    return this.#changes.get(state.shown) ?? [];
+  }
+
+  get news(): News | null {
+    const { state, items } = this.store;
+    const { shown, isBusy } = state;
+    return shown.kind === 'entry' && !isBusy ? newsOf(shown.entry, this.navigator.entries, items, !!shown.group) : null;
+  }
+
+  /** The places that the viewer steps through. A capture of an earlier release has only regions. */
+  get stops(): ListedChange['patches'] {
+    const patches = this.changes.flatMap((change) => change.patches);
+    const regions = this.store.entry?.items[0].regions ?? [];
+    return patches.length > 0 ? patches : regions.map((rect) => ({ change: -1, now: rect, was: rect, look: '' }));
+  }
+
+  jumpTo(at: number): void {
+    const [{ stop }, count] = [this.store.state, this.stops.length];
+    if (count > 0) this.store.set({ stop: { at: (at + count) % count, jumps: stop.jumps + 1 } });
+  }
+}

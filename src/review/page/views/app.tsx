@@ -1,0 +1,79 @@
+// The whole page.
+import type { JSX } from 'preact';
+import { lone, matching } from '../entries.js';
+import { Check } from './check.js';
+import { Button, type PageProps, titleOf } from './controls.js';
+import { Dialogs } from './dialogs.js';
+import { End } from './end.js';
+import { List } from './list.js';
+
+function Top({ page: { store } }: PageProps): JSX.Element {
+  const { server, search, isListing } = store.state;
+  const counted = matching(store.items, search).filter((item) => item.counted);
+  const left = counted.filter(({ waiting }) => waiting).length;
+  document.title = `${left ? `(${left}) ` : ''}Review · cabinet-verify`;
+  return (
+    <header class="top">
+      <img src="icon.svg" alt="" width="24" height="24" />
+      <h1>
+        Review <span id="project">{[server?.project, server?.runId].filter(Boolean).join(' · ')}</span>
+      </h1>
+      <progress
+        id="progress"
+        aria-label="Checks judged"
+        max={counted.length || 1}
+        value={counted.length ? counted.length - left : 1}
+      />
+      <span id="count">
+        {counted.length ? `${counted.length - left} of ${counted.length} judged` : 'Nothing waiting'}
+      </span>
+      <button
+        type="button"
+        id="toggle-list"
+        aria-expanded={isListing}
+        aria-controls="side"
+        onClick={(): void => store.set({ isListing: !isListing })}
+      >
+        List
+      </button>
+      <button type="button" id="show-keys" onClick={(): void => store.set({ dialog: 'keys' })}>
+        Keys <kbd>?</kbd>
+      </button>
+    </header>
+  );
+}
+
+export function App({ page }: PageProps): JSX.Element {
+  const { store, navigator } = page;
+  const { offline, shown, server, isListing } = store.state;
+  const live = store.items.find((item) => item.live && item.id !== store.entry?.key);
+  return (
+    <div id="page" class={isListing ? 'listing' : undefined}>
+      <Top page={page} />
+      <List page={page} />
+      <main>
+        {offline && (
+          <p id="offline" class="alert" role="alert">
+            {offline}
+          </p>
+        )}
+        {live && shown.kind === 'entry' && !store.state.isBusy && (
+          <p id="live" class="notice blocking" role="status">
+            <span>
+              <b>A run is blocked</b> until you answer {live.checkId} {titleOf(live)}
+            </span>
+            <Button keyName="L" onPress={(): unknown => navigator.show(lone(live))}>
+              Answer it
+            </Button>
+          </p>
+        )}
+        {shown.kind === 'entry' ? (
+          <Check page={page} entry={shown.entry} group={shown.group} />
+        ) : (
+          server && <End page={page} />
+        )}
+      </main>
+      <Dialogs page={page} />
+    </div>
+  );
+}

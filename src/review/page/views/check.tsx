@@ -1,0 +1,98 @@
+// The entry on show: a lone check or a group, with the words around its pictures.
+import type { JSX } from 'preact';
+import { withoutPins } from '../../../core/pins.js';
+import type { ReviewItem } from '../../wire.js';
+import { type Entry, isGroup } from '../entries.js';
+import { Actions } from './actions.js';
+import { Context } from './context.js';
+import { Button, type PageProps, titleOf, toneOf } from './controls.js';
+import { Group } from './group.js';
+import { Markdown } from './markdown.js';
+import { Viewer } from './viewer.js';
+
+function About({ item }: { item: ReviewItem }): JSX.Element {
+  const { checkId, question, scenario, place, role, label, notes, by, picture, live } = item;
+  const more = question.split('\n').slice(1).join('\n');
+  return (
+    <div id="about">
+      <p class="crumbs quiet">
+        <span class={`badge ${live ? 'blocking' : toneOf(item).tone}`}>
+          {live ? `Blocking: ${label.toLowerCase()}` : label}
+        </span>
+        {by && <span>by {by}</span>}
+        <span>{scenario}</span>
+        {role !== 'unknown' && <span>as {role}</span>}
+        <code>{place}</code>
+      </p>
+      <h2>
+        <b>{checkId}</b> {titleOf(item)}
+      </h2>
+      {picture && more && <p class="note">{more}</p>}
+      {notes && <p class="note">{picture ? notes : withoutPins(notes)}</p>}
+    </div>
+  );
+}
+
+function Notices({ page, entry, group }: PageProps & { entry: Entry; group?: Entry }): JSX.Element {
+  const { news, navigator, judging } = page;
+  const [item] = entry.items;
+  const newer = news?.newer;
+  return (
+    <div id="notices">
+      {group && (
+        <p class="notice">
+          <span>
+            Screen {group.items.findIndex(({ id }) => id === item.id) + 1} of {group.items.length} in its group. A
+            verdict here is for this screen alone.
+          </span>
+          <Button keyName="X" onPress={(): void => judging.takeOut(item)}>
+            Take it out
+          </Button>
+          <Button keyName="Esc" onPress={(): unknown => navigator.show(group)}>
+            Back to the group
+          </Button>
+        </p>
+      )}
+      {item.outdated && <p class="notice warn">{item.outdated}</p>}
+      {news && (
+        <p id="news" class="notice warn" role="status">
+          <span>{news.text}</span>
+          {newer && (
+            <Button keyName="R" onPress={(): unknown => navigator.show(newer.entry)}>
+              {newer.label}
+            </Button>
+          )}
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function Check({ page, entry, group }: PageProps & { entry: Entry; group?: Entry }): JSX.Element {
+  const [item] = entry.items;
+  const instructions = item.question.split('\n').slice(1).join('\n');
+  return (
+    <article id="check" class={isGroup(entry) ? 'group' : undefined}>
+      {isGroup(entry) ? (
+        <Group key={entry.key} page={page} entry={entry} />
+      ) : (
+        <>
+          <About item={item} />
+          <Context key={`context ${item.id}`} page={page} item={item} />
+          {item.picture ? (
+            <Viewer key={item.id} page={page} item={item} />
+          ) : (
+            // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
+            <section id="stage" key={item.id} class="scrolls" aria-label="Instructions" tabIndex={0}>
+              <div class="instructions">
+                {instructions ? <Markdown text={instructions} /> : 'This check has no picture.'}
+              </div>
+            </section>
+          )}
+        </>
+      )}
+      <Notices page={page} entry={entry} group={group} />
+      <Actions page={page} entry={entry} />
+    </article>
+  );
+}
