@@ -106,7 +106,8 @@ class Flow {
       !other.was.layer && sharesRows(other.was.box, box) && !sharesColumns(other.was.box, box);
     if (isNear(y, edge.shift) || this.#passed.some((other) => isBeside(other) && isNear(y, shiftOf(other).y)))
       return true;
-    if (fillsWindow && isNear(y, growth.y) && box.y > height / 2 && height - bottom(box) <= FOOTER_GAP) return true;
+    if (fillsWindow && Math.abs(y - growth.y) < 1 && box.y > height / 2 && height - bottom(box) <= FOOTER_GAP)
+      return true;
     const beside = this.#causeBeside(pair);
     return beside !== undefined && this.#push(beside, 'y', y - this.#shift.y);
   }

@@ -1,59 +1,10 @@
-import { cpSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, renameSync, rmSync } from 'node:fs';
 import { request } from 'node:http';
-import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
-import { expect as see } from '@playwright/test';
 import { expect, test } from 'vitest';
-import { openPage } from '../support/browser.ts';
 import { folder } from '../support/folder.ts';
-import { until } from '../support/process.ts';
 import { ask, bannerOf, project, verdicts, visit } from '../support/project.ts';
-
-const MARKUP = '<img src=x onerror=alert(1)> & </script>';
-const DEFER = { DEFER_HUMAN: 1, SKIP_FRESH_PASSES: 1 };
-const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core'), 'utf8');
-const shows = see.configure({ timeout: 30_000 });
-
-async function review(p, ...args) {
-  const server = p.startBin('review', ['--no-open', ...args]);
-  const url = await until(
-    () => /http:\S+/.exec(server.output)?.[0],
-    () => server.output,
-  );
-  return { server, url };
-}
-
-async function openReview(url) {
-  const page = await openPage('about:blank');
-  const trouble = [];
-  page.on('dialog', (dialog) => trouble.push(dialog.message())).on('pageerror', (error) => trouble.push(error));
-  page.on('request', (sent) => sent.url().startsWith(url) || trouble.push(sent.url()));
-  await page.goto(url);
-  const at = async (checkId) => {
-    await shows(page.locator('#about h2 b')).toHaveText(checkId);
-    await page.waitForFunction(() => [...document.images].every((image) => image.complete));
-  };
-  return { page, trouble, at, press: (key) => page.keyboard.press(key) };
-}
-
-async function violations(page) {
-  const found = [];
-  for (const [colorScheme, width] of [
-    ['dark', 380],
-    ['light', 380],
-    ['dark', 1280],
-    ['light', 1280],
-  ]) {
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width, height: 720 });
-    await page.evaluate(AXE);
-    const { violations: rules } = await page.evaluate(() => axe.run());
-    found.push(...rules.map(({ id, nodes }) => `${colorScheme} ${width} ${id} ${nodes[0].html}`));
-    if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth))
-      found.push(`overflow at ${width}`);
-  }
-  return found;
-}
+import { DEFER, MARKUP, openReview, review, shows, violations } from '../support/review.ts';
 
 test('from a deferred run, through the keys, to an open gate and a sign-off page', async () => {
   const p = await project({
@@ -126,12 +77,15 @@ test('from a deferred run, through the keys, to an open gate and a sign-off page
   p.pages['/'] = '<h1>Hone</h1><p style="margin-top:1500px">New</p>';
   await p.run({ env: DEFER });
   p.commit();
-  await page.getByRole('button', { name: /^All\s+\d+$/ }).click();
+  await page.getByRole('button', { name: /^Waiting\s+3$/ }).click();
+  await page.getByRole('button', { name: '2 screens' }).click();
+  await at('2 screens');
+  await press('o');
   await at('1.01');
   await shows(page.locator('#stage img')).toHaveCount(2);
   await shows(page.locator('#context')).toContainText('Screen changed');
-  await page.getByRole('button', { name: 'Jump to change 2' }).click();
-  await shows(page.locator('.region.current')).toBeInViewport();
+  await page.getByRole('button', { name: 'Next change' }).click();
+  await shows(page.locator('.now .region.current')).toBeInViewport();
   await press('v');
   await shows(page.getByRole('slider')).toBeVisible();
   expect(await violations(page)).toEqual([]);
@@ -147,7 +101,7 @@ test('it answers a run in progress, a second tab cannot answer twice, and a fail
   const run = p.start();
   await p.question();
   const { url } = await review(p);
-  const { page, at, press } = await openReview(url);
+  const { page, at, arrives, press } = await openReview(url);
   await at('1.01');
   const { items } = await (await fetch(`${url}api/state`)).json();
   const secondTab = ({ id, revision }) =>
@@ -156,7 +110,7 @@ test('it answers a run in progress, a second tab cannot answer twice, and a fail
       JSON.stringify({ id, revision, verdict: 'I', notes: '' }),
     );
   await press('p');
-  await at('1.02');
+  await arrives('1.02');
   expect(await secondTab(items[0])).toBe(409);
   await press('p');
   expect([bannerOf(await run.done), verdicts(p.rows())]).toEqual(['PASSED', ['1.01 human:P', '1.02 human:P']]);
@@ -164,6 +118,7 @@ test('it answers a run in progress, a second tab cannot answer twice, and a fail
   await shows(page.locator('#done')).toContainText('All checks are judged');
   await page.reload();
   await page.locator('#list button').first().click();
+  await at('1.01');
   const [stale] = (await (await fetch(`${url}api/state`)).json()).items;
   await page.route('**/api/state', (route) => route.fulfill({ status: 304 }));
   await press('i');
@@ -173,6 +128,7 @@ test('it answers a run in progress, a second tab cannot answer twice, and a fail
   await shows(page.locator('#error')).toContainText('Issues was not saved');
   await shows(page.locator('#notes')).toHaveValue('took a while to write');
   renameSync(p.path('away'), p.path('reports'));
+  await arrives('1.01');
   await press('Enter');
   await shows(page.locator('#said')).toContainText('Saved 1.01: Issues');
   expect([await secondTab(stale), p.rows().length, p.rows()[2].notes]).toEqual([409, 3, 'took a while to write']);
