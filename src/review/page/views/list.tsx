@@ -67,7 +67,7 @@ export function List({ page }: PageProps): JSX.Element {
         <input
           id="search"
           type="search"
-          placeholder="Find a check, scenario or file"
+          placeholder="Find a check"
           aria-label="Find a check, scenario or file"
           value={search}
           onInput={({ currentTarget }): void => navigator.select({ search: currentTarget.value })}
