@@ -3,15 +3,32 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright';
 
-export async function openLooker(e2e) {
-  const load = (name) => import(pathToFileURL(join(e2e, `node_modules/cabinet-verify/dist/src/${name}.js`)).href);
-  const names = ['capture/camera', 'capture/page-script', 'changes/bitmap', 'changes/find-changes', 'browser/find'];
-  const { Camera, addPageScript, Bitmap, findChanges, findBrowser, chromiumFlags, readSettings } = Object.assign(
-    {},
-    ...(await Promise.all([...names, 'browser/chromium-flags', 'settings/settings'].map(load))),
+async function load(e2e, ...names) {
+  const urlOf = (name) => pathToFileURL(join(e2e, `node_modules/cabinet-verify/dist/src/${name}.js`)).href;
+  return Object.assign({}, ...(await Promise.all(names.map((name) => import(urlOf(name))))));
+}
+
+/** The browser that a run would use. */
+export async function launch(e2e) {
+  const { findBrowser, chromiumFlags, readSettings } = await load(
+    e2e,
+    'browser/find',
+    'browser/chromium-flags',
+    'settings/settings',
   );
   const settings = readSettings({ CABINET_VERIFY_BROWSER_PATH: process.env.CABINET_VERIFY_BROWSER_PATH });
-  const browser = await chromium.launch({ executablePath: findBrowser(settings, true), args: chromiumFlags() });
+  return chromium.launch({ executablePath: findBrowser(settings, true), args: chromiumFlags() });
+}
+
+export async function openLooker(e2e) {
+  const { Camera, addPageScript, Bitmap, findChanges } = await load(
+    e2e,
+    'capture/camera',
+    'capture/page-script',
+    'changes/bitmap',
+    'changes/find-changes',
+  );
+  const browser = await launch(e2e);
   const context = await browser.newContext();
   await addPageScript(context, []);
   const page = await context.newPage();

@@ -10,7 +10,8 @@ import { wouldHide } from '../capture/would-hide.js';
 import { compare, drawDiff } from '../changes/compare-pixels.js';
 import type { Changes } from '../changes/find-changes.js';
 import { grownMask, ignoredAreas } from '../changes/masks.js';
-import type { Why, WhyReason } from '../core/question.js';
+import type { Change, Why, WhyReason } from '../core/question.js';
+import { contains, grown } from '../core/rect.js';
 import { isRepeatable } from '../core/screen.js';
 import { sha256 } from '../core/text.js';
 import { writeWhole } from '../files/write.js';
@@ -99,10 +100,18 @@ async function suggestionFor(root: string, { sameCode }: Recall, screen: Screen)
   return suggest(root, screen, storedPicture(root, path, facts, facts.maskRules), facts.happenings ?? []);
 }
 
+/** Pixels that have only moved are not worth counting. */
+function hasMoved({ regions }: Change, found: Changes | null): boolean {
+  const places = found?.patches.flatMap(({ now, was }) => [grown(now, 8), grown(was, 8)]) ?? [];
+  return places.length > 0 && !regions.every((region) => places.some((place) => contains(place, region)));
+}
+
 /** For a check with no picture. */
 export function explainBlind({ blocked, earlier }: Recall, differing: Difference[]): Why {
   const reason = blocked ?? differing[0]?.kind ?? 'reuse-off';
-  return { reason, text: [REASON_TEXTS[reason], ...(blocked ? [] : differing.map(differenceText))].join(' '), earlier };
+  const texts = blocked ? [] : differing.map(differenceText);
+  const changes = texts.length > 0 ? texts.map((text) => text.slice(0, -1)) : undefined;
+  return { reason, text: [REASON_TEXTS[reason], ...texts].join(' '), earlier, changes };
 }
 
 export async function explain(root: string, runId: string, recall: Recall, seen: Seen): Promise<Why> {
@@ -123,17 +132,17 @@ export async function explain(root: string, runId: string, recall: Recall, seen:
     ...(suggestion?.volatileText ?? []).flatMap((rule) => (typeof rule === 'string' ? [] : rule.within)),
     ...(suggestion?.mask ?? []),
   ];
-  const grown =
+  const grownRule =
     reason === 'mask-grew' &&
     earlier &&
     grownMask(screen.real, storedPicture(root, earlier.path, earlier.facts, earlier.facts?.maskRules));
   const text = [
     REASON_TEXTS[reason],
-    grown && `It is that of ${grown}.`,
+    grownRule && `It is that of ${grownRule}.`,
     ...differing.slice(0, 5).map(differenceText),
     differing.length > 5 && `${differing.length - 5} more of these differ.`,
     ...notes,
-    evidence.change && !found?.words.length && changeText(evidence.change, screen.real.swept.parts),
+    evidence.change && !hasMoved(evidence.change, found) && changeText(evidence.change, screen.real.swept.parts),
     ...(await screenNotes(screen, reason)),
     suggestion && suggestionText(suggestion),
   ];
@@ -142,7 +151,7 @@ export async function explain(root: string, runId: string, recall: Recall, seen:
     text: text.filter(Boolean).join(' '),
     earlier: recall.earlier,
     ...evidence,
-    ...changesToShow(screen, reason, found, differing, evidence.change),
+    ...changesToShow(screen, reason, found, earlier ? differing : [], evidence.change),
     suggestion,
     wouldHide: suggestion && (await wouldHide(screen, suggestion)),
     maskSuggestion: [...new Set(selectors)].join(', ') || undefined,

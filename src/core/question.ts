@@ -81,3 +81,8 @@ export interface Download {
   /** Of its name and content, less their volatile text. */
   digest?: string;
 }
+
+/** The reason, less the sentences that the list of changes has too. */
+export function reasonBeside(text: string, changes: string[] = []): string {
+  return changes.reduce((left, change) => left.replace(` ${change}.`, ''), text);
+}

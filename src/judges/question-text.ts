@@ -2,6 +2,7 @@
 
 import { resolve } from 'node:path';
 import { bareId } from '../core/check-id.js';
+import { reasonBeside } from '../core/question.js';
 import type { Capture } from '../core/records.js';
 import { shortSha } from '../core/text.js';
 import { type Colors, fileLink, indent, inert, inertLine } from '../terminal/style.js';
@@ -25,7 +26,7 @@ export function presentQuestion(
   const field = (name: string, value: string): number =>
     lines.push(`    ${c.dim(name.padEnd(9))}${indent(value, 13).trimStart()}`);
   const link = (path: string, label: string = path): string => fileLink(c, resolve(root, path), label);
-  if (why) field('Why', inert(why.text));
+  if (why) field('Why', inert(reasonBeside(why.text, why.changes)));
   if (why?.changes) field('Changed', why.changes.map(inertLine).join('\n'));
   if (why?.earlier) {
     const { label, date, gitSha, notes, by, where } = why.earlier;

@@ -36,3 +36,10 @@ test.each([
 ])('a checklist that would hide items is refused (%#)', (text, message) => {
   expect(() => load(text)).toThrow(message);
 });
+
+test('lines are shown in the order that they were written, and hashed with Do and Expect first', () => {
+  const [written] = load('## 1 Print\nDo: open it\n- and print it\nExpect: one page');
+  const [sorted] = load('## 1 Print\nDo: open it\nExpect: one page\n- and print it');
+  expect(written.question).toBe('Print\nDo: open it\n- and print it\nExpect: one page');
+  expect(written.pathHash).toBe(sorted.pathHash);
+});

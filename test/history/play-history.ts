@@ -28,6 +28,7 @@ export const histories = fc.array(
       pick: fc.constantFrom(0, 0, 0, 1, 1, 2, 3, 4),
       words: fc.array(fc.constantFrom('P', 'P', 'N', 'I', 'S', 'S'), { minLength: 1, maxLength: 3 }),
     }),
+    step(2, 'slip', { pick: fc.nat(3), word: fc.constantFrom('P', 'I', 'S') }),
     step(2, 'checkout', { version: fc.nat(1) }),
     step(1, 'edit', { what: fc.constantFrom('title', 'wording', 'number', 'file'), group: fc.nat(1) }),
     step(3, 'merge', {}),
@@ -178,6 +179,12 @@ export class Team {
     if (word === 'S' && capture.restsOn && isPassed(member.known, capture.restsOn))
       this.#add(member, null, { type: 'verdict', capture: capture.restsOn, word, code });
     this.#add(member, null, { type: 'verdict', capture, word, code });
+  }
+
+  /** A verdict that is undone at once is no event at all. */
+  async slip(member, { pick, word }) {
+    const capture = [...member.known].filter(({ type }) => type === 'capture').at(-1 - pick);
+    if (capture) await member.clone.undo(await member.clone.review(capture.run, word, ({ id }) => id === capture.id));
   }
 
   checkout(member, { version }) {

@@ -1,4 +1,5 @@
 // A project folder whose runs go through the real host, files and review queue, with no browser and no Cucumber.
+
 import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -13,6 +14,7 @@ import { loadRunReport } from '../../src/reports/run-report.ts';
 import { statusReport } from '../../src/reports/status-report.ts';
 import { answer } from '../../src/review/answer.ts';
 import { ReviewQueue } from '../../src/review/queue.ts';
+import { undo } from '../../src/review/undo.ts';
 import { RunHost } from '../../src/run/host.ts';
 import { readSettings } from '../../src/settings/settings.ts';
 import { writeFiles } from './folder.ts';
@@ -195,4 +197,7 @@ export class Clone {
     const { id, revision } = typeof pick === 'number' ? items[pick] : items.find(pick);
     return answer(this.root, queue, { id, revision, verdict, notes: NOTES[verdict] ?? '' });
   }
+
+  /** `item` is what `review` gave. */
+  undo = (item) => undo(this.root, new ReviewQueue(this.root, null, String), item);
 }

@@ -1,5 +1,7 @@
 // What a reviewer needs beside the picture: the changes, what happened on the way, downloads and earlier verdicts.
+
 import type { ComponentChildren, JSX } from 'preact';
+import { reasonBeside } from '../../../core/question.js';
 import type { ReviewItem } from '../../wire.js';
 import { plural } from '../entries.js';
 import { sizeOf } from '../pictures.js';
@@ -115,7 +117,7 @@ export function Context({ page, item }: ItemProps): JSX.Element {
     </ul>
   );
   const [open, past] = [earlier.filter(({ isOpen }) => isOpen), earlier.filter(({ isOpen }) => !isOpen)];
-  const reason = [why, sizeText(item)].filter(Boolean).join(' ');
+  const reason = [why && reasonBeside(why, changes), sizeText(item)].filter(Boolean).join(' ');
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
     <section id="context" tabIndex={0} aria-label="About this check">
