@@ -14,7 +14,7 @@ import { type Given, reviewerName, rowFields, rowOn, verdictRecord } from '../le
 import type { Project } from '../ledger/project.js';
 import { readRun } from '../ledger/read-run.js';
 import { append, type Entry } from './append.js';
-import { revisionOf } from './items.js';
+import { itemOf, revisionOf } from './items.js';
 import type { Found, ReviewQueue } from './queue.js';
 import { alreadyAnswered, RequestError } from './reply.js';
 import type { GroupRequest, ReviewItem, Seen, VerdictRequest } from './wire.js';
@@ -59,8 +59,13 @@ function asSeen(queue: ReviewQueue, checks: Seen[]): Found[] {
   const built = queue.current();
   return checks.map((seen) => {
     const found = queue.find(seen, built);
-    if (!found || revisionOf(found.project.history, found.queued) !== seen.revision) throw alreadyAnswered();
-    return found;
+    if (!found) throw alreadyAnswered();
+    if (revisionOf(found.project.history, found.queued) === seen.revision) return found;
+    const { checkId, label, notes, verdictId } = itemOf(found.project, found.queued, queue.redact);
+    const news = verdictId
+      ? `was answered elsewhere meanwhile (${[label, notes].filter(Boolean).join(': ')})`
+      : 'has other verdicts or issues than you saw';
+    throw new RequestError(409, `${checkId} ${news}. Look again.`);
   });
 }
 

@@ -37,13 +37,12 @@ export async function undo(
     const named = history?.under(request.id, 'verdict').find(({ id }) => id === request.verdictId);
     if (!history || !named) throw new RequestError(409, 'That decision has been undone already.');
     const all = named.decision ? history.all('verdict').filter(({ decision }) => decision === named.decision) : [named];
-    if (all.some(({ id }) => history.naming(id, 'verdict').length > 0))
-      throw new RequestError(
-        409,
-        'A later verdict builds on that decision. Open the check and give it another verdict.',
-      );
+    // One that a later verdict has replaced, or closed as an issue, has to stay.
+    const free = all.filter(({ id }) => history.naming(id, 'verdict').length === 0);
+    if (free.length === 0)
+      throw new RequestError(409, 'A later verdict builds on it. Open the check and give it another verdict.');
     const by = reviewerName(root);
-    return all.flatMap((verdict) => {
+    return free.flatMap((verdict) => {
       const capture = history.get('capture', verdict.capture);
       if (capture && verdict !== named) checks.push({ id: capture.id, runId: capture.run });
       return capture ? entryFor(history, verdict, capture, by) : [];

@@ -1,9 +1,11 @@
 // The last things that a run does: the summary file, the last progress event and the banner.
+
 import { messageOf } from '../core/errors.js';
 import type { Outcome } from '../history/run-outcome.js';
 import { appendProgress } from '../judges/exchange-files.js';
 import { RUN_FILES } from '../ledger/paths.js';
 import { loadProject } from '../ledger/project.js';
+import { readRun } from '../ledger/read-run.js';
 import { type RunSummary, summarize, writeSummary } from '../ledger/summary.js';
 import { bannerLines } from '../reports/banner.js';
 import { reportOf, withGate } from '../reports/run-report.js';
@@ -32,6 +34,9 @@ export function closeRun({ project, files, info, history, part }: Recorder, prin
   const { passed, failed, total } = summary;
   appendProgress(root, { event: 'run-end', passed, failed, total, runId: files.id });
   for (const warning of project.warnings.slice(-5)) warn(warning);
+  // A reviewer may have judged, amended or undone this run's checks meanwhile.
+  for (const record of readRun(root, files.id).records)
+    if ((record.type === 'verdict' || record.type === 'undo') && history.has(record.capture)) history.add(record);
   let report = reportOf(history, { id: files.id, lines: files.lines, rows: files.rows, warnings: [] }, String);
   try {
     // Read afresh, as a reviewer or another run may have added to the history meanwhile.

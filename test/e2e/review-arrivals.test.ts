@@ -1,6 +1,6 @@
 // What is on show changes only when the reviewer asks, whatever runs and other tabs do meanwhile.
 import { expect, test } from 'vitest';
-import { ask, feature, project, verdicts, visit } from '../support/project.ts';
+import { ask, bannerOf, feature, project, verdicts, visit } from '../support/project.ts';
 import { DEFER, given, openReview, review, reviewing, shows } from '../support/review.ts';
 
 const TWO = { one: [visit(), ask('1.01')], two: [visit('/b'), ask('2.01')] };
@@ -209,4 +209,35 @@ test('U undoes an issue and a pass, and the checks wait again', async () => {
   expect(await p.statuses()).toEqual(['unverdicted', 'unverdicted']);
   expect((await p.last()).outcome).toBe('UNJUDGED');
   expect((await p.run({ env: { SKIP_FRESH_PASSES: 1 } })).asked.map(({ why }) => why.reason)).toEqual(['new', 'new']);
+});
+
+test('a note that is begun while the last verdict is saved goes into the box, and stray words give no verdict', async () => {
+  const { p, page, at, press, type, says } = await waiting();
+  await at('1.01');
+  await page.route('**/api/verdict', (route) => setTimeout(() => route.continue(), 800));
+  await press('p');
+  await type('ipale text');
+  await at('2.01');
+  await shows(page.locator('#notes')).toHaveValue('pale text');
+  await press('Escape');
+  await says('#unsaved', 'pale text');
+  await type('wrong purple');
+  await says('#said', 'looked like text');
+  expect(verdicts(given(p))).toEqual(['1.01 human:P']);
+});
+
+test('the banner of a run does not count a pass that was undone while it went on', async () => {
+  const p = await project({ scenarios: TWO, pages: site() });
+  const run = p.start();
+  await p.question();
+  const { at, arrives, press, says } = await reviewing(p);
+  await at('1.01');
+  await press('p');
+  await arrives('2.01');
+  await press('u');
+  await says('#said', 'Undone 1.01');
+  await press('l');
+  await at('2.01');
+  await press('p');
+  expect(bannerOf(await run.done)).toBe('UNJUDGED');
 });

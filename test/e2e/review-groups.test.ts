@@ -71,8 +71,16 @@ test('a banner, recoloured buttons and three regressions on 24 screens take four
   await at('s02');
   await press('x');
   await at('20 screens');
+  await press('o');
+  await at('s01');
+  await press('i');
+  await page.keyboard.type('look again');
+  await press('Escape');
+  await press('Escape');
+  await at('19 screens');
   await press('p');
-  await at('s02');
+  await at('s01');
+  await says('#unsaved', 'look again');
   expect(await p.gate()).toBe(1);
   expect(trouble).toEqual([]);
 });

@@ -131,6 +131,7 @@ test('it answers a run in progress, a second tab cannot answer twice, and a fail
   await arrives('1.01');
   await press('Enter');
   await shows(page.locator('#said')).toContainText('Saved 1.01: Issues');
+  await shows(page.locator('#notes')).toHaveCount(0);
   expect([await secondTab(stale), p.rows().length, p.rows()[2].notes]).toEqual([409, 3, 'took a while to write']);
 });
 

@@ -8,7 +8,7 @@ import { until } from './process.ts';
 export const MARKUP = '<img src=x onerror=alert(1)> & </script>';
 export const DEFER = { DEFER_HUMAN: 1, SKIP_FRESH_PASSES: 1 };
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core'), 'utf8');
-export const shows = see.configure({ timeout: Number(process.env.SHORT ?? 30_000) });
+export const shows = see.configure({ timeout: 30_000 });
 
 export async function review(p, ...args) {
   const server = p.startBin('review', ['--no-open', ...args]);

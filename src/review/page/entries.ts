@@ -37,11 +37,26 @@ export function matching(items: ReviewItem[], search: string): ReviewItem[] {
   });
 }
 
+export function hasNote(draft: Draft | undefined): boolean {
+  return Boolean(draft?.text || draft?.pins?.length);
+}
+
+/** A screen on which a note was begun has something of its own to decide. */
+export function isApart(draft: Draft | undefined): boolean {
+  return draft?.isApart === true || hasNote(draft);
+}
+
+/** A group, less the screens that have been set apart since it was opened. */
+export function remainsOf(entry: Entry, drafts: Record<string, Draft>): Entry {
+  const [first = entry.items[0], ...rest] = entry.items.filter(({ id }) => !isApart(drafts[id]));
+  return rest.length > 0 ? { key: entry.key, items: [first, ...rest] } : lone(first);
+}
+
 /** Lone checks come before groups. */
 export function entriesOf(items: ReviewItem[], { filter, search }: Selection, drafts: Record<string, Draft>): Entry[] {
   const listed = matching(items, search).filter(FILTERS[filter]);
   const setOf = ({ id, changeSet, live }: ReviewItem): string | null =>
-    live || drafts[id]?.isApart ? null : changeSet;
+    live || isApart(drafts[id]) ? null : changeSet;
   const groups = new Map<string | null, Entry>();
   for (const item of listed) {
     const key = setOf(item);

@@ -2,7 +2,7 @@
 import { type Pin, pinsIn, withoutPins, withPins } from '../../core/pins.js';
 import type { Draft, ReviewItem, RulePreview, VerdictRequest } from '../wire.js';
 import type { Drafts } from './drafts.js';
-import { type Entry, isGroup, lone, nameOf } from './entries.js';
+import { type Entry, hasNote, isGroup, lone, nameOf } from './entries.js';
 import type { Navigator } from './navigator.js';
 import { isShowing } from './pictures.js';
 import { get, pathOf, post, type Refusal } from './server.js';
@@ -90,14 +90,19 @@ export class Judging {
     const before = navigator.entries;
     try {
       const items = await this.#send(entry, verdict, notes, all);
-      const [words, [first]] = [`${nameOf(entry)}: ${WORDS[verdict]}`, items];
+      const [words, [first]] = [
+        `${nameOf(entry)}: ${WORDS[verdict]}${all ? ', with the same changes in its run' : ''}`,
+        items,
+      ];
       const made = first ? [{ check: { id: first.id, runId: first.runId, verdictId: first.verdictId }, words }] : [];
       const staysOpen = verdict === 'S' && first?.openIssue ? '. Its issue stays open until a pass.' : '';
+      // A note that was put aside for P or S stays, in case that was a slip.
+      if (verdict === 'I' || verdict === 'N') this.#drafts.keep(entry.key, null);
+      store.set({ isNoting: false });
       navigator.accept(items);
       // The last screen shows the gate, which this verdict has changed.
       if (!navigator.entries.some((each) => each.items[0].waiting)) await navigator.refresh();
       if (store.state.shown === shown) await navigator.moveOn(entry, before, group);
-      this.#drafts.keep(entry.key, null);
       store.set({ said: `Saved ${words}${staysOpen}`, decisions: [...decisions, ...made] });
     } catch (error) {
       const { status, message } = error as Refusal;
@@ -120,14 +125,14 @@ export class Judging {
       await navigator.refresh();
       const entry = navigator.entries.find((each) => each.items.some(({ id }) => id === last.check.id));
       const again = items.length > 1 && entry ? entry : items[0] && lone(items[0]);
-      if (again && notes)
+      if (again && notes && !hasNote(store.state.drafts[again.key]))
         this.#drafts.keep(again.key, { runId: last.check.runId, text: withoutPins(notes), pins: pinsIn(notes) });
       if (again) await navigator.show(again);
       store.set({ isBusy: false, said: `Undone ${last.words}`, decisions: decisions.slice(0, -1) });
     } catch (error) {
       const { status, message } = error as Refusal;
       const left = status === 0 || status >= 500 ? decisions : decisions.slice(0, -1);
-      store.set({ isBusy: false, error: `${last.words} was not undone. ${message}`, decisions: left });
+      store.set({ isBusy: false, said: '', error: `${last.words} was not undone. ${message}`, decisions: left });
     }
   }
 
@@ -137,10 +142,7 @@ export class Judging {
     const group = shown.kind === 'entry' && (shown.group ?? shown.entry);
     if (!group || !isGroup(group) || isBusy) return;
     this.#drafts.keep(item.id, { ...drafts[item.id], runId: item.runId, isApart: true });
-    const [first, ...rest] = group.items.filter(({ id }) => id !== item.id);
-    const left =
-      first && (rest.length > 0 ? { key: group.key, items: [first, ...rest] as Entry['items'] } : lone(first));
-    if (left) void this.#navigator.show(left);
+    void this.#navigator.show(group);
     this.#store.set({ said: `${item.checkId} now waits alone.` });
   }
 

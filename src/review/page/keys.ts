@@ -81,9 +81,11 @@ export function onKey(page: Page, event: KeyboardEvent): void {
   const isTyping = target.matches('textarea, input:not([type=range])') || (moves && target.matches('input'));
   const key = event.shiftKey && name.startsWith('arrow') ? `shift+${name}` : name;
   const action = actionsOn(page)[key];
-  if (isTyping || !action) return;
+  if (isTyping) return;
   // With the notes box open, a letter is a note, wherever the focus has gone.
-  if (isNoting && name.length === 1) return void document.getElementById('notes')?.focus();
+  if (isNoting && /^\S$/u.test(name)) return void document.getElementById('notes')?.focus();
+  if (!isNoting && page.typing.takes(event, action !== undefined)) return void event.preventDefault();
+  if (!action) return;
   if (isNoting && key.startsWith('arrow')) return;
   event.preventDefault();
   // A key that is held down must not judge screens that nobody saw.

@@ -1,6 +1,16 @@
 // Decides what is on show. News from the server moves the page only while it shows no check.
 import type { ReviewItem, ReviewState } from '../wire.js';
-import { type Entry, entriesOf, isGroup, lone, type Selection, upcoming } from './entries.js';
+import {
+  type Entry,
+  entriesOf,
+  hasNote,
+  isApart,
+  isGroup,
+  lone,
+  remainsOf,
+  type Selection,
+  upcoming,
+} from './entries.js';
 import { loadPictures } from './pictures.js';
 import { get, pathOf, type Refusal, request } from './server.js';
 import type { Shown, Store } from './state.js';
@@ -27,7 +37,7 @@ export class Navigator {
       filter,
       search,
       Object.keys(drafts)
-        .filter((id) => drafts[id]?.isApart)
+        .filter((id) => isApart(drafts[id]))
         .join(),
     ];
     if (from.some((part, at) => part !== this.#cached.from[at]))
@@ -36,8 +46,9 @@ export class Navigator {
   }
 
   /** The check and its picture appear together. With `isUnasked`, keys that were already on their way are ignored. */
-  async show(entry: Entry, { group, isUnasked }: { group?: Entry; isUnasked?: boolean } = {}): Promise<void> {
+  async show(wanted: Entry, { group, isUnasked }: { group?: Entry; isUnasked?: boolean } = {}): Promise<void> {
     const [store, move] = [this.#store, ++this.#moves];
+    const entry = remainsOf(wanted, store.state.drafts);
     store.set({ isBusy: true });
     const loaded = loadPictures(entry);
     await Promise.race([loaded, new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_FOR_PICTURES_MS))]);
@@ -51,7 +62,7 @@ export class Navigator {
 
   #put(shown: Shown): void {
     const draft = shown.kind === 'entry' ? this.#store.state.drafts[shown.entry.key] : undefined;
-    const isNoting = Boolean(draft?.verdict && (draft.text || draft.pins?.length));
+    const isNoting = draft?.verdict !== undefined && hasNote(draft);
     const fresh = { isBusy: false, error: null, size: null, stop: { at: 0, jumps: 0 }, isListing: false, dialog: null };
     this.#moves++;
     this.#store.set({ shown, isNoting, ...fresh });
@@ -135,7 +146,7 @@ export class Navigator {
   /** The check with a note that was begun comes first, then the one that this tab showed last. */
   async #resume(): Promise<Entry | undefined> {
     const [{ drafts }, last] = [this.#store.state, sessionStorage.getItem('shown')];
-    const begun = Object.entries(drafts).filter(([, { text, pins }]) => text || pins?.length);
+    const begun = Object.entries(drafts).filter(([, draft]) => draft.verdict && hasNote(draft));
     const [id, draft] = begun.find(([key]) => key === last) ?? begun.at(-1) ?? [];
     const live = this.entries.find(({ items }) => items[0].live);
     const listed = this.entries.find(({ key, items }) => key === (id ?? last) && (id || items[0].waiting));

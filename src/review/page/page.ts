@@ -1,4 +1,5 @@
 // The store, and what acts on it.
+
 import { changesOf, type ListedChange } from './changes.js';
 import { Drafts } from './drafts.js';
 import { isGroup } from './entries.js';
@@ -6,19 +7,25 @@ import { Judging } from './judging.js';
 import { Navigator } from './navigator.js';
 import { type News, newsOf } from './news.js';
 import { type Shown, Store } from './state.js';
+import { Typing } from './typing.js';
 
 export class Page {
   readonly store: Store;
   readonly navigator: Navigator;
   readonly drafts: Drafts;
   readonly judging: Judging;
+  readonly typing: Typing;
   readonly #changes = new WeakMap<Shown, ListedChange[]>();
 
   constructor(draw: () => void) {
-    this.store = new Store(draw);
+    this.store = new Store(() => {
+      draw();
+      this.typing.catchUp();
+    });
     this.navigator = new Navigator(this.store);
     this.drafts = new Drafts(this.store);
     this.judging = new Judging(this.store, this.navigator, this.drafts);
+    this.typing = new Typing(this.store, this.judging);
   }
 
   /** Those of the lone check on show, in an order that holds for as long as it is. */

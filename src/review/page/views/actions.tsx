@@ -17,10 +17,10 @@ export function Status({ page: { store, judging } }: PageProps): JSX.Element {
   return (
     <>
       <span id="said" class="quiet" role="status">
-        {said}
+        {said || (decisions.length > 0 && `Last: ${decisions.at(-1)?.words}`)}
       </span>
       {decisions.length > 0 && (
-        <Button keyName="U" onPress={(): unknown => judging.undo()}>
+        <Button keyName="U" label={`Undo ${decisions.at(-1)?.words}`} onPress={(): unknown => judging.undo()}>
           Undo
         </Button>
       )}
@@ -97,7 +97,7 @@ function Notes({ page, entry }: EntryProps): JSX.Element {
           Save <kbd>Enter</kbd>
         </button>
         <Button keyName="Esc" onPress={(): void => judging.cancelNotes()}>
-          Cancel
+          Close
         </Button>
         {size && <Button onPress={pinHere}>{page.stops.length > 0 ? 'Pin this change' : 'Add a pin'}</Button>}
         <span class="quiet">{size && 'A click on the picture adds a pin. '}Shift+Enter starts a new line.</span>

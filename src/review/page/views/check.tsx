@@ -1,8 +1,8 @@
 // The entry on show: a lone check or a group, with the words around its pictures.
 import type { JSX } from 'preact';
-import { withoutPins } from '../../../core/pins.js';
+import { withoutPins, withPins } from '../../../core/pins.js';
 import type { ReviewItem } from '../../wire.js';
-import { type Entry, isGroup } from '../entries.js';
+import { type Entry, hasNote, isGroup } from '../entries.js';
 import { Actions } from './actions.js';
 import { Context } from './context.js';
 import { Button, type PageProps, titleOf, toneOf } from './controls.js';
@@ -37,6 +37,7 @@ function Notices({ page, entry, group }: PageProps & { entry: Entry; group?: Ent
   const { news, navigator, judging } = page;
   const [item] = entry.items;
   const newer = news?.newer;
+  const { isNoting, drafts } = page.store.state;
   return (
     <div id="notices">
       {group && (
@@ -51,6 +52,15 @@ function Notices({ page, entry, group }: PageProps & { entry: Entry; group?: Ent
           <Button keyName="Esc" onPress={(): unknown => navigator.show(group)}>
             Back to the group
           </Button>
+        </p>
+      )}
+      {!isNoting && hasNote(drafts[entry.key]) && (
+        <p id="unsaved" class="notice warn">
+          <span>A note is not saved: {withPins(judging.draft.text ?? '', judging.draft.pins ?? [])}</span>
+          <Button keyName="I" onPress={(): void => judging.choose('I')}>
+            Go on with it
+          </Button>
+          <Button onPress={(): void => page.drafts.keep(entry.key, null)}>Discard it</Button>
         </p>
       )}
       {item.outdated && <p class="notice warn">{item.outdated}</p>}

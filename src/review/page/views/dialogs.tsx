@@ -42,7 +42,10 @@ function Rule({ page, preview: { file, here, elsewhere } }: PageProps & { previe
     <>
       <h2 id="dialog-title">Add this to {file}?</h2>
       <pre>{rules.map(([key, values]) => `"${key}": ${JSON.stringify(values)}`).join('\n')}</pre>
-      <p>From the next run on, a change in the following would no longer be asked about.</p>
+      <p>
+        From the next run on, a change in the following would no longer be asked about. Add the rule only if the change
+        that you see now is harmless.
+      </p>
       <h3>On this screen</h3>
       {list(here)}
       {elsewhere.length > 0 && <h3>On other screens</h3>}

@@ -69,7 +69,7 @@ function Stepper({ page }: PageProps): JSX.Element {
         ‹ <kbd>K</kbd>
       </button>
       <span class="quiet">
-        {at + 1} of {page.stops.length}
+        Place {at + 1} of {page.stops.length}
       </span>
       <button type="button" aria-label="Next change" onClick={(): void => page.jumpTo(at + 1)}>
         <kbd>J</kbd> ›
