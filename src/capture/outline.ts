@@ -20,9 +20,9 @@ function echoesIn({ items, parts }: Layout): Map<number, number> {
 
 export function outlineOf(layout: Layout, hide: Redact): Outline {
   const echoes = layout.parts.length > 1 ? echoesIn(layout) : undefined;
-  return layout.items.map(({ kind, role, text, box, style, layer, part, id, framed }, at) => {
+  return layout.items.map(({ kind, role, text, box, style, isCut, layer, part, id, framed }, at) => {
     const before = layout.items[at - 1];
     const goesOn = (before?.id === id && before.framed === framed && before.kind === kind) || undefined;
-    return { kind, role, text: hide(text), box, style, goesOn, layer, part, echoOf: echoes?.get(at) };
+    return { kind, role, text: hide(text), box, style, goesOn, isCut, layer, part, echoOf: echoes?.get(at) };
   });
 }

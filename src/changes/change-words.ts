@@ -83,7 +83,8 @@ export function textChangeText(now: string, was: string): string {
   let [start, end] = [0, 0];
   while (start < most && a[start] === b[start]) start++;
   while (start + end < most && a.at(-1 - end) === b.at(-1 - end)) end++;
-  const middle = (words: string[]): string => quoted(words.slice(start, words.length - end).join(' '));
+  const middle = (words: string[]): string =>
+    words[0] ? quoted(words.slice(start, words.length - end).join(' ')) : 'nothing';
   const around = (start > 4 ? '…' : '') + a.slice(Math.max(0, start - 4)).join(' ');
   return `${middle(b)} became ${middle(a)}${start + end > 0 ? ` in ${quoted(around)}` : ''}`;
 }
@@ -100,8 +101,9 @@ export function blockText(items: [Item, ...Item[]], box: Rect, viewWidth: number
   const texts = items.map(({ text }) => text).filter(Boolean);
   const isStrip = first.kind === 'box' && texts.length > 0 && box.width > viewWidth * 0.7 && box.height < 160;
   const noun = isStrip && ['box', 'header', 'alert'].includes(nounOf(first)) ? 'banner' : nounOf(first);
-  const label = texts.length > 0 ? quoted(texts.join(' ')) : first.label && `around ${quoted(first.label)}`;
-  const name = noun === 'text' ? label : `${isAdded || !label ? withArticle(noun) : noun} ${label}`.trim();
+  const label = texts.length > 0 ? quoted(texts.join(' ')) : '';
+  const plain = noun === 'text' ? label : `${isAdded || !label ? withArticle(noun) : noun} ${label}`.trim();
+  const name = !label && first.label ? `a background or border around ${quoted(first.label)}` : plain;
   return `${name} ${isAdded ? 'was added' : 'is gone'}`;
 }
 

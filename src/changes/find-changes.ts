@@ -1,12 +1,12 @@
 // What has changed between two captures, in words, with a key that is equal only for the same set of changes.
 import type { Patch } from '../core/question.js';
-import { enclosing, moved } from '../core/rect.js';
+import { contains, enclosing, grown, moved, type Rect } from '../core/rect.js';
 import { groupBy, sha256 } from '../core/text.js';
 import { nameOf, subjectsText } from './change-words.js';
 import type { Finding } from './finding.js';
-import { outlineChanges } from './outline-changes.js';
+import { type Compared, MOST_FINDINGS, outlineChanges } from './outline-changes.js';
 import { pairItems } from './pair-items.js';
-import { pixelChanges } from './pixel-changes.js';
+import { type PixelChanges, pixelChanges } from './pixel-changes.js';
 import { type Item, pairViews, type Sight, type View } from './views.js';
 
 /** Nobody can take in more than this as one decision. */
@@ -35,14 +35,28 @@ function placed(finding: Finding, now: View, was: View): Placed {
   };
 }
 
+function tooMuch({ now, was }: Compared): PixelChanges {
+  const says = 'so much has changed that the images and the rest were not compared';
+  const top = ({ bitmap }: View): Rect => ({ ...bitmap.area, height: 0 });
+  return { findings: [{ key: ['unseen'], says, now: top(now), was: top(was), isDoubt: true }], unseen: [], seen: [] };
+}
+
 function findingsIn(now: Sight, was: Sight, windowHeight: number): Placed[] {
   const found: Placed[] = [];
   const [unseen, seen] = [new Map<Item, Placed>(), new Set<number>()];
   for (const views of pairViews(now, was)) {
     const compared = { ...views, steps: pairItems(views.now.items, views.was.items), windowHeight };
-    const pixels = pixelChanges(compared);
+    const named = outlineChanges(compared);
+    const pixels = named.length > MOST_FINDINGS ? tooMuch(compared) : pixelChanges(compared);
+    const isNamed = ({ now: rect }: Finding): boolean =>
+      named.some(({ key, now: box }) => key[0] === 'illegible' && contains(grown(box, 4), rect));
     const place = (finding: Finding): Placed => placed(finding, views.now, views.was);
-    found.push(...[...outlineChanges(compared), ...pixels.findings].map(place));
+    found.push(
+      ...[
+        ...named,
+        ...pixels.findings.map((finding) => (isNamed(finding) ? { ...finding, isSilent: true } : finding)),
+      ].map(place),
+    );
     for (const { at } of views.now.kind === 'pane' ? pixels.seen : []) seen.add(at);
     for (const image of pixels.unseen) {
       const says = `${nameOf(image)} could not be compared in full, as something lies or lay over it`;
@@ -68,7 +82,12 @@ export function findChanges(now: Sight, was: Sight, windowHeight: number, onlyCo
   const found = findingsIn(now, was, windowHeight)
     .filter(({ key }) => !onlyContent || CONTENT.includes(key[0]))
     .sort((a, b) => a.now.y - b.now.y || a.now.x - b.now.x);
-  const changes = [...groupBy(found, ({ says }) => says).values()];
+  const changes = [
+    ...groupBy(
+      found.filter(({ isSilent }) => !isSilent),
+      ({ says }) => says,
+    ).values(),
+  ];
   const patches = changes
     .slice(0, MOST.changes)
     .flatMap((same, change) => same.map(({ now, was, look }) => ({ change, now, was, look })));

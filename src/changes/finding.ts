@@ -17,6 +17,8 @@ export interface Finding {
   pushes?: Set<string>;
   /** It cannot be told from another change, so its screen stands alone. */
   isDoubt?: true;
+  /** Another finding has better words for it. */
+  isSilent?: boolean;
 }
 
 /** Whole pixels, for a key. */

@@ -8,6 +8,8 @@ import { holds, type Item } from './views.js';
 
 const STILL: Point = { x: 0, y: 0 };
 const FOOTER_GAP = 64;
+/** A change pushes by its own size and its margins. */
+const LONGEST_MARGIN = 96;
 
 export interface Frame {
   height: number;
@@ -56,7 +58,10 @@ class Flow {
     }
   }
 
-  #push(cause: Finding, axis: 'x' | 'y', by: number): true {
+  #push(cause: Finding, axis: 'x' | 'y', by: number): boolean {
+    const side = axis === 'x' ? 'width' : 'height';
+    const reach = cause.growth ? Math.abs(cause.growth[axis]) : Math.max(cause.now[side], cause.was[side]);
+    if (Math.abs(by) > reach + LONGEST_MARGIN) return false;
     if (!isByGrowth(by, cause.growth?.[axis]) || cause.subject)
       cause.pushes = (cause.pushes ?? new Set()).add(axis + whole(by));
     return true;
@@ -96,6 +101,9 @@ class Flow {
     const [{ y }, { box }, { height, growth, fillsWindow }] = [shiftOf(pair), pair.was, this.#frame];
     if (isNear(y, this.#shift.y)) return true;
     if (this.#cause) return this.#push(this.#cause, 'y', y - this.#shift.y);
+    // The things in a box with a new size of its own may line up in several ways, and each way is another change.
+    const around = this.#causes.get(this.#open.at(-1) ?? pair);
+    if (around?.subject && around.pushes && this.#open.length > 0) around.pushes.add(`${pair.now.label} ${whole(y)}`);
     const edge = this.#edgeAbove(pair);
     const between = [...this.#causes.values()].findLast(
       ({ now, subject }) =>
@@ -137,7 +145,7 @@ class Flow {
     // What follows a run that has moved is known by that run, as it differs from screen to screen.
     const known = this.#stray && was.box.y >= bottom(this.#stray.move.was) - 1 ? this.#stray.move.key : identityOf(now);
     this.#endStray();
-    const says = `${nameOf(now)} ${moveText(by)}`;
+    const says = `${nameOf(now)} ${isSameShift(shiftOf(pair), STILL) ? 'has stayed behind while the rest moved' : moveText(by)}`;
     const move = { key: ['moved', known, whole(by.x, by.y)], says, now: now.box, was: was.box };
     this.moves.push(move);
     this.#stray = { move, last: now, left };

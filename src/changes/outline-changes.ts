@@ -1,16 +1,20 @@
 // What the outlines of two views say has changed: items that came, went, were reworded, restyled, resized or moved.
+
 import { areaOf, bottom, grown, intersection, moved, overlaps, type Point, type Rect, union } from '../core/rect.js';
 import { groupBy } from '../core/text.js';
 import type { Step } from './align.js';
 import { blockText, growthText, nameOf, quoted, restyleText, textChangeText } from './change-words.js';
 import { type Finding, identityOf, whole } from './finding.js';
 import { type Frame, movesIn } from './flow.js';
+import { illegibleIn } from './legibility.js';
 import { endShiftOf, growthOf, isPair, isResized, type Pair, shiftOf } from './pair-items.js';
 import { Stretching } from './resizes.js';
 import { recoloursOf, restylesOf } from './styles.js';
 import { holds, type Item, type View } from './views.js';
 import { isRedrawn } from './zones-of-pair.js';
 
+/** Past this many findings, a view is not looked into any further. */
+export const MOST_FINDINGS = 240;
 const BLOCK_GAP = 24;
 const OTHER = { now: 'was', was: 'now' } as const;
 
@@ -57,9 +61,11 @@ function blocksOf(steps: Step<Item>[]): Block[] {
 /** Where a rectangle lies, in a way that holds on screens of any length. */
 export function placeIn(view: View, rect: Rect, around: Item[], windowHeight: number): string {
   const outer = around.findLast(({ box }) => holds(box, rect) && box.height < windowHeight / 2)?.box;
-  if (outer) return `in ${whole(rect.x, rect.y - outer.y)}`;
   const isHigh = rect.y < Math.min(windowHeight, view.bitmap.area.height) / 2;
-  return isHigh ? `top ${whole(rect.x, rect.y)}` : `end ${whole(rect.x, view.bitmap.area.height - bottom(rect))}`;
+  const top = outer?.y ?? (isHigh ? 0 : undefined);
+  return top === undefined
+    ? `end ${whole(rect.x, view.bitmap.area.height - bottom(rect))}`
+    : whole(rect.x, rect.y - top);
 }
 
 function pixelsOf(view: View, box: Rect, items: Item[]): string {
@@ -77,9 +83,15 @@ function blockFinding(compared: Compared, pairs: Pair[], { side, items, box, shi
   const stayed = pairs.map((pair) => pair[side]);
   const isAdded = side === 'now';
   const covered = isAdded ? coveredBy(box, stayed) : [];
+  const [hidden] = isAdded
+    ? coveredBy(
+        box,
+        stayed.filter(({ layer }) => !layer || items[0].layer),
+      )
+    : [];
   const sign = isAdded ? -1 : 1;
   const gap = { ...moved(box, sign * shift.x, sign * shift.y), height: 0 };
-  const over = covered[0] && items[0].layer ? `, over ${quoted(covered[0])}` : '';
+  const over = hidden && (items[0].layer || items.some(({ text }) => text)) ? `, over ${quoted(hidden)}` : '';
   return {
     key: [
       isAdded ? 'added' : 'gone',
@@ -111,7 +123,9 @@ function redrawn(view: View, pair: Pair): Finding {
   const says =
     now.text !== was.text
       ? (now.kind === 'field' ? 'in a field, ' : '') + textChangeText(now.text, was.text)
-      : `${nameOf(now)}${restyles ? `: ${restyles}` : ` is ${growthText(growthOf(pair))}`}`;
+      : now.isCut && !was.isCut
+        ? `${nameOf(now)} is cut off`
+        : `${nameOf(now)}${restyles ? `: ${restyles}` : ` is ${growthText(growthOf(pair))}`}`;
   return {
     key: [
       now.text === was.text ? 'redrawn' : 'reworded',
@@ -191,6 +205,8 @@ export function outlineChanges(compared: Compared): Finding[] {
       .filter((pair) => pair.now.kind === 'box' && isResized(pair) && !isRedrawn(pair))
       .map((p) => [p, resized(p, own)]),
   );
+  const plain = [...blocks.values(), ...reworded.values(), ...[...restyles.values()].flat()];
+  if (plain.length + boxes.size > MOST_FINDINGS) return [...plain, ...boxes.values()];
 
   const causes = new Map<Step<Item>, Finding>();
   for (const [block, finding] of blocks) for (const step of block.steps) causes.set(step, finding);
@@ -224,12 +240,11 @@ export function outlineChanges(compared: Compared): Finding[] {
     now.kind !== 'glance' &&
     (frame.growth.x !== 0 || !stretching.explainsView(now.bitmap.area, was.bitmap.area));
   return [
-    ...blocks.values(),
-    ...reworded.values(),
-    ...[...restyles.values()].flat(),
+    ...plain,
     ...[...refonted.values()].filter(({ pushes }) => pushes),
     ...grownBoxes.map(([, finding]) => finding),
     ...moves,
+    ...illegibleIn(now, was, own),
     ...(isOtherSize ? [viewFinding(compared, frame)] : []),
   ];
 }

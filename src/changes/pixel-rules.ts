@@ -2,7 +2,16 @@
 import { areaOf, type Point } from '../core/rect.js';
 import { type Bitmap, distance, OUTSIDE } from './bitmap.js';
 import { isSameShift } from './pair-items.js';
-import { contrastAround, isBlendOf, isRecoloured, isStray, NOISE_LEVELS } from './same-pixel.js';
+import {
+  contrastAround,
+  edgeAt,
+  hasFaded,
+  isBlend,
+  isBlendOf,
+  isRecoloured,
+  isStray,
+  NOISE_LEVELS,
+} from './same-pixel.js';
 import { isOpaque, type Recolour } from './styles.js';
 import type { Item } from './views.js';
 import { addShifts, covers, type Zone, type Zones } from './zones.js';
@@ -111,7 +120,7 @@ export class PixelRules {
     );
   }
 
-  #matches(x: number, y: number, shift: Point, { own, recolours, isBare }: Spot): boolean {
+  #matches(x: number, y: number, shift: Point, { own, recolours, isBare, isOnEdge }: Spot): boolean {
     const [here, there] = [this.#here.bitmap, this.#there.bitmap];
     const colour = here.at(x, y);
     const isBlurred = own?.isBlurred || (!isPhoto(own) && wholePixels(shift.x).length > 1);
@@ -120,10 +129,20 @@ export class PixelRules {
         const other = there.at(x + byX, y + byY);
         if (other === OUTSIDE || colour === OUTSIDE) return colour === OUTSIDE;
         const levels = distance(colour, other);
-        if (recolours.length > 0 ? isRecoloured(colour, other, recolours, isBare) : levels <= NOISE_LEVELS) return true;
+        if (recolours.length === 0 && levels <= NOISE_LEVELS) return true;
+        if (recolours.length > 0 && isRecoloured(colour, other, recolours, isBare)) {
+          // New colours leave each shape as it was.
+          const edge = isOnEdge && !isImage(own) ? 0 : edgeAt(here, x, y);
+          return edge === 0 || !hasFaded(edge, contrastAround(there, x + byX, y + byY));
+        }
         if (isBlurred) return isBlendOf(colour, there, x + byX, y + byY);
         const contrast = (): number => Math.min(contrastAround(here, x, y), contrastAround(there, x + byX, y + byY));
-        return (!isPhoto(own) || own?.item?.style.includes('radius')) && isStray(levels, contrast());
+        // An image may be a drawing too, but then only its blended pixels stray.
+        const isDrawn = (): boolean =>
+          own?.item?.role !== 'canvas' &&
+          (isBlend(here, x, y) || levels <= 8) &&
+          (isBlend(there, x + byX, y + byY) || levels <= 8);
+        return isStray(levels, contrast()) && (!isPhoto(own) || own?.item?.style.includes('radius') || isDrawn());
       }),
     );
   }

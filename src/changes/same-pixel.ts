@@ -5,6 +5,7 @@ import type { Recolour } from './styles.js';
 /** Chromium rounds the same gradient or shadow differently from one process to the next. */
 export const NOISE_LEVELS = 2;
 const MOST_STRAY_LEVELS = 64;
+const LEAST_CONTRAST = 16;
 /** Light text on a dark ground is drawn bolder than the reverse. */
 const BLEND_SLACK = 6;
 
@@ -24,6 +25,29 @@ function spanAround(bitmap: Bitmap, x: number, y: number): { least: number[]; mo
 export function contrastAround(bitmap: Bitmap, x: number, y: number): number {
   const { least, most } = spanAround(bitmap, x, y);
   return Math.max(...most.map((level, channel) => level - (least[channel] ?? 0)));
+}
+
+/** Whether what could be seen has lost most of its contrast. */
+export function hasFaded(contrast: number, left: number): boolean {
+  return contrast >= LEAST_CONTRAST && left * 4 < contrast;
+}
+
+/** How sharp an edge runs through the pixel. */
+export function edgeAt(bitmap: Bitmap, x: number, y: number): number {
+  const colour = bitmap.at(x, y);
+  const across = (other: number): number => (other === OUTSIDE ? 0 : distance(colour, other));
+  return Math.max(
+    across(bitmap.at(x - 1, y)),
+    across(bitmap.at(x + 1, y)),
+    across(bitmap.at(x, y - 1)),
+    across(bitmap.at(x, y + 1)),
+  );
+}
+
+/** Whether the pixel is only partly covered by a shape. */
+export function isBlend(bitmap: Bitmap, x: number, y: number): boolean {
+  const [{ least, most }, colour] = [spanAround(bitmap, x, y), bitmap.at(x, y)];
+  return [0, 1, 2].some((at) => channelOf(colour, at) > (least[at] ?? 0) && channelOf(colour, at) < (most[at] ?? 0));
 }
 
 /** An edge that is drawn in another place may cover up to a third of a pixel more or less. */

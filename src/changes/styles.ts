@@ -22,6 +22,7 @@ export interface Recolour {
 }
 
 const HEX = /#[0-9a-f]{6}(?:[0-9a-f]{2})?\b/g;
+const LONGEST_REACH = 96;
 const COLOURS = ['color', 'background-color', 'border-color', 'fill', 'stroke'];
 const AROUND_THE_EDGE = ['box-shadow', 'outline-style', 'border-width', 'border-style', 'border-color'];
 
@@ -43,10 +44,14 @@ export function restylesOf({ now, was }: Pair): Restyle[] {
 
 /** How far outside its box it may paint. */
 export function reachOf({ style }: Item): number {
-  const shadows = /(?:box-shadow|text-shadow|filter): ([^;]*)/.exec(style)?.[1]?.split(', ') ?? [];
+  const shadows =
+    /(?:box-shadow|text-shadow|filter): ([^;]*)/
+      .exec(style)?.[1]
+      ?.split(', ')
+      .filter((shadow) => !shadow.includes('inset')) ?? [];
   const lengths = (shadow: string): number[] => (shadow.match(/[\d.]+(?=px)/g) ?? []).map(Number);
   const reaches = shadows.map((shadow) => 1.5 * lengths(shadow).reduce((sum, length) => sum + length, 0));
-  return Math.ceil(Math.max(style.includes('outline-style') ? 6 : 1, ...reaches)) + 1;
+  return Math.ceil(Math.min(LONGEST_REACH, Math.max(style.includes('outline-style') ? 6 : 1, ...reaches))) + 1;
 }
 
 export function isOpaque({ kind, style }: Item): boolean {
@@ -82,10 +87,9 @@ export function recoloursOf({ property, now, was }: Restyle): Recolour[] {
 export function touchedBy({ property, now, was }: Restyle, item: Item): Rect[] | null {
   const { box, kind, style } = item;
   if (kind === 'text') return [grown(box, reachOf(item) + 1)];
-  if (AROUND_THE_EDGE.includes(property)) {
+  if (AROUND_THE_EDGE.includes(property) && !/inset/.test(now + was)) {
     const own = parsed(style);
-    const inset = /inset/.test(now + was) ? reachOf(item) : 0;
-    const depth = 2 + inset + longest(own.get('border-width')) + 0.3 * Math.min(24, longest(own.get('border-radius')));
+    const depth = 2 + longest(own.get('border-width')) + 0.3 * Math.min(24, longest(own.get('border-radius')));
     return without([grown(box, reachOf(item))], [grown(box, -depth)]);
   }
   if (property !== 'border-radius') return null;

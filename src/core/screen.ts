@@ -17,6 +17,8 @@ export interface OutlineItem {
   style: string;
   /** It is more of the item before it: a further line, or what the next window shows. */
   goesOn?: true;
+  /** A box around this text hides some of it. */
+  isCut?: true;
   /** It lies over the page's flow: fixed to the window, or raised as a menu or a sticky bar is. */
   layer?: 'fixed' | 'raised';
   /** The number of its part, unless that is the first. */

@@ -55,6 +55,7 @@ export const OutlineSchema = v.array(
     box: v.object(RECT),
     style: text,
     goesOn: v.optional(v.literal(true)),
+    isCut: v.optional(v.literal(true)),
     layer: v.optional(v.picklist(['fixed', 'raised'])),
     part: v.optional(count),
     echoOf: v.optional(count),

@@ -106,6 +106,47 @@ describe('in words', () => {
   });
 });
 
+describe('a screen is kept apart from one with only the shared change', () => {
+  const DARK = 'body { color: #dee2e6; background: #212529 }';
+  const LARGER = 'body { font-size: 18px !important }';
+  const line = (path) =>
+    `<svg width="99" height="40"><path d="${path}" stroke="currentColor" stroke-width="2" fill="none"/></svg>`;
+  const rising = line('M0 38L99 2');
+  const header = (align) =>
+    `<header style="display:flex;align-items:center;background:#eee"><b>Shop</b><a style="align-self:${align}">Help</a></header>`;
+  const menu = (z) =>
+    `<p style="position:absolute;z-index:${z};padding:9px;background:#fd8">Menu</p><p style="position:absolute;z-index:2;left:20px;padding:9px;background:#8cf">Card</p>`;
+  const sized = (width) => `<p style="width:${width}px;overflow:hidden;white-space:nowrap">Total due: $1,249,000</p>`;
+  const inked = (colour) => `<p style="color:${colour}">Total</p>`;
+  const track = (colour) => `<div style="width:200px;height:9px;background:${colour}"></div>`;
+
+  test.each([
+    ['a line that falls under a dark theme', DARK, rising, rising, line('M0 2L99 38')],
+    ['list numbers under a dark theme', DARK, '<ol><li>A</ol>', '<ol><li>A</ol>', '<ol start="7"><li>A</ol>'],
+    ['text that a dark theme swallows', DARK, inked('#888'), inked('#222')],
+    ['a bar that a new background swallows', 'body { background: #e9ecef }', track('#999'), track('#e9ecef')],
+    ['text that a larger font cuts off', LARGER, sized(400), sized(160)],
+    ['a menu that falls behind a card under a larger font', LARGER, menu(3), menu(3), menu(1)],
+    [
+      'a link that stays at the top of a taller header',
+      'header { height: 60px }',
+      header('center'),
+      header('center'),
+      header('start'),
+    ],
+  ])('%s', async (_title, css, plain, was, now = was) => {
+    const keysOf = async (before, after) => {
+      const html = (body, shared = '') =>
+        page(`<style>html, body { color: #212529; background: #fff } ${shared}</style><h1>Orders</h1>${body}`);
+      const passed = await looker.look(html(before));
+      return (await looker.compare(await looker.look(html(after, css)), passed)).keys;
+    };
+    const shared = await keysOf(plain, plain);
+    expect(shared).not.toBeNull();
+    expect(await keysOf(was, now)).not.toEqual(shared);
+  });
+});
+
 describe.each([40, 40.4])('a banner of %d px and recoloured buttons', (bannerHeight) => {
   const passed = [];
   const changesOn = async (n, script) =>

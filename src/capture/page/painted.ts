@@ -14,6 +14,7 @@ export interface Painted {
   /** Less what its containers clip. */
   rect: Rect;
   order: number;
+  isCut: boolean;
 }
 
 const MEDIA = new Set(['img', 'canvas', 'video', 'audio', 'iframe', 'frame', 'embed', 'object', 'image']);
@@ -116,7 +117,7 @@ function layerOf(box: Box): OutlineItem['layer'] {
   return layers.get(box);
 }
 
-export function itemOf({ owner, node, kind, rect }: Painted): OutlineItem {
+export function itemOf({ owner, node, kind, rect, isCut }: Painted): OutlineItem {
   const known = styles.get(owner) ?? {};
   known[kind] ??= findStyle(owner, kind);
   styles.set(owner, known);
@@ -124,7 +125,7 @@ export function itemOf({ owner, node, kind, rect }: Painted): OutlineItem {
   const look = { box: rect, style: known[kind], layer: layerOf(owner) };
   if (node instanceof Text) {
     const role = chain(owner, 'parent').slice(0, 4).map(roleOf).find(Boolean) ?? 'text';
-    return { kind, role, text: hidesItsText(owner) ? '••••' : oneLine(node.data), ...look };
+    return { kind, role, text: hidesItsText(owner) ? '••••' : oneLine(node.data), isCut: isCut || undefined, ...look };
   }
   const text = kind === 'field' ? fieldText(owner) : kind === 'media' ? element.getAttribute('alt') : '';
   return { kind, role: roleOf(owner) ?? element.localName, text: oneLine(text), ...look };
@@ -144,7 +145,14 @@ export function paintedIn(region: Rect, isWanted: (box: Box) => boolean, unclipp
       const rect = intersection(whole, clip);
       // Text in a box of one pixel is for screen readers.
       if (overlaps(rect, region) && (kind !== 'text' || areaOf(rect) > 1))
-        found.push({ owner, node, kind, rect, order });
+        found.push({
+          owner,
+          node,
+          kind,
+          rect,
+          order,
+          isCut: rect.width < whole.width - 1 || rect.height < whole.height - 4,
+        });
     };
     const kind = overlaps(own, region) ? kindOf(owner) : null;
     if (kind) add(owner.element, kind, own, clipOf(owner));

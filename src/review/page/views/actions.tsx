@@ -20,7 +20,7 @@ export function Status({ page: { store, judging } }: PageProps): JSX.Element {
         {said || (decisions.length > 0 && `Last: ${decisions.at(-1)?.words}`)}
       </span>
       {decisions.length > 0 && (
-        <Button keyName="U" label={`Undo ${decisions.at(-1)?.words}`} onPress={(): unknown => judging.undo()}>
+        <Button keyName="U" title={decisions.at(-1)?.words} onPress={(): unknown => judging.undo()}>
           Undo
         </Button>
       )}
@@ -122,7 +122,7 @@ function Verdicts({ page, entry }: EntryProps): JSX.Element {
         <Button
           tone="good"
           keyName="A"
-          label="Pass, also wherever this run shows the same changes"
+          title="Pass, also wherever this run shows the same changes"
           onPress={give('P', true)}
         >
           Pass alike

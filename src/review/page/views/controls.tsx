@@ -12,17 +12,18 @@ interface ButtonProps {
   keyName?: string;
   tone?: string;
   label?: string;
+  title?: string;
   children: ComponentChildren;
 }
 
 /** The second click of a double click does nothing, and a clicked button does not keep the focus for Space to press. */
-export function Button({ onPress, keyName, tone, label, children }: ButtonProps): JSX.Element {
+export function Button({ onPress, keyName, tone, label, title, children }: ButtonProps): JSX.Element {
   const onClick = (event: MouseEvent): void => {
     if (event.detail > 0) (event.currentTarget as HTMLElement).blur();
     if (event.detail <= 1) onPress();
   };
   return (
-    <button type="button" class={tone} aria-label={label} onClick={onClick}>
+    <button type="button" class={tone} aria-label={label} title={title} onClick={onClick}>
       {children}
       {keyName && (
         <>

@@ -40,7 +40,7 @@ function Patches({ page, entry, change }: PageProps & { entry: Entry; change: Sh
             type="button"
             class={patch.now.width > WIDE ? 'patch wide' : 'patch'}
             tabIndex={-1}
-            aria-label={`Open ${patch.item.checkId}, which shows this`}
+            title={`Open ${patch.item.checkId}, which shows this`}
             onClick={(): unknown => page.navigator.show(lone(patch.item), { group: entry })}
           >
             <Cutting bitmap={cuttingOf(patch, 'was')} caption="Before" />
