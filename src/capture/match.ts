@@ -9,7 +9,7 @@ import { plural } from '../core/text.js';
 import { sameButVolatile } from '../core/volatile-text.js';
 import type { PassedPicture, StoredPicture } from '../history/reuse.js';
 import type { Tolerance } from '../settings/settings.js';
-import type { EarlierTexts } from './camera.js';
+import { takeWith } from './earlier-texts.js';
 import { type Difference, differences } from './happenings.js';
 import type { Screen } from './screen.js';
 import { type Picture, type Shot, storedPicture } from './shot.js';
@@ -84,7 +84,7 @@ export class Matcher {
   }
 
   /** The texts that would make the page read as it did. Null unless volatile text is all that differs. */
-  #earlierTexts({ real, camera }: Screen, other: StoredPicture): EarlierTexts | null {
+  #earlierTexts({ real, camera }: Screen, other: StoredPicture): Map<number, string> | null {
     const rules = camera.options.volatileText;
     const outline = rules.length > 0 ? this.#pictureOf(other).outline() : null;
     const { changed, isWhole } = outline
@@ -92,12 +92,7 @@ export class Matcher {
       : { changed: [], isWhole: false };
     if (!isWhole || changed.length === 0 || !changed.every(({ now, earlier }) => sameButVolatile(now, earlier, rules)))
       return null;
-    const texts: EarlierTexts = new Map();
-    for (const { at, earlier } of changed) {
-      const item = real.swept.items[at];
-      if (item) texts.set(item.framed, [...(texts.get(item.framed) ?? []), [item.id, earlier]]);
-    }
-    return texts;
+    return new Map(changed.map(({ at, earlier }) => [at, earlier]));
   }
 
   #sameHappenings(screen: Screen, other: StoredPicture): boolean {
@@ -129,7 +124,7 @@ export class Matcher {
       const texts = bridges < MOST_BRIDGES && rendersAlike(passed, screen) && this.#earlierTexts(screen, passed);
       if (!texts) continue;
       bridges++;
-      const shot = await screen.camera.take(texts);
+      const shot = await takeWith(screen.camera, screen.real, texts);
       const comparison = await sameness(shot, this.#pictureOf(passed), this.#tolerance);
       if (comparison && !(await this.#isRejected(screen, passed)))
         return { passed, comparison: comparison + BUT_VOLATILE };

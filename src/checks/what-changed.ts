@@ -1,38 +1,39 @@
 // The changes that are shown with a question, and whether other screens may share its decision.
 
-import type { EarlierTexts } from '../capture/camera.js';
+import { looksOf, withEarlierTexts } from '../capture/earlier-texts.js';
 import { type Difference, keyOf } from '../capture/happenings.js';
 import { rendersAlike } from '../capture/match.js';
 import type { Screen } from '../capture/screen.js';
-import { type Shot, storedPicture } from '../capture/shot.js';
+import { storedPicture } from '../capture/shot.js';
 import { Bitmap } from '../changes/bitmap.js';
 import { type Changes, findChanges } from '../changes/find-changes.js';
-import { volatilePairs } from '../changes/volatile-pairs.js';
 import type { Change, Why, WhyReason } from '../core/question.js';
 import { contains, grown } from '../core/rect.js';
 import { BLANKS, HAPPENINGS, type Outline } from '../core/screen.js';
 import { sha256 } from '../core/text.js';
-import type { StoredPicture } from '../history/reuse.js';
+import type { PassedPicture, StoredPicture } from '../history/reuse.js';
+import { loadOutline } from '../ledger/outlines.js';
 import { differenceText } from './why-words.js';
 
 const SHARED_REASONS: WhyReason[] = ['screen-changed', ...HAPPENINGS];
 const MOST_DIFFERENCES = 10;
+const PASSES_COMPARED = 4;
 
-/** The screen with the volatile text that it had before, so that such text is no change and pushes nothing. */
-async function withEarlierTexts({ real, camera }: Screen, earlier: Outline): Promise<Shot> {
-  const pairs = volatilePairs(real.outline(), earlier, camera.options.volatileText);
-  if (pairs.size === 0) return real;
-  const texts: EarlierTexts = new Map();
-  for (const [at, text] of pairs) {
-    const item = real.swept.items[at];
-    if (item) texts.set(item.framed, [...(texts.get(item.framed) ?? []), [item.id, text]]);
-  }
-  const shot = await camera.take(texts);
-  const ticking = new Set([...pairs].flatMap(([at, text]) => [text, real.outline()[at]?.text]));
-  const lookOf = (outline: Outline): string =>
-    [...new Set(outline.map(({ text, style }) => (ticking.has(text) ? '' : text) + style))].sort().join();
-  // The page may have changed meanwhile, and it is the first picture that the person judges.
-  return lookOf(shot.outline()) === lookOf(real.outline()) ? shot : real;
+/** Of the latest passed pictures, the one that is most like the screen. A page may have had several good looks. */
+export function nearestPass(root: string, screen: Screen, passed: PassedPicture[]): StoredPicture | undefined {
+  const alike = passed.filter((each) => rendersAlike(each, screen)).slice(0, PASSES_COMPARED);
+  const pictures = (alike.length > 0 ? alike : passed.slice(0, 1)).map((each) => each.reusedAs ?? each);
+  const shapesOf = (outline: Outline): Set<string> => {
+    const looks = looksOf(outline, screen.camera.options.volatileText);
+    return new Set(outline.map(({ kind, box }, at) => `${looks[at]} ${kind === 'box' && Math.round(box.width)}`));
+  };
+  const now = pictures.length > 1 ? shapesOf(screen.real.outline()) : new Set<string>();
+  const distances = pictures.map(({ facts }) => {
+    const outline = now.size > 0 && loadOutline(root, facts?.outline);
+    const was = outline ? shapesOf(outline) : undefined;
+    return was ? now.size + was.size - 2 * [...was].filter((shape) => now.has(shape)).length : Number.MAX_VALUE;
+  });
+  return pictures[distances.indexOf(Math.min(...distances))];
 }
 
 /** Null where the two cannot be compared by their outlines. */

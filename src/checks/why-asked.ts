@@ -17,7 +17,7 @@ import { sha256 } from '../core/text.js';
 import { writeWhole } from '../files/write.js';
 import type { Recall, StoredPicture } from '../history/reuse.js';
 import { diffPath } from '../ledger/paths.js';
-import { changesSince, changesToShow } from './what-changed.js';
+import { changesSince, changesToShow, nearestPass } from './what-changed.js';
 import { changeText, differenceText, REASON_TEXTS, screenNotes, suggestionText } from './why-words.js';
 
 export interface Seen {
@@ -116,10 +116,11 @@ export function explainBlind({ blocked, earlier }: Recall, differing: Difference
 
 export async function explain(root: string, runId: string, recall: Recall, seen: Seen): Promise<Why> {
   const { screen } = seen;
-  const passed = recall.passed.find((earlier) => rendersAlike(earlier, screen)) ?? recall.passed[0];
   // After a skip, what matters is still how the screen differs from the last pass.
   const earlier =
-    recall.blocked && recall.blocked !== 'not-passed' ? recall.earlierPicture : (passed?.reusedAs ?? passed);
+    recall.blocked && recall.blocked !== 'not-passed'
+      ? recall.earlierPicture
+      : nearestPass(root, screen, recall.passed);
   const differing = seen.matches ? [] : differencesFrom(root, screen, earlier);
   const found = earlier && !seen.matches ? await changesSince(root, screen, earlier) : null;
   const reason = reasonFor(root, recall, seen, earlier, differing, found);
