@@ -46,7 +46,7 @@ function clipped(text: string): string {
 }
 
 export function quoted(text: string): string {
-  return `"${clipped(text)}"`;
+  return /^".*"$/s.test(text) ? clipped(text) : `"${clipped(text)}"`;
 }
 
 export function nounOf({ kind, role, box, part, isLeaf }: Item): string {

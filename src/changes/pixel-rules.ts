@@ -40,6 +40,8 @@ interface Spot {
   /** It is drawn by something in the outline, so it may have come out from under something. */
   isOutlined: boolean;
   isOnEdge: boolean;
+  /** A shadow shows on some colours only. */
+  isInShadow: boolean;
   /** Something translucent lies over something that has moved otherwise. */
   isMixed: boolean;
 }
@@ -74,6 +76,7 @@ export class PixelRules {
       isBare: true,
       isOutlined: isLeaf,
       isOnEdge: false,
+      isInShadow: false,
       isMixed: false,
     };
     let [filled, isUnderLayer] = [Number.POSITIVE_INFINITY, false];
@@ -89,6 +92,7 @@ export class PixelRules {
         addShifts(spot.shifts, shifts);
       if (item.kind !== 'text' && covers(rect, x, y, 1.5) && !covers(rect, x, y, -2.5)) spot.isOnEdge = true;
       spot.isOutlined ||= isNearEdge;
+      spot.isInShadow ||= !isInside && !isImage(own) && item.style.includes('box-shadow');
       isUnderLayer ||= hides(zone) && !(isInside && isOpaque(item));
       const applying = recolours.filter(({ fills }) => !(fills || item.kind !== 'text') || covers(rect, x, y, 1));
       spot.recolours.push(...applying.filter(({ fills }) => fills || !isPhoto(own)));
@@ -120,7 +124,7 @@ export class PixelRules {
     );
   }
 
-  #matches(x: number, y: number, shift: Point, { own, recolours, isBare, isOnEdge }: Spot): boolean {
+  #matches(x: number, y: number, shift: Point, { own, recolours, isBare, isOnEdge, isInShadow }: Spot): boolean {
     const [here, there] = [this.#here.bitmap, this.#there.bitmap];
     const colour = here.at(x, y);
     const isBlurred = own?.isBlurred || (!isPhoto(own) && wholePixels(shift.x).length > 1);
@@ -132,7 +136,7 @@ export class PixelRules {
         if (recolours.length === 0 && levels <= NOISE_LEVELS) return true;
         if (recolours.length > 0 && isRecoloured(colour, other, recolours, isBare)) {
           // New colours leave each shape as it was.
-          const edge = isOnEdge && !isImage(own) ? 0 : edgeAt(here, x, y);
+          const edge = isInShadow || (isOnEdge && !isImage(own)) ? 0 : edgeAt(here, x, y);
           return edge === 0 || !hasFaded(edge, contrastAround(there, x + byX, y + byY));
         }
         if (isBlurred) return isBlendOf(colour, there, x + byX, y + byY);
