@@ -4,8 +4,8 @@ import { contains, enclosing, grown, moved, type Rect } from '../core/rect.js';
 import { groupBy, sha256 } from '../core/text.js';
 import { nameOf, subjectsText } from './change-words.js';
 import type { Finding } from './finding.js';
-import { type Compared, MOST_FINDINGS, outlineChanges } from './outline-changes.js';
-import { pairItems } from './pair-items.js';
+import { MOST_FINDINGS, outlineChanges } from './outline-changes.js';
+import { type Compared, pairItems } from './pair-items.js';
 import { type PixelChanges, pixelChanges } from './pixel-changes.js';
 import { type Item, pairViews, type Sight, type View } from './views.js';
 

@@ -3,7 +3,7 @@ import { bottom, type Point, type Rect, right, union } from '../core/rect.js';
 import type { Step } from './align.js';
 import { moveText, nameOf } from './change-words.js';
 import { type Finding, identityOf, whole } from './finding.js';
-import { endShiftOf, isNear, isPair, isSameShift, type Pair, shiftOf } from './pair-items.js';
+import { endShiftOf, isNear, isOwn, isPair, isSameShift, type Pair, shiftOf } from './pair-items.js';
 import { holds, type Item } from './views.js';
 
 const STILL: Point = { x: 0, y: 0 };
@@ -25,6 +25,11 @@ const minus = (a: Point, b: Point): Point => ({ x: a.x - b.x, y: a.y - b.y });
 
 function isByGrowth(by: number, growth: number | undefined): boolean {
   return growth !== undefined && [1, 0.5, -0.5, -1].some((share) => isNear(by, share * growth));
+}
+
+/** A resized box pushes only by its edges. What a pane merely shows more or less of pushes nothing outside the pane. */
+function mayPush({ subject, isSilent }: Finding, pair: Pair): boolean {
+  return !subject && !(isSilent && isOwn(pair));
 }
 
 /** Goes through a view in the order of the document. Each item has to move as the one before it, or have a reason. */
@@ -68,10 +73,11 @@ class Flow {
   }
 
   /** The nearest change that has its own size, in the same line. */
-  #causeBeside({ now, was }: Pair): Finding | undefined {
+  #causeBeside(pair: Pair): Finding | undefined {
+    const { now, was } = pair;
     const gap = ({ now: box }: Finding): number => Math.max(box.x - right(now.box), now.box.x - right(box), 0);
     return [...this.#causes.values()]
-      .filter((cause) => !cause.subject && (sharesRows(cause.now, now.box) || sharesRows(cause.was, was.box)))
+      .filter((cause) => mayPush(cause, pair) && (sharesRows(cause.now, now.box) || sharesRows(cause.was, was.box)))
       .sort((a, b) => gap(a) - gap(b))[0];
   }
 
@@ -100,14 +106,18 @@ class Flow {
   #isInColumn(pair: Pair): boolean {
     const [{ y }, { box }, { height, growth, fillsWindow }] = [shiftOf(pair), pair.was, this.#frame];
     if (isNear(y, this.#shift.y)) return true;
-    if (this.#cause) return this.#push(this.#cause, 'y', y - this.#shift.y);
+    if (this.#cause && (this.#cause.subject || mayPush(this.#cause, pair)))
+      return this.#push(this.#cause, 'y', y - this.#shift.y);
     // The things in a box with a new size of its own may line up in several ways, and each way is another change.
     const around = this.#causes.get(this.#open.at(-1) ?? pair);
     if (around?.subject && around.pushes && this.#open.length > 0) around.pushes.add(`${pair.now.label} ${whole(y)}`);
     const edge = this.#edgeAbove(pair);
     const between = [...this.#causes.values()].findLast(
-      ({ now, subject }) =>
-        !subject && sharesColumns(now, pair.now.box) && now.y >= edge.y + edge.shift - 1 && now.y < pair.now.box.y,
+      (cause) =>
+        mayPush(cause, pair) &&
+        sharesColumns(cause.now, pair.now.box) &&
+        cause.now.y >= edge.y + edge.shift - 1 &&
+        cause.now.y < pair.now.box.y,
     );
     if (between) return this.#push(between, 'y', y - edge.shift);
     const isBeside = (other: Pair): boolean =>

@@ -1,9 +1,16 @@
 // Pairs each item of an outline with the one that it was.
 import { bottom, type Point, right } from '../core/rect.js';
 import { align, type Step } from './align.js';
-import type { Item } from './views.js';
+import type { Item, View } from './views.js';
 
 export type Pair = Required<Step<Item>>;
+
+export interface Compared {
+  now: View;
+  was: View;
+  steps: Step<Item>[];
+  windowHeight: number;
+}
 
 /** Less than this is how a position was rounded. */
 const SLACK = 0.3;
@@ -26,6 +33,11 @@ export function pairItems(now: Item[], was: Item[]): Step<Item>[] {
 
 export function isPair(step: Step<Item>): step is Pair {
   return Boolean(step.now && step.was);
+}
+
+/** No other view shows it better. */
+export function isOwn({ now, was }: Step<Item>): boolean {
+  return (now ?? was)?.echoOf === undefined;
 }
 
 export function isNear(a: number, b: number): boolean {

@@ -2,11 +2,11 @@
 import { areaOf, grown, moved, overlaps, type Rect, union } from '../core/rect.js';
 import type { Mask } from '../core/screen.js';
 import { groupBy } from '../core/text.js';
+import { placeIn } from './blocks.js';
 import { nameOf, quoted } from './change-words.js';
 import type { Finding } from './finding.js';
 import { isMuchLarger } from './masks.js';
-import { type Compared, placeIn } from './outline-changes.js';
-import { isPair, type Pair } from './pair-items.js';
+import { type Compared, isPair, type Pair } from './pair-items.js';
 import type { Side } from './pixel-rules.js';
 import { unexplained } from './unexplained.js';
 import type { Item, View } from './views.js';

@@ -120,7 +120,17 @@ describe('a screen is kept apart from one with only the shared change', () => {
   const inked = (colour) => `<p style="color:${colour}">Total</p>`;
   const track = (colour) => `<div style="width:200px;height:9px;background:${colour}"></div>`;
 
+  const shell = (left) =>
+    `<div style="display:flex;height:80vh"><main style="flex:1;overflow:auto">${lines(40)}</main><a style="position:relative;left:${left}px;align-self:end">Help</a></div>`;
+
   test.each([
+    [
+      'a link out of place beside a pane that has shrunk',
+      'div { height: 70vh !important }',
+      shell(0),
+      shell(0),
+      shell(-9),
+    ],
     ['a line that falls under a dark theme', DARK, rising, rising, line('M0 2L99 38')],
     ['list numbers under a dark theme', DARK, '<ol><li>A</ol>', '<ol><li>A</ol>', '<ol start="7"><li>A</ol>'],
     ['text that a dark theme swallows', DARK, inked('#888'), inked('#222')],

@@ -81,7 +81,7 @@ export class Judging {
 
   async #give(verdict: Verdict, notes: string, all?: boolean): Promise<void> {
     const [store, navigator] = [this.#store, this.#navigator];
-    const { shown, isBusy, decisions } = store.state;
+    const { shown, isBusy } = store.state;
     if (shown.kind !== 'entry' || isBusy || performance.now() - shown.since < TIME_TO_NOTICE_MS) return;
     const { entry, group } = shown;
     if ((verdict === 'P' || verdict === 'N') && !isShowing(entry))
@@ -98,12 +98,15 @@ export class Judging {
       const staysOpen = verdict === 'S' && first?.openIssue ? '. Its issue stays open until a pass.' : '';
       // A note that was put aside for P or S stays, in case that was a slip.
       if (verdict === 'I' || verdict === 'N') this.#drafts.keep(entry.key, null);
-      store.set({ isNoting: false });
+      store.set({
+        isNoting: store.state.shown !== shown && store.state.isNoting,
+        decisions: [...store.state.decisions, ...made],
+      });
       navigator.accept(items);
       // The last screen shows the gate, which this verdict has changed.
       if (!navigator.entries.some((each) => each.items[0].waiting)) await navigator.refresh();
       if (store.state.shown === shown) await navigator.moveOn(entry, before, group);
-      store.set({ said: `Saved ${words}${staysOpen}`, decisions: [...decisions, ...made] });
+      store.set({ said: `Saved ${words}${staysOpen}` });
     } catch (error) {
       const { status, message } = error as Refusal;
       if (status === 409 && store.state.shown === shown) await this.#showAsItIs(entry);

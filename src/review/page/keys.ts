@@ -73,7 +73,10 @@ function actionsOn(page: Page): Partial<Record<string, () => unknown>> {
 }
 
 export function onKey(page: Page, event: KeyboardEvent): void {
-  const { dialog, isNoting } = page.store.state;
+  const { dialog, isBusy } = page.store.state;
+  // Once notes are on their way, the keys are for whatever comes next.
+  const isSaving = isBusy && page.store.state.isNoting;
+  const isNoting = page.store.state.isNoting && !isSaving;
   const [name, target] = [event.key.toLowerCase(), event.target as HTMLElement];
   const moves = /^(arrow|page)/.test(name);
   if (dialog || event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -81,7 +84,8 @@ export function onKey(page: Page, event: KeyboardEvent): void {
   const isTyping = target.matches('textarea, input:not([type=range])') || (moves && target.matches('input'));
   const key = event.shiftKey && name.startsWith('arrow') ? `shift+${name}` : name;
   const action = actionsOn(page)[key];
-  if (isTyping) return;
+  if (isSaving && name.length === 1) event.preventDefault();
+  else if (isTyping) return;
   // With the notes box open, a letter is a note, wherever the focus has gone.
   if (isNoting && /^\S$/u.test(name)) return void document.getElementById('notes')?.focus();
   if (!isNoting && page.typing.takes(event, action !== undefined)) return void event.preventDefault();

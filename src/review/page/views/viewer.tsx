@@ -65,13 +65,13 @@ function Stepper({ page }: PageProps): JSX.Element {
   const { at } = page.store.state.stop;
   return (
     <div class="stepper">
-      <button type="button" aria-label="Previous change" onClick={(): void => page.jumpTo(at - 1)}>
+      <button type="button" aria-label="Previous change K" onClick={(): void => page.jumpTo(at - 1)}>
         ‹ <kbd>K</kbd>
       </button>
       <span class="quiet">
         Place {at + 1} of {page.stops.length}
       </span>
-      <button type="button" aria-label="Next change" onClick={(): void => page.jumpTo(at + 1)}>
+      <button type="button" aria-label="Next change J" onClick={(): void => page.jumpTo(at + 1)}>
         <kbd>J</kbd> ›
       </button>
     </div>
