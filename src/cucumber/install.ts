@@ -12,6 +12,7 @@ import {
   type ITestStepHookParameter,
 } from '@cucumber/cucumber';
 import { isLoadingSupportCode, setDefaults, wrapSupportCode } from '../internals/cucumber-support-code.js';
+import { rememberStackTraces } from '../internals/node-stack-traces.js';
 import type { RunLink } from '../run/link.js';
 import { joinSocket } from '../run/socket.js';
 import { loadEnvFile } from '../settings/env-file.js';
@@ -78,6 +79,7 @@ function defineHooks(worker: Worker, link: () => RunLink): Set<unknown> {
 
 export function installIntoCucumber(): void {
   if (!isLoadingSupportCode()) return;
+  rememberStackTraces();
   const root = process.cwd();
   const worker = new Worker(root);
   const ourHooks = defineHooks(worker, connect(root, worker));
