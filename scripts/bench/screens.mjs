@@ -43,7 +43,7 @@ export async function screens(e2e) {
     'features/a.feature': `Feature: Screens\n${range(SCENARIOS)
       .map((s) => `  Scenario: Number ${s}\n${steps(s).join('')}`)
       .join('')}`,
-    'steps/steps.ts': "import 'cabinet-verify/steps';",
+    'support/setup.ts': "import 'cabinet-verify/steps';",
     'specs/a.spec.ts': SPEC,
     'playwright.config.js': `export default ${JSON.stringify({ testDir: 'specs', workers: 1, reporter: 'dot', outputDir: 'traces', use: { baseURL: site.url, launchOptions } })};`,
   });

@@ -1,4 +1,4 @@
-// 20 scenarios of one navigation and 10 visibility checks: ours, playwright-bdd's and a plain script's, in one browser.
+// 20 scenarios of one navigation and 10 visibility checks: ours, bare Cucumber's, playwright-bdd's and a plain script's.
 import { findBrowser } from '../../dist/src/browser/find.js';
 import { resolveOptions } from '../../dist/src/browser/options.js';
 import { readSettings } from '../../dist/src/settings/settings.js';
@@ -16,7 +16,6 @@ function featureText() {
 
 const OUR_STEPS = `import { expect } from '@playwright/test';
 import { registerCheck } from 'cabinet-verify';
-import 'cabinet-verify/steps';
 for (let n = 1; n <= 10; n++) registerCheck('1.' + n, ({ page }) => expect(page.locator('#item' + n)).toBeVisible());`;
 
 const BDD_STEPS = `import { expect } from '@playwright/test';
@@ -24,6 +23,19 @@ import { createBdd } from 'playwright-bdd';
 const { When, Then } = createBdd();
 When('I navigate to {string}', ({ page }, route) => page.goto(route));
 Then('check {string} item {int} shows', ({ page }, _id, n) => expect(page.locator('#item' + n)).toBeVisible());`;
+
+const bareCucumber = (
+  launch,
+  url,
+) => `import { After, AfterAll, Before, BeforeAll, Then, When } from '@cucumber/cucumber';
+import { type Browser, chromium, expect, type Page } from '@playwright/test';
+let browser: Browser, page: Page;
+BeforeAll(async () => { browser = await chromium.launch(${JSON.stringify(launch)}); });
+Before(async () => { page = await (await browser.newContext()).newPage(); });
+When('I navigate to {string}', (route) => page.goto(new URL(route, '${url}').href));
+Then('check {string} item {int} shows', (_id, n) => expect(page.locator('#item' + n)).toBeVisible());
+After(() => page.context().close());
+AfterAll(() => browser.close());`;
 
 const plainScript = (launch, url) => `import { chromium, expect } from '@playwright/test';
 const browser = await chromium.launch(${JSON.stringify(launch)});
@@ -47,9 +59,12 @@ export async function suite(e2e) {
   const { args } = resolveOptions(settings, [], []).launch;
   const cwd = sibling(e2e, 'suite', {
     'features/suite.feature': featureText(),
+    'support/setup.ts': "import 'cabinet-verify/steps';",
     'steps/steps.ts': OUR_STEPS,
     'plain.js': plainScript(launch, site.url),
     'flags.js': plainScript({ ...launch, args }, site.url),
+    'bare/steps.ts': bareCucumber({ ...launch, args }, site.url),
+    'bare.js': "export default { import: ['bare/*.ts'], format: ['summary'] };",
     'bdd/steps.js': BDD_STEPS,
     'playwright.config.js': `import { defineBddConfig } from 'playwright-bdd';
       export default { testDir: defineBddConfig({ features: 'features/*.feature', steps: 'bdd/*.js', outputDir: 'generated' }), workers: 1, reporter: 'dot',
@@ -57,12 +72,16 @@ export async function suite(e2e) {
   });
   const ours = () => timeCucumber(cwd, { CABINET_VERIFY_DEV_URL: site.url });
   const plain = () => timeNode(['plain.js'], cwd);
+  const flagged = () => timeNode(['flags.js'], cwd);
+  const bare = () => timeCucumber(cwd, {}, '--config', 'bare.js');
   const bdd = async () =>
     (await timeNode(['node_modules/.bin/bddgen'], cwd)) +
     (await timeNode(['node_modules/.bin/playwright', 'test'], cwd));
   console.log(`Browser: ${launch.executablePath}`);
+  await compare('Suite, against a plain script with our launch flags', ours, flagged);
+  await compare('Bare Cucumber, against a plain script, both with our launch flags', bare, flagged);
+  await compare('Suite, against bare Cucumber with our launch flags', ours, bare);
   await compare('Suite, against a plain script', ours, plain);
-  await compare('Suite, against a plain script with our launch flags', ours, () => timeNode(['flags.js'], cwd));
   await compare('playwright-bdd, against a plain script', bdd, plain);
   site.close();
 }
