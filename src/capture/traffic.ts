@@ -46,10 +46,10 @@ function bringsContent(request: Request): boolean {
   }
 }
 
-/** Apps ask for data that may well be missing or forbidden. They do not ask so for their own scripts and frames. */
+/** A form that is turned down has had its answer, and another host's refusal may be a tracker's. */
 function isRefused(response: Response): boolean {
   const request = response.request();
-  const isNeeded = !/xhr|fetch/.test(request.resourceType()) && bringsContent(request) && isOwn(request);
+  const isNeeded = request.method() === 'GET' && bringsContent(request) && isOwn(request);
   return response.status() >= (isNeeded ? 400 : 500);
 }
 
@@ -72,13 +72,19 @@ function isLost(request: Request): boolean {
   return bringsContent(request) && !/abort|cancel/i.test(request.failure()?.errorText ?? '') && isOwn(request);
 }
 
+/** In words. */
+export function awaitedAnswer(page: Page): string | undefined {
+  const open = [...(traffic.get(page.context())?.open.keys() ?? [])].find((request) => !LONG_POLL.test(request.url()));
+  return open && `it waits for ${wordsFor(open)}`;
+}
+
 /** In words, why the page may lack some of its content. */
 export function missingAnswer(page: Page): string | undefined {
   const [state, status] = [traffic.get(page.context()), statuses.get(page.mainFrame()) ?? 0];
   if (status >= 400) return `the server answered HTTP ${status}`;
-  const open = [...(state?.open.keys() ?? [])].find((request) => !LONG_POLL.test(request.url()));
-  if (open) return `it waits for ${wordsFor(open)}`;
-  return [...(state?.failed.values() ?? [])].find((failure) => failure.page === page.url())?.words;
+  return (
+    awaitedAnswer(page) ?? [...(state?.failed.values() ?? [])].find((failure) => failure.page === page.url())?.words
+  );
 }
 
 export function watchTraffic(context: BrowserContext): void {

@@ -14,6 +14,7 @@ import { innermost, type Sieve } from './sieves.js';
 /** A page that is being drawn anew may have a thing twice for a moment. */
 const DOUBLES_PASS_MS = 1500;
 const MOST_LISTED = 12;
+const EMPTY_NOTE = /^(?:no |none\b|nothing\b|empty$|there (?:is|are) no|you have no)[^\t]*$/i;
 const MODAL = 'dialog:modal, [aria-modal=true]';
 
 export function wordsOf({ words }: Pick<Named, 'words'>, within: Named[]): string {
@@ -56,6 +57,16 @@ async function matchesIn(roots: Root[], named: Named, search: Search): Promise<L
   return [];
 }
 
+/** A list with nothing in it often has one row that says so. */
+async function refuseEmptyNote({ kind, name }: Named, [only, other]: Locator[]): Promise<void> {
+  if (!only || other || name !== null || (kind !== 'row' && kind !== 'item')) return;
+  const [words = ''] = await only.allInnerTexts();
+  if (EMPTY_NOTE.test(words.trim()))
+    throw new NotYet(
+      () => `The only ${kind} says "${words.trim()}", so it may stand for none. Check for that text instead.`,
+    );
+}
+
 /** A count takes in every way, as one with an icon is as much a button of that name as one without. */
 export async function countIn(roots: Root[], named: Named, search: Search): Promise<number> {
   const every: Sieve = (elements) => [...elements.keys()];
@@ -63,6 +74,7 @@ export async function countIn(roots: Root[], named: Named, search: Search): Prom
   const counts = roots.map(async (root) => {
     const ways = await Promise.all(waysFor(root, named, search).map((way) => follow(way, named, usual)));
     const found = ways.filter((each) => each.length > 0);
+    await refuseEmptyNote(named, found.flat());
     return found.length > 1
       ? found
           .flat()

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from '../browser/playwright.js';
 import { Framed } from '../capture/frames.js';
-import { missingAnswer } from '../capture/traffic.js';
+import { awaitedAnswer, missingAnswer } from '../capture/traffic.js';
 import { waitForCalm } from '../capture/wait-for-calm.js';
 import { ANSWER_MS, readPage } from './page-text.js';
 import { NotYet } from './patience.js';
@@ -29,7 +29,8 @@ export class Loading {
   /** Throws `NotYet` until the page has loaded and `state`, which is what the check has found, has held for a moment. */
   async confirm(state: string): Promise<void> {
     const { page, waitMs, isAsItStands } = this.#context;
-    const doubt = isAsItStands ? undefined : await doubtAbout(page);
+    const isEarly = performance.now() - this.#since < 0.5 * waitMs;
+    const doubt = isAsItStands ? isEarly && awaitedAnswer(page) : await doubtAbout(page);
     // A page may set one timer after another for good.
     const dueIn = doubt ? 0 : await new Framed(page.mainFrame(), ANSWER_MS).ask('timersDueIn');
     const isDue = dueIn > 0 && performance.now() - this.#since + dueIn < 0.5 * waitMs;

@@ -43,6 +43,12 @@ ${['Billing', 'Shipping'].map((name) => `<div><div><h2>${name}</h2><button oncli
   '/timer': `<h1>Basket</h1>${later(1300, "document.body.append('Gift')")}`,
   '/polling': `<h1>Basket</h1><script>fetch('/never?transport=polling')</script>`,
   '/refused': `<h1>Basket</h1><script>fetch('/broken')</script>`,
+  '/gone': `<h1>Basket</h1><script>fetch('/missing.js')</script>`,
+  '/turned-down': `<h1>Basket</h1><script>fetch('/missing.js', { method: 'POST' })</script>`,
+  '/gone-and-slow': `<h1>Basket</h1><script>fetch('/missing.js'); fetch('/slow').then((r) => r.text()).then((text) => document.body.append(text))</script>`,
+  '/denied': `<p><b>Not</b>
+in stock<p>It couldn’t be saved<p>Order No 41<p><s>€12.00</s> €9.00<p><s>Task 7</s>
+<table><tr><td>No<td>Paid</table><ul><li>No orders found</ul>`,
   '/turning':
     '<h1>Basket</h1><style>@keyframes a { to { rotate: 1turn } }</style><hr style="width: 20px; animation: a 1s infinite">',
   '/fetching-words': '<h1>Basket</h1><p>Fetching your orders</p>',
@@ -382,6 +388,7 @@ export const CASES = {
       '/loading': /says "Loading…"/,
       '/broken': /HTTP 500/,
       '/refused': /request .* was answered with HTTP 500/,
+      '/gone': /request .* was answered with HTTP 404/,
       '/turning': /shows a spinner/,
       '/pulsing': /shows a spinner/,
       '/crashed': /one of its scripts has failed/,
@@ -397,6 +404,17 @@ export const CASES = {
     check('the page does not show "Gift"'),
     /waits for a request.*as it stands/,
   ],
+  'absent after a form was turned down': ['/turned-down', check('the page does not show "Gift"')],
+  'as it stands, once its answers have come': [
+    '/gone-and-slow',
+    check('the page does not show "Gift" as it stands'),
+    /shows "Gift"/,
+  ],
+  'a text that is denied': ['/denied', said('In stock'), /only as a part of "Not in stock"/],
+  'a deed that is denied': ['/denied', said('Saved'), /only as a part of "couldn’t be saved"/],
+  'an old price': ['/denied', said('12.00'), /struck through/],
+  'texts beside denials': ['/denied', ...['Not in stock', '41', '€9.00', 'Task 7', 'Paid'].map(said)],
+  'an item that says there are none': ['/denied', check('there is 1 item'), /only item says "No orders found"/],
   'absent beside a long poll': ['/polling', check('the page does not show "Gift"')],
   'absent from an error page as it stands': ['/broken', check('the page does not show "Gift" as it stands')],
   'absent once it has been removed': ['/leaving', 'I click "Remove"', check('the page does not show "Gift"')],

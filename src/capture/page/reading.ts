@@ -134,6 +134,12 @@ function withEnds({ box, ends }: Piece): Placed {
   return { box, ends: ends ?? [rectOf(box.element), rectOf(box.element)] };
 }
 
+/** A task that is struck through is done, but a price or a date is withdrawn. */
+function isOldAmount({ box }: Piece, match: string): boolean {
+  const isStruck = ({ style }: Box): boolean => style.textDecorationLine.includes('line-through');
+  return /\d/.test(match) && !/\p{L}{4}/u.test(match) && chain(box, 'parent').some(isStruck);
+}
+
 /** A match can be read if its first and its last sign can. */
 function sightingsIn(pieces: Piece[], { pattern, isOneEnough, mayScroll }: Sought): (Doubt | null)[] {
   let length = 0;
@@ -143,11 +149,19 @@ function sightingsIn(pieces: Piece[], { pattern, isOneEnough, mayScroll }: Sough
     return { piece, start, end: length };
   });
   const sightings: (Doubt | null)[] = [];
-  const [text, places] = [pieces.map(joined).join(''), pieces.map(withEnds)];
+  const [text, places] = [
+    pieces
+      .map(joined)
+      .join('')
+      .replace(/[\t\n]/g, ' '),
+    pieces.map(withEnds),
+  ];
   const doubtOfWords = (start: number, end: number): Doubt | undefined => {
     const [from, to] = [spans.findIndex((span) => span.end > start), spans.findLastIndex((span) => span.start < end)];
     const leftOver = text.slice(spans[from]?.start, start) + text.slice(end, spans[to]?.end);
     if (!readsAsOne(places, from, to, !SIGN.test(leftOver))) return APART;
+    if (spans.slice(from, to + 1).some(({ piece }) => isOldAmount(piece, text.slice(start, end))))
+      return 'it is struck through';
     const longer = compoundAround(text, start, end);
     return longer ? `only as a part of "${longer}"` : undefined;
   };
