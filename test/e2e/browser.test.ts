@@ -150,11 +150,18 @@ test('each scenario has a context of its own, with options for all or by tag, do
 });
 
 test('WS_ENDPOINT drives a browser on a Playwright server', async () => {
-  const p = await project({ scenarios: { one: [visit(), ask('1.01')] } });
+  const font = `<style>@font-face { font-family: x; src: url(/never) }</style><h1>Home</h1>
+    <script>onload = () => setTimeout(() => { document.body.style.fontFamily = 'x' })</script>`;
+  const pages = { '/': '<h1>Home</h1>', '/never': () => {} };
+  const p = await project({ scenarios: { one: [visit(), ask('1.01')] }, pages });
   const script = `const server = await (await import('playwright')).chromium.launchServer({ host: '127.0.0.1', executablePath: process.argv[1] }); console.log(server.wsEndpoint());`;
   const server = p.spawn(process.execPath, ['--input-type=module', '-e', script, browserPath()]);
   const env = { WS_ENDPOINT: await until(() => server.stdout.trim()), BROWSER_PATH: '/no/local/browser' };
   expect(await p.run({ env })).toMatchObject({ banner: 'PASSED', ids: ['1.01'] });
+  pages['/'] = font;
+  const { asked } = await p.run({ env: { ...env, SETTLE_MS: 1000 } });
+  expect(asked).toMatchObject([{ picture: { width: 1280, settled: false } }]);
+  pages['/'] = '<h1>Home</h1>';
   server.killGroup();
   await server.done;
   expect((await p.run({ env })).output).toContain('Cannot use the Playwright server');
