@@ -27,14 +27,13 @@ function answerAlone(context: BrowserContext, dialog: Dialog): void {
 }
 
 export class Watcher {
-  /** What the browser's alerts have said. Whoever reads this empties it when they no longer count. */
-  alerts: string[] = [];
   readonly #selectors: string[];
   readonly #newFolder: () => string;
   /** Whether each is still open. */
   readonly #contexts = new WeakMap<BrowserContext, boolean>();
   #noted: { context: BrowserContext; happening: Noted }[] = [];
   #saving: Promise<Saved>[] = [];
+  #alerts: string[] = [];
 
   /** `selectors` are those of the project's masks and rules. Each download is saved in a new folder. */
   constructor(selectors: string[], newFolder: () => string) {
@@ -74,7 +73,7 @@ export class Watcher {
     context.on('dialog', (dialog) => {
       const filledIn = dialog.defaultValue() && ` [${dialog.defaultValue()}]`;
       this.#note(context, { kind: 'dialog', text: `${dialog.type()}: ${dialog.message()}${filledIn}` });
-      if (dialog.type() === 'alert') this.alerts = [...this.alerts.slice(-MOST_NOTED), dialog.message()];
+      if (dialog.type() === 'alert') this.#alerts = [...this.#alerts.slice(-MOST_NOTED), dialog.message()];
       answerAlone(context, dialog);
     });
     context.on('weberror', (event) => {
@@ -95,6 +94,15 @@ export class Watcher {
         }),
       ),
     ]);
+  }
+
+  /** What the browser's alerts have said since they were last forgotten. */
+  get alerts(): readonly string[] {
+    return this.#alerts;
+  }
+
+  forgetAlerts(): void {
+    this.#alerts = [];
   }
 
   /** Those since they were last taken. */

@@ -52,7 +52,7 @@ function prepare(attempt: Attempt, world: EverydayWorld, step: Step): boolean {
 export function forgetAlerts({ step, stepCount }: Attempt): void {
   const words = step?.body ?? '';
   const onlyLooks = /^(check|ask the human|I wait)\s/.test(words) || PHRASES.some(({ phrase }) => phrase.fits(words));
-  if (stepCount === 1 || !onlyLooks) registry.running.watcher.alerts = [];
+  if (stepCount === 1 || !onlyLooks) registry.running.watcher.forgetAlerts();
 }
 
 /** For the start of each step: makes ready the answers that directly follow it. */
