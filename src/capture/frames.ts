@@ -2,6 +2,7 @@
 import { type Frame, type Page, within } from '../browser/playwright.js';
 import { VerifyError } from '../core/errors.js';
 import type { PageApi } from './page/api.js';
+import type { whereabouts } from './page/whereabouts.js';
 import { pageScript } from './page-script.js';
 
 const FRAME_LIMIT_MS = 3000;
@@ -10,7 +11,7 @@ type Answer<Name extends keyof PageApi> = Awaited<ReturnType<PageApi[Name]>>;
 
 /** What the script puts on `globalThis`. */
 export interface InPage {
-  __cabinetVerify?: { idOf(node: Node): number; mask: PageApi['mask'] };
+  __cabinetVerify?: { idOf(node: Node): number; whereabouts: typeof whereabouts; mask: PageApi['mask'] };
 }
 
 export class StuckPage extends VerifyError {}

@@ -31,7 +31,7 @@ function noteStatus({ failed }: Traffic, response: Response): void {
   }
 }
 
-function wordsFor(request: Request): string {
+export function wordsFor(request: Request): string {
   // A query or a path may hold a token, so only the kind of request and its host are named.
   return `a request (${request.resourceType()}) to ${new URL(request.url()).host}`;
 }
@@ -70,6 +70,13 @@ function noteOutcome({ failed }: Traffic, request: Request, failure: string | fa
 /** One that the page has called off is no failure, and nor is one to another host, which may be a blocked tracker. */
 function isLost(request: Request): boolean {
   return bringsContent(request) && !/abort|cancel/i.test(request.failure()?.errorText ?? '') && isOwn(request);
+}
+
+/** The open requests for content, but for the long polls of well-known libraries. */
+export function contentRequests(page: Page): Request[] {
+  return [...(traffic.get(page.context())?.open.keys() ?? [])].filter(
+    (request) => CONTENT.includes(request.resourceType()) && !LONG_POLL.test(request.url()),
+  );
 }
 
 /** In words. */

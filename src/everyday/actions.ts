@@ -68,7 +68,7 @@ async function press(context: StepContext, keys: string): Promise<void> {
     );
   const target = field
     ? await context.find({ ...field, within }, either('fields and buttons', FIELDS, CLICKABLE))
-    : await context.settle();
+    : await context.getReadyToAct();
   await (target ?? context.page.keyboard).press(names.join('+')).catch((error: Error) => {
     if (!error.message.includes('Unknown key')) throw error;
     throw new VerifyError(

@@ -12,7 +12,7 @@ import { amongWords, says, wanted } from './names.js';
 import { NotYet, patiently } from './patience.js';
 import type { Thing } from './phrase.js';
 import { BOXES, CLICKABLE, either, FIELDS, type Search } from './searches.js';
-import { type Everyday, everyday, type StepContext } from './step-context.js';
+import { check, type Everyday, type StepContext } from './step-context.js';
 import { TEXT_CHECKS } from './text-checks.js';
 
 const CONTROLS = either('buttons and fields', CLICKABLE, FIELDS, BOXES);
@@ -63,7 +63,7 @@ async function isTicked(box: Locator): Promise<boolean> {
 
 function stateCheck(words: string, search: Search, has: (thing: Locator) => Promise<boolean>): Everyday[] {
   return [true, false].map((expected) =>
-    everyday(`{thing} is ${expected ? '' : 'not '}${words}{in}` as '{thing}', (context, thing) =>
+    check(`{thing} is ${expected ? '' : 'not '}${words}{in}` as '{thing}', (context, thing) =>
       holds(context, async () => {
         const isSo = await has(await findNow(context.page, thing, search));
         return (
@@ -87,7 +87,7 @@ async function hasValue(context: StepContext, thing: Thing, value: string): Prom
 
 export const CHECKS: Everyday[] = [
   ...TEXT_CHECKS,
-  everyday('the address is {text}', (context, route) =>
+  check('the address is {text}', (context, route) =>
     holds(
       context,
       async () =>
@@ -95,7 +95,7 @@ export const CHECKS: Everyday[] = [
         `The address is ${context.page.url()}, not ${route}.`,
     ),
   ),
-  everyday('the address contains {text}', (context, text) =>
+  check('the address contains {text}', (context, text) =>
     holds(
       context,
       async () =>
@@ -103,28 +103,28 @@ export const CHECKS: Everyday[] = [
         `The address is ${context.page.url()}, which does not contain "${text}".`,
     ),
   ),
-  everyday('the title is {text}', (context, text) =>
+  check('the title is {text}', (context, text) =>
     holds(context, async () => {
       const title = await context.page.title();
       return tidy(title) !== tidy(text) && `The title is "${title}", not "${text}".`;
     }),
   ),
-  everyday('the title contains {text}', (context, text) =>
+  check('the title contains {text}', (context, text) =>
     holds(context, async () => {
       const title = await context.page.title();
       return !says(title, wanted(text)) && `The title is "${title}", which does not contain "${text}".`;
     }),
   ),
-  everyday('{thing} (?:has the value|holds|has|is) {text}{in}', hasValue),
-  everyday('{thing} is empty{in}(?:,? as it stands)?', (context, thing) => hasValue(context, thing, '')),
+  check('{thing} (?:has the value|holds|has|is) {text}{in}', hasValue),
+  check('{thing} is empty{in}', (context, thing) => hasValue(context, thing, '')),
   ...stateCheck('(?:ticked|checked)', BOXES, isTicked),
   ...stateCheck('enabled', CONTROLS, async (control) => !(await isDisabled(control))),
   ...stateCheck('disabled', CONTROLS, isDisabled),
-  everyday('the download is named {text}', async (_context, name) => {
+  check('the download is named {text}', async (_context, name) => {
     const own = lastDownload().suggestedFilename();
     if (own !== name) throw new VerifyError(`The download is named "${own}", not "${name}".`);
   }),
-  everyday('the download contains {text}', async (_context, text) => {
+  check('the download contains {text}', async (_context, text) => {
     const download = lastDownload();
     if (!says(decodeText(await buffer(await download.createReadStream())), wanted(text), '.'))
       throw new VerifyError(

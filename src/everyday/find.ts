@@ -4,7 +4,8 @@ import type { Locator, Page } from '../browser/playwright.js';
 import { VerifyError } from '../core/errors.js';
 import { someOf } from '../core/text.js';
 import { areaUnder } from './areas.js';
-import { describeAll } from './in-page.js';
+import { asSeen, piecesOf, wholeOf } from './as-seen.js';
+import { describeAll, isButtonOfInnerRow } from './in-page.js';
 import { byLikeness, isSelector, mayBeSelector } from './names.js';
 import { NotYet } from './patience.js';
 import type { Named, Thing } from './phrase.js';
@@ -15,6 +16,7 @@ import { innermost, type Sieve } from './sieves.js';
 const DOUBLES_PASS_MS = 1500;
 const MOST_LISTED = 12;
 const EMPTY_NOTE = /^(?:no |none\b|nothing\b|empty$|there (?:is|are) no|you have no)[^\t]*$/i;
+const CONTENT = 'img, svg, canvas, video, input, select, textarea, button, a';
 const MODAL = 'dialog:modal, [aria-modal=true]';
 
 export function wordsOf({ words }: Pick<Named, 'words'>, within: Named[]): string {
@@ -44,7 +46,7 @@ async function follow(way: Way, { name, words }: Named, usual: Sieve): Promise<L
     if (isSelector(name ?? '')) throw new VerifyError(`${words} is not a valid selector.`);
     return [];
   });
-  return places.map((place) => among.nth(place));
+  return asSeen(among, places);
 }
 
 /** What the surest way that finds anything finds, in the order of the page. */
@@ -57,14 +59,14 @@ async function matchesIn(roots: Root[], named: Named, search: Search): Promise<L
   return [];
 }
 
-/** A list with nothing in it often has one row that says so. */
-async function refuseEmptyNote({ kind, name }: Named, [only, other]: Locator[]): Promise<void> {
-  if (!only || other || name !== null || (kind !== 'row' && kind !== 'item')) return;
-  const [words = ''] = await only.allInnerTexts();
-  if (EMPTY_NOTE.test(words.trim()))
-    throw new NotYet(
-      () => `The only ${kind} says "${words.trim()}", so it may stand for none. Check for that text instead.`,
-    );
+/** A list with nothing in it often has one row that says so, or blank ones. */
+async function refuseStandIns({ kind, name }: Named, [first, other]: Locator[]): Promise<void> {
+  if (!first || name !== null || (kind !== 'row' && kind !== 'item')) return;
+  const words = (await first.allInnerTexts()).join('').trim();
+  if (!other && EMPTY_NOTE.test(words))
+    throw new NotYet(() => `The only ${kind} says "${words}", so it may stand for none. Check for that text instead.`);
+  if (!words && (await first.locator(CONTENT).or(first.getByText(/\S/)).count()) === 0)
+    throw new NotYet(() => `The first ${kind} is blank, so it may be a placeholder. To count such, give a selector.`);
 }
 
 /** A count takes in every way, as one with an icon is as much a button of that name as one without. */
@@ -74,7 +76,7 @@ export async function countIn(roots: Root[], named: Named, search: Search): Prom
   const counts = roots.map(async (root) => {
     const ways = await Promise.all(waysFor(root, named, search).map((way) => follow(way, named, usual)));
     const found = ways.filter((each) => each.length > 0);
-    await refuseEmptyNote(named, found.flat());
+    await refuseStandIns(named, found.flat());
     return found.length > 1
       ? found
           .flat()
@@ -93,12 +95,12 @@ async function noMatch(roots: Root[], thing: Thing, search: Search): Promise<str
     ),
     thing.name ?? '',
   );
-  if (search.mayBeHidden && there.includes(`"${thing.name}"`))
-    return `${wordsOf(thing, thing.within)} is there, but hidden.`;
+  if (!search.isChoosy && there.includes(`"${thing.name}"`))
+    return `${wordsOf(thing, thing.within)} is there, but hidden or out of sight.`;
   const others =
     there.length > 0
       ? `The ${search.noun} there are ${someOf(there, MOST_LISTED)}.`
-      : `There are no ${search.noun} there.`;
+      : `There are no ${search.noun} with a name there.`;
   return `Nothing matches ${wordsOf(thing, thing.within)}. ${others}`;
 }
 
@@ -120,7 +122,16 @@ async function modalsOf(page: Page): Promise<Root[]> {
 
 /** Throws `NotYet` if the part is not there. */
 export async function rootsOf(page: Page, [part, ...outer]: Named[]): Promise<Root[]> {
-  return part ? [await findNow(page, { ...part, within: outer }, partSearch(part), true)] : page.frames();
+  return part ? piecesOf(await findNow(page, { ...part, within: outer }, partSearch(part), true)) : page.frames();
+}
+
+/** In a tree, an item holds the buttons of the items under it. */
+async function refuseInnerRow([root]: Root[], thing: Thing, [only, other]: Locator[]): Promise<void> {
+  const [part] = thing.within;
+  if (!only || other || !root || !('elementHandle' in root) || (part?.kind !== 'row' && part?.kind !== 'item')) return;
+  const row = await root.elementHandle({ timeout: 1000 });
+  const isInner = await only.evaluate(isButtonOfInnerRow, row).finally(() => row.dispose());
+  if (isInner) throw new NotYet(() => `${thing.words} belongs to something under ${part.words}. Name that instead.`);
 }
 
 /** One look. Throws `NotYet` unless just one thing matches. */
@@ -135,6 +146,7 @@ export async function findNow(
   const roots = inside ?? (await rootsOf(page, thing.within));
   const inModal = thing.within.length === 0 && !inside ? await matchesIn(await modalsOf(page), thing, search) : [];
   const matches = inModal.length > 0 ? inModal : await matchesIn(roots, thing, search);
+  await refuseInnerRow(roots, thing, matches);
   const { place } = thing;
   if (matches.length > 1 && place === null) throw new NotYet(() => manyMatches(matches, thing), DOUBLES_PASS_MS);
   const match = matches.at(place === null ? 0 : place > 0 ? place - 1 : place);
@@ -147,9 +159,10 @@ export async function findNow(
     throw new VerifyError(
       `The title of ${thing.words} is there, but no element holds just what is under it. Name the part with a selector.`,
     );
-  const area = levels === 0 ? match : match.locator(`xpath=ancestor::*[${levels}]`);
+  if (levels === 0) return wholeOf(match);
+  const area = match.locator(`xpath=ancestor::*[${levels}]`);
   // A table or a list may be named by the heading above it.
-  const isKindOfItsOwn = levels > 0 && ['table', 'list', 'form'].includes(thing.kind ?? '');
+  const isKindOfItsOwn = ['table', 'list', 'form'].includes(thing.kind ?? '');
   const inner = isKindOfItsOwn ? search.all(area) : null;
   return inner && (await inner.count()) === 1 ? inner : area;
 }

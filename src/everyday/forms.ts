@@ -7,7 +7,7 @@ import { registry } from '../checks/registry.js';
 import { VerifyError } from '../core/errors.js';
 import { someOf } from '../core/text.js';
 import { findNow } from './find.js';
-import { mostSigns, showDots } from './in-page.js';
+import { levelsToFrame, mostSigns, showDots, whyNotFocused } from './in-page.js';
 import { byLikeness, wholeName } from './names.js';
 import { NotYet, patiently } from './patience.js';
 import type { Thing } from './phrase.js';
@@ -25,10 +25,18 @@ const CHOOSERS = either(
 const OPTIONS = either('options', roleSearch('options', ['option', 'menuitem', 'menuitemradio']), CLICKABLE);
 const OPENED_OPTIONS: Search = {
   ...roleSearch('options', ['option', 'menuitem', 'menuitemradio']),
+  isChoosy: true,
   ways: (root, name) =>
     OPTIONS.ways(root, name).flatMap((way) => ('among' in way ? [] : { among: way, keep: newlyShown })),
 };
 const COVERED_MS = 1000;
+
+function focus({ waitMs }: StepContext, field: Locator, { words }: Thing): Promise<void> {
+  return patiently(waitMs, async () => {
+    const why = await field.evaluate(whyNotFocused);
+    if (why) throw new NotYet(() => `${words} cannot be used, as ${why}.`);
+  });
+}
 
 export async function fill(context: StepContext, thing: Thing, value: string): Promise<void> {
   const field = await context.find(thing, FIELDS);
@@ -38,21 +46,26 @@ export async function fill(context: StepContext, thing: Thing, value: string): P
     throw new VerifyError(
       `${thing.words} takes only ${most} signs. To try a longer text, click the field and write: I type "…"`,
     );
+  await focus(context, field, thing);
   if (context.hasSecret) await field.evaluateAll(showDots);
   // An ordinary Firefox does not replace what a number field holds.
   if (registry.running.settings.engine === 'firefox')
     for (const key of ['ControlOrMeta+a', 'Delete']) await field.press(key, { timeout: context.waitMs });
   await field.fill(value, { timeout: context.waitMs });
+  // Many a filter waits for a key to go up.
+  await context.page.keyboard.press('Shift');
 }
 
 export async function type(context: StepContext, text: string): Promise<void> {
   const { page, hasSecret } = context;
-  await context.settle();
+  await context.getReadyToAct();
   if (hasSecret) await Promise.all(page.frames().map((frame) => frame.locator(':focus').evaluateAll(showDots)));
   await page.keyboard.type(text);
 }
 
-async function select({ waitMs }: StepContext, list: Locator, thing: Thing, option: string): Promise<void> {
+async function select(context: StepContext, list: Locator, thing: Thing, option: string): Promise<void> {
+  const { waitMs } = context;
+  await focus(context, list, thing);
   const index = await patiently(waitMs, async () => {
     const options = await list.evaluate((element: HTMLSelectElement) =>
       [...element.options].map((each) => ({ label: each.label, isDisabled: each.matches(':disabled') })),
@@ -128,7 +141,8 @@ export async function choose(context: StepContext, option: string, thing: Thing)
   // What was on the page before the list opened is none of its options.
   await Promise.all(page.frames().map((frame) => frame.evaluate(noteWhatIsShown)));
   await chooser.evaluate(forgetOwnOptions);
-  await chooser.click({ timeout: waitMs });
+  const levels = await chooser.evaluate(levelsToFrame);
+  await (levels > 0 ? chooser.locator(`xpath=ancestor::*[${levels}]`) : chooser).click({ timeout: waitMs });
   await context.settle();
   if (isTyped && (await page.getByRole('option', { name: wholeName(option) }).count()) === 0)
     await chooser.fill(option);

@@ -17,7 +17,7 @@ export function describeAll(elements: Element[], isPlaced: boolean): string[] {
       ? ''
       : /^(submit|button|reset)$/.test(type) && !innerText
         ? value
-        : innerText;
+        : (innerText ?? element.textContent);
     const attributes = ['placeholder', 'title', 'alt'].map((name) => element.getAttribute(name));
     const names = [
       element.getAttribute('aria-label'),
@@ -47,6 +47,18 @@ export function fieldValue(element: Element): string {
   if (!('value' in element)) return (element as HTMLElement).innerText;
   if (!(element instanceof HTMLInputElement) || element.value !== '') return String(element.value);
   if (element.validity.badInput) return 'something that is not valid';
+  const CHIP = /(^|[\s_-])(chip|tag|token)( |$)|Chip-root|selection-item( |$)|multi-?value( |$)/i;
+  const isOnlyField = (each: Element): boolean => each.querySelectorAll('input:not([type=hidden]), label').length === 1;
+  for (
+    let [at, levels] = [element.parentElement, 0];
+    at && levels < 5 && isOnlyField(at);
+    [at, levels] = [at.parentElement, levels + 1]
+  ) {
+    const chips = [...at.querySelectorAll<HTMLElement>('[class]')].filter(
+      (each) => CHIP.test(each.getAttribute('class') ?? '') && each.innerText?.trim() && each.checkVisibility(),
+    );
+    if (element.role === 'combobox' && chips.length > 0) return chips.map((each) => each.innerText.trim()).join(', ');
+  }
   // A list or a field for tags draws its choice beside a bare input, and one frame around both.
   const isFramed = (each: Element): boolean => !/(^| )0px/.test(getComputedStyle(each).borderWidth);
   const wordsIn = (node: Node): string => {
@@ -74,7 +86,9 @@ export function mostSigns(field: Element): number | null {
 }
 
 export function isHalfTicked(box: Element): boolean {
-  return box.matches('[type=checkbox]:indeterminate, [aria-checked=mixed]');
+  return box.matches(
+    '[type=checkbox]:indeterminate, [aria-checked=mixed], [data-indeterminate=true], [class*=-indeterminate] > *',
+  );
 }
 
 export function isControl(element: Element): boolean {
@@ -91,6 +105,54 @@ export function furtherLines(row: Element): number {
   if (!(row instanceof HTMLTableRowElement)) return 0;
   const hasDetails = row.nextElementSibling?.matches(':has(> td[colspan]:only-child)') ? 1 : 0;
   return Math.max(hasDetails, ...[...row.cells].map(({ rowSpan }) => rowSpan - 1));
+}
+
+export function isButtonOfInnerRow(element: Element, outer: Element): boolean {
+  const inner = element.closest('tr, li, [role=row], [role=listitem], [role=treeitem]');
+  if (!inner || inner === outer || !outer.contains(inner) || !element.matches('button, input, [role=button]'))
+    return false;
+  const sizeOf = (each: Element): number => each.textContent?.replace(/[^\p{L}\p{N}]/gu, '').length ?? 0;
+  return (
+    sizeOf(inner) > [...inner.querySelectorAll('button, [role=button]')].reduce((sum, each) => sum + sizeOf(each), 0)
+  );
+}
+
+/** Puts the cursor in the field. Says why a user could not, as keys would then go to another one. */
+export function whyNotFocused(field: HTMLElement | SVGElement): string | null {
+  field.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+  const root = field.getRootNode() as Document;
+  const { x, y, width, height } = field.getBoundingClientRect();
+  const stack = root.elementsFromPoint(x + width / 2, y + height / 2);
+  const isOverlay = (each: Element): boolean =>
+    getComputedStyle(each).position === 'fixed' &&
+    each.clientWidth * each.clientHeight >= 0.9 * innerWidth * innerHeight;
+  const above = stack.slice(
+    0,
+    Math.max(
+      0,
+      stack.findIndex((each) => each.contains(field)),
+    ),
+  );
+  if (above.some(isOverlay)) return 'a dialog or another layer lies over it';
+  field.focus();
+  const taken = root.activeElement;
+  return taken &&
+    taken !== field &&
+    taken.closest('dialog, [role$=dialog], [aria-modal=true]')?.contains(field) === false
+    ? 'a dialog keeps the cursor'
+    : null;
+}
+
+/** A list often lays its choice over its field, or moves that away. A user clicks the frame around both. */
+export function levelsToFrame(field: Element): number {
+  let levels = 0;
+  for (let at: Element | null = field; at && levels <= 3; [at, levels] = [at.parentElement, levels + 1]) {
+    at.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+    const { x, y, width, height } = at.getBoundingClientRect();
+    if (height > 100) break;
+    if (at.contains((at.getRootNode() as Document).elementFromPoint(x + width / 2, y + height / 2))) return levels;
+  }
+  return 0;
 }
 
 /** A diagram lets clicks go through a caption to the shape beside it. A control that takes no clicks is no such caption. */

@@ -16,7 +16,7 @@ export function wanted(text: string): string {
 function patternOf(text: string, mayHaveGaps = false): string {
   const escaped = (char: string): string =>
     /[a-z\d]/i.test(char) ? char : `\\u{${char.codePointAt(0)?.toString(16)}}`;
-  const signs = [...text.normalize().trim().replace(/\s+/g, ' ')];
+  const signs = [...text.normalize().trim().replace(/\s+/g, ' ').replaceAll('...', '…')];
   // A gap may part a word or a number from the signs around it, but never lie within it.
   const mayPart = (at: number): boolean =>
     !/^([\p{L}\p{N}]{2}|\d[.,:]\d)/u.test(signs.slice(at - 1).join('')) &&
@@ -24,6 +24,7 @@ function patternOf(text: string, mayHaveGaps = false): string {
   const parts = signs.map((char, at) => {
     const gap = mayHaveGaps && at > 0 && (mayPart(at) || SPACELESS.test(char)) ? `${escaped(GAP)}?` : '';
     if (char === ' ') return `[\\s${escaped(GAP)}]+`;
+    if (char === '…') return `${gap}(?:${escaped(char)}|${escaped('.')}{3})`;
     const alike = ALIKE.find((group) => group.includes(char));
     return gap + (alike ? `[${[...alike].map(escaped).join('')}]` : escaped(char));
   });
@@ -53,7 +54,7 @@ export function amongWords(text: string, joiners = '.,:'): RegExp {
   const word = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{sc=Arabic}\p{sc=Hebrew}\p{N}\p{M}]`;
   const isWord = (char = ''): boolean => SIGN.test(char) && !SPACELESS.test(char);
   const thousands = String.raw`[\u{a0}\u{202f}\u{2009}\u{27}\u{2019}]`;
-  const minus = String.raw`(?:^|[^\p{L}\p{N}])[-−–]\p{Sc}?`;
+  const minus = String.raw`(?:^|[^\p{L}\p{N}])[-−–](?:(?:[a-z]{0,2}\p{Sc}|[a-z]{3})[\u{20}\u{a0}]?)?`;
   const start = [
     isWord(signs[0]) && `(?<!${word})`,
     /^\p{Sc}?\d/u.test(text.trim()) && `(?<!${minus})`,

@@ -58,8 +58,9 @@ export async function sightingsOf(context: StepContext, text: string, isOneEnoug
   const { page, within } = context;
   const look = async (mayScroll: boolean): Promise<Sightings> => {
     const sought = { pattern: amongWords(text).source, isOneEnough, mayScroll };
-    const [part] = within.length > 0 ? await rootsOf(page, within) : [];
-    const all = await (part ? readWithFurtherLines(part as Locator, sought) : readPage(page, sought));
+    const parts = within.length > 0 ? await rootsOf(page, within) : [];
+    const read = parts.map((part) => readWithFurtherLines(part as Locator, sought));
+    const all = parts.length > 0 ? (await Promise.all(read)).flat() : await readPage(page, sought);
     const places = all.flatMap(({ sightings }) => sightings);
     const doubts = places.filter((doubt) => doubt !== null);
     return { sure: places.length - doubts.length, doubts, text: all.map((each) => each.text).join('') };

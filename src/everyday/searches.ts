@@ -16,6 +16,8 @@ export interface Search {
   noun: string;
   all(root: Root): Locator;
   mayBeHidden?: boolean;
+  /** Some of `all` are passed over although they are in sight. */
+  isChoosy?: boolean;
   /** The first of these that finds anything decides. */
   ways(root: Root, name: string): Way[];
 }

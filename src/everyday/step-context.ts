@@ -1,5 +1,6 @@
 // What an everyday step or check has at hand, and how it is run.
 
+import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { Locator, Page } from '../browser/playwright.js';
 import { isSecretVariable } from '../capture/outline-secrets.js';
@@ -7,6 +8,7 @@ import { waitForCalm } from '../capture/wait-for-calm.js';
 import { registry } from '../checks/registry.js';
 import { messageOf, VerifyError } from '../core/errors.js';
 import { redactor } from '../core/secrets.js';
+import { Answers } from './answers.js';
 import { findNow } from './find.js';
 import { patiently } from './patience.js';
 import { type Named, Phrase, type Thing, type ValuesOf } from './phrase.js';
@@ -16,6 +18,8 @@ const VARIABLE = /(\$?)\$\{([A-Za-z_]\w*)\}/g;
 /** A shorter value would hide ordinary words and numbers all over the record. */
 const SHORTEST_HIDDEN = 4;
 const CALM_MS = 1500;
+/** One answer may lead to another request, and on a page that polls it always does. */
+const MOST_ROUNDS = 3;
 
 export interface EverydayWorld {
   page: Page;
@@ -58,13 +62,29 @@ export class StepContext {
     return [...this.variables.keys()].some(isSecretVariable);
   }
 
-  /** A person lets a page come to rest before acting on it. */
+  /** A person lets a page come to rest before acting on it. One that never does is still given time for its answers. */
   async settle(): Promise<void> {
-    await waitForCalm(this.page, Math.min(CALM_MS, this.waitMs));
+    const { page, waitMs } = this;
+    const answers = Answers.of(page);
+    const deadline = performance.now() + waitMs;
+    for (let round = 0; round < MOST_ROUNDS; round++) {
+      await waitForCalm(page, Math.min(CALM_MS, waitMs));
+      const { due } = answers;
+      if (due.length === 0) return;
+      while (answers.due.some((request) => due.includes(request)) && !page.isClosed()) {
+        if (performance.now() >= deadline) return answers.giveUp();
+        await sleep(20);
+      }
+    }
+  }
+
+  async getReadyToAct(): Promise<void> {
+    await this.settle();
+    Answers.of(this.page).noteAction();
   }
 
   async find(thing: Thing, search: Search, isArea?: boolean): Promise<Locator> {
-    await this.settle();
+    await this.getReadyToAct();
     const found = await patiently(this.waitMs, () => findNow(this.page, thing, search, isArea));
     await this.world.spotlight?.(found);
     return found;
@@ -115,4 +135,20 @@ export function everyday<Template extends string>(
       });
   };
   return { phrase, run };
+}
+
+/** No check passes while the answer to a save, or to anything else that was done, is still to come. */
+export function check<Template extends string>(
+  template: Template,
+  work: (context: StepContext, ...values: ValuesOf<Template>) => Promise<unknown>,
+): Everyday {
+  return everyday(`${template}(?:,? as it stands)?` as Template, async (context, ...values) => {
+    await work(context, ...values);
+    const answers = Answers.of(context.page);
+    if (context.isAsItStands) answers.takeOverdueForLongPolls();
+    if (answers.overdue)
+      throw new VerifyError(
+        `That is so for now, but ${answers.overdue} has had no answer within ${context.waitMs / 1000} s, which may change it. If that is as it should be, end the step with the words: as it stands`,
+      );
+  });
 }

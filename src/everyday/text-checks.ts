@@ -3,6 +3,7 @@ import { Framed } from '../capture/frames.js';
 import { registry } from '../checks/registry.js';
 import { VerifyError } from '../core/errors.js';
 import { plural } from '../core/text.js';
+import { Answers } from './answers.js';
 import { countIn, rootsOf } from './find.js';
 import { Loading } from './loading.js';
 import { mayBeSelector, says, timesIn, wanted } from './names.js';
@@ -10,7 +11,7 @@ import { sightingsOf, whatIsThere } from './page-text.js';
 import { NotYet, patiently } from './patience.js';
 import type { Thing } from './phrase.js';
 import { CLICKABLE, searchFor } from './searches.js';
-import { type Everyday, everyday, type StepContext } from './step-context.js';
+import { check, type Everyday, type StepContext } from './step-context.js';
 
 const UNDER_WAY = /(…|\.\.\.)$|^loading/i;
 const NARROW_IT = 'To leave that place out, name a part, as in: in the table';
@@ -50,7 +51,7 @@ function shows(context: StepContext, text: string): Promise<void> {
   let more = '';
   return patiently(context.waitMs, async () => {
     await confirmShown(context, text, more);
-    if (more || (await noticesWith(context, text)).length > 0) return;
+    if (more || (!Answers.of(context.page).isOneOwed && (await noticesWith(context, text)).length > 0)) return;
     more = ` It was there for a moment. If that is all you expect, write: I wait for "${text}"`;
     await context.settle();
     await confirmShown(context, text, more);
@@ -128,12 +129,10 @@ function inside(context: StepContext, part: Thing): StepContext {
 }
 
 export const TEXT_CHECKS: Everyday[] = [
-  everyday('the page shows {text}{in}', shows),
-  everyday('the page does not show {text}{in}(?:,? as it stands)?', (context, text) => doesNotShow(context, text)),
-  everyday('{thing} shows {text}', (context, part, text) => shows(inside(context, part), text)),
-  everyday('{thing} does not show {text}(?:,? as it stands)?', (context, part, text) =>
-    doesNotShow(inside(context, part), text),
-  ),
-  everyday('the page shows {text} {number} times?{in}(?:,? as it stands)?', showsTimes),
-  everyday('(?:there is|there are|the page has|the page shows) {number} {things}{in}(?:,? as it stands)?', hasThings),
+  check('the page shows {text}{in}', shows),
+  check('the page does not show {text}{in}', (context, text) => doesNotShow(context, text)),
+  check('{thing} shows {text}', (context, part, text) => shows(inside(context, part), text)),
+  check('{thing} does not show {text}', (context, part, text) => doesNotShow(inside(context, part), text)),
+  check('the page shows {text} {number} times?{in}', showsTimes),
+  check('(?:there is|there are|the page has|the page shows) {number} {things}{in}', hasThings),
 ];

@@ -49,6 +49,30 @@ ${['Billing', 'Shipping'].map((name) => `<div><div><h2>${name}</h2><button oncli
   '/denied': `<p><b>Not</b>
 in stock<p>It couldn’t be saved<p>Order No 41<p><s>€12.00</s> €9.00<p><s>Task 7</s>
 <table><tr><td>No<td>Paid</table><ul><li>No orders found</ul>`,
+  '/slower': slowly(2200, ''),
+  '/hopeful': `${SAY}<button onclick="say('Milk'); fetch('/slower', { method: 'POST' }).then(() => say('Failed'))">Add</button>
+<input aria-label=Filter onkeyup="say('only ' + value)">`,
+  '/stuck': `${SAY}<p>Mug<p role=status id=note></p><button onclick="say('Milk'); fetch('/never', { method: 'POST' })">Add</button>
+<button onclick="fetch('/never?q=1')">Search</button><label><input type=checkbox onchange="fetch('/never', { method: 'PUT' })">News</label>
+<button onclick="note.textContent = 'Saved'; fetch('/slower', { method: 'POST' }).then(() => note.textContent = 'Failed')">Save</button>
+<a href="/thanks" onclick="fetch('/slower', { method: 'POST', keepalive: true }); fetch('/never', { method: 'POST' })">Leave</a>`,
+  '/listening': `${SAY}<button onclick="say('Milk')">Add</button><script>fetch('/never')</script>`,
+  '/layer': `<label>Name <input></label><div style="position: fixed; inset: 0; background: #0005"><label>Phone <input></label></div>`,
+  '/split': `<div><div><table><thead><tr><th>Name</table></div><div><table><tr><td>Ada<tr><td>Bob</table></div></div>`,
+  '/grid': `<div role=grid style="display: flex">${[
+    ['Cy', 'Ada'],
+    ['Paid', 'Overdue'],
+  ]
+    .map(
+      (cells) =>
+        `<div style="display: flex; flex-direction: column-reverse">${cells.map((text, at) => `<div role=row aria-rowindex=${2 - at}><div role=gridcell>${text}</div></div>`).join('')}</div>`,
+    )
+    .join('')}</div>`,
+  '/shut': `<h1>Shop</h1><aside style="position: fixed; right: 0; top: 0; translate: 100%"><ul><li>Mug</ul><label>Coupon <input></label></aside>
+<div style="height: 0; overflow: hidden"><button>Pay</button></div><div style="opacity: 0; pointer-events: none"><button>Undo</button></div>`,
+  '/amounts': `<p>-CHF 72.00<p>1 250,00 €<p><span>$19</span><sup>99</sup><p>Draft saved...
+<ul><li>Docs<ul><li>Plan <button>Delete</button></ul></ul><table><tr><td><hr></table>
+<div><span class=chip>Red</span><input role=combobox aria-label=Tags></div>`,
   '/turning':
     '<h1>Basket</h1><style>@keyframes a { to { rotate: 1turn } }</style><hr style="width: 20px; animation: a 1s infinite">',
   '/fetching-words': '<h1>Basket</h1><p>Fetching your orders</p>',
@@ -324,7 +348,7 @@ export const CASES = {
   ),
   'texts that are read as one': [
     '/tiles',
-    ...['0 Passed', '5 3', 'Sent to Ada', 'Non-refundable', '$14', 'Navy'].map((text, at) =>
+    ...['0 Passed', '5 3', 'Sent to Ada', 'Non-refundable', '$14 99', 'Navy'].map((text, at) =>
       check(`the page shows "${text}"`, at),
     ),
     check('the page does not show "$1499"'),
@@ -415,6 +439,39 @@ export const CASES = {
   'an old price': ['/denied', said('12.00'), /struck through/],
   'texts beside denials': ['/denied', ...['Not in stock', '41', '€9.00', 'Task 7', 'Paid'].map(said)],
   'an item that says there are none': ['/denied', check('there is 1 item'), /only item says "No orders found"/],
+  'a text that a slow answer takes back': ['/hopeful', 'I click "Add"', said('Milk'), /there for a moment/],
+  'a save with no answer': ['/stuck', 'I click "Add"', said('Milk'), /has had no answer within 4 s/],
+  'a tick with no answer': ['/stuck', 'I tick "News"', check('"News" is ticked'), /has had no answer/],
+  'a search with no answer': ['/stuck', 'I click "Search"', said('Mug'), /has had no answer/],
+  'no answer, as expected': ['/stuck', 'I click "Add"', check('the page shows "Milk" as it stands'), said('Mug')],
+  'a notice that a slow answer takes back': ['/stuck', 'I click "Save"', said('Saved'), /there for a moment/],
+  'requests of the page before': [
+    '/stuck',
+    'I click "Leave"',
+    said('Thank you'),
+    check('the page does not show "Mug"'),
+  ],
+  'a text beside an unknown long poll': ['/listening', 'I click "Add"', said('Milk')],
+  'a filter that waits for a key': ['/hopeful', 'I fill "Filter" with "mugs"', said('only mugs')],
+  'a field behind a layer': ['/layer', 'I fill "Phone" with "1"', 'I fill "Name" with "Ada"', /layer lies over it/],
+  'a table in two pieces': ['/split', check('the table shows "Bob"'), check('there are 2 rows in the table')],
+  'a grid with a pinned column, in the order of the screen': [
+    '/grid',
+    check('there are 2 rows'),
+    check('the first row shows "Ada"'),
+    check('the row "Ada" shows "Overdue"'),
+  ],
+  'things out of sight are not counted': [
+    '/shut',
+    ...['items', '"Pay" buttons', '"Undo" buttons'].map((things) => check(`there are 0 ${things}`)),
+  ],
+  'a field in a closed drawer': ['/shut', 'I fill "Coupon" with "X"', /out of sight/],
+  'an amount that is owed': ['/amounts', said('72.00'), /does not show/],
+  'the hundreds of an amount': ['/amounts', said('250,00 €'), /only as a part of "1 250,00 €"/],
+  'an amount without its cents': ['/amounts', said('$19'), /with cents/],
+  'three dots and chips': ['/amounts', said('Draft saved…'), check('"Tags" has the value "Red"')],
+  'the button of an item further in': ['/amounts', 'I click "Delete" in the item "Docs"', /something under the item/],
+  'a blank row': ['/amounts', check('there is 1 row'), /may be a placeholder/],
   'absent beside a long poll': ['/polling', check('the page does not show "Gift"')],
   'absent from an error page as it stands': ['/broken', check('the page does not show "Gift" as it stands')],
   'absent once it has been removed': ['/leaving', 'I click "Remove"', check('the page does not show "Gift"')],

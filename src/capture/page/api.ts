@@ -42,6 +42,7 @@ import { placeholders, steadyText, watchVolatileText } from './stabilisers/volat
 import { contentPlace, forgetSurvey, innerRect, rectOf, windowRect } from './survey.js';
 import { watchInput } from './user-input.js';
 import { hasPopupClosed, startFiltering, stopFiltering, tellOfReturn, watchEvents } from './what-the-page-hears.js';
+import { whereabouts } from './whereabouts.js';
 import type { Closed, Look, Opened, Shown, Surface, SweepOptions, Uncovered, Wait } from './wire.js';
 
 const STABILISERS = [
@@ -258,7 +259,7 @@ function answer(name: keyof PageApi, args: unknown[]): string | Promise<string> 
 /** `selectors` are those of the project's masks and rules. */
 export function install(selectors: string[]): void {
   if ('__cabinetVerify' in globalThis) return;
-  Object.defineProperty(globalThis, '__cabinetVerify', { value: { answer, idOf, mask: api.mask } });
+  Object.defineProperty(globalThis, '__cabinetVerify', { value: { answer, idOf, whereabouts, mask: api.mask } });
   // tsx wraps named functions in __name(), also those that a step sends into the page.
   if (!('__name' in globalThis))
     Object.defineProperty(globalThis, '__name', { value: (fn: unknown) => fn, writable: true, configurable: true });

@@ -54,5 +54,7 @@ export function loadingSign(box: Box, turningNow: Set<Element | null>): string |
   const rows = Number(element.ariaRowCount);
   if (rows && (rows < 0 || rows > element.querySelectorAll('tr, [role=row]').length))
     return 'a table has drawn only some of its rows';
+  const heads = element.ariaColCount ? element.querySelectorAll('th, [role=columnheader]').length : 0;
+  if (heads > 0 && Number(element.ariaColCount) > heads) return 'a table has drawn only some of its columns';
   return element.matches(ENDLESS_BAR) || turningNow.has(element) || isNamedSpinner(box) ? 'it shows a spinner' : null;
 }

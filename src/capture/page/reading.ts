@@ -24,6 +24,8 @@ interface Piece {
   doubt?: Doubt;
   /** It goes on from the piece before it, with no gap. */
   touches?: boolean;
+  /** It is the cents of the number before it. */
+  isCents?: boolean;
   /** It may be a secret, and is never told. */
   isValue?: boolean;
 }
@@ -91,9 +93,10 @@ function walk(root: Box): { pieces: Piece[]; frames: Box[]; busy: string | null 
     // Cents are often set smaller, with no point before them.
     const areCents =
       /^\d/.test(node.data) && /\d$/.test(before?.text ?? '') && before?.box.style.fontSize !== box.style.fontSize;
-    const touches = last && !areCents && isLevel(last, first) && gapBetween(last, first) <= 1;
+    const isNext = last && isLevel(last, first) && gapBetween(last, first) <= 1;
+    const [touches, isCents] = [isNext && !areCents, isNext && areCents && /^\d\d\b/.test(node.data)];
     last = lines.at(-1) ?? first;
-    pieces.push({ box, node, touches, ends: [first, last], text: node.data, doubt: doubtOfText(box) });
+    pieces.push({ box, node, touches, isCents, ends: [first, last], text: node.data, doubt: doubtOfText(box) });
   };
   const visit = (box: Box): void => {
     const { element } = box;
@@ -162,6 +165,7 @@ function sightingsIn(pieces: Piece[], { pattern, isOneEnough, mayScroll }: Sough
     if (!readsAsOne(places, from, to, !SIGN.test(leftOver))) return APART;
     if (spans.slice(from, to + 1).some(({ piece }) => isOldAmount(piece, text.slice(start, end))))
       return 'it is struck through';
+    if (end === spans[to]?.end && pieces[to + 1]?.isCents) return 'only as a part of an amount with cents';
     const longer = compoundAround(text, start, end);
     return longer ? `only as a part of "${longer}"` : undefined;
   };
