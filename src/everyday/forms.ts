@@ -7,7 +7,7 @@ import { registry } from '../checks/registry.js';
 import { VerifyError } from '../core/errors.js';
 import { someOf } from '../core/text.js';
 import { findNow } from './find.js';
-import { levelsToFrame, mostSigns, showDots, whyNotFocused } from './in-page.js';
+import { levelsToFrame, mostSigns, showDots, whyNotFocused } from './in-fields.js';
 import { byLikeness, wholeName } from './names.js';
 import { NotYet, patiently } from './patience.js';
 import type { Thing } from './phrase.js';
