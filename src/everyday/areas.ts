@@ -50,12 +50,21 @@ export function areaUnder(title: Element, isCard: boolean): number | null {
     isDrawn(outer) &&
     outer.querySelector(HEADING) === title &&
     rivalsIn(outer).every(({ parentElement }) => parentElement?.className !== title.parentElement?.className);
+  /** A smaller heading begins a subsection only below the title. Beside it, it heads another column. */
+  const hasHeadedNeighbour = (area: Element): boolean =>
+    !isOnlyHeader(area) &&
+    [...(area.parentElement?.querySelectorAll(HEADING) ?? [])].some((other) => {
+      const [own, its] = [area.getBoundingClientRect(), other.getBoundingClientRect()];
+      const isBeside = its.left >= own.right - 1 || its.right <= own.left + 1;
+      return isBeside && its.height > 0 && its.top < own.bottom && !isDrawn(area.parentElement ?? area);
+    });
   let [area, levels] = [title, 0];
   for (; !isWhole(area) && area.parentElement; levels++) {
     if (area === title && area.parentElement.querySelector(`:scope > section[aria-label]:not(:has(${HEADING}))`)) break;
     if (isHeading && rivalsIn(area.parentElement).length > 0 && !isOwnCard(area, area.parentElement)) break;
     // Two bare frames may as well be one card's header and body.
     if (area !== title && hasTwin(area)) return area.className === '' && isOnlyHeader(area) ? null : levels;
+    if (isHeading && !isCard && hasHeadedNeighbour(area)) return levels;
     area = area.parentElement;
   }
   if (isCard && area.matches('main, body')) return null;

@@ -5,6 +5,7 @@ import { VerifyError } from '../core/errors.js';
 import { someOf } from '../core/text.js';
 import { areaUnder } from './areas.js';
 import { asSeen, piecesOf, wholeOf } from './as-seen.js';
+import { idWithForeignLabels } from './in-fields.js';
 import { describeAll, isButtonOfInnerRow } from './in-page.js';
 import { byLikeness, isSelector, mayBeSelector } from './names.js';
 import { NotYet } from './patience.js';
@@ -134,6 +135,16 @@ async function refuseInnerRow([root]: Root[], thing: Thing, [only, other]: Locat
   if (isInner) throw new NotYet(() => `${thing.words} belongs to something under ${part.words}. Name that instead.`);
 }
 
+async function refuseSharedId(roots: Root[], { name, words }: Thing, match: Locator): Promise<void> {
+  const id = name !== null && !mayBeSelector(name) && (await match.evaluateAll(idWithForeignLabels));
+  const counts = id ? await Promise.all(roots.map((root) => root.locator(id).filter({ visible: true }).count())) : [];
+  if (counts.some((count) => count > 1))
+    throw new NotYet(
+      () => `${words} may mean several fields, as they share the id ${id}. Give each its own id, or use a selector.`,
+      DOUBLES_PASS_MS,
+    );
+}
+
 /** One look. Throws `NotYet` unless just one thing matches. */
 export async function findNow(
   page: Page,
@@ -153,6 +164,7 @@ export async function findNow(
   if (!match && matches.length > 0)
     throw new NotYet(() => `There is no ${thing.words.replace(/^the /, '')}: only ${matches.length} match.`);
   if (!match) throw new NotYet(() => noMatch(roots, thing, search));
+  if (!isArea) await refuseSharedId(roots, thing, match);
   if (!isArea || mayBeSelector(thing.name ?? '')) return match;
   const levels = await match.evaluate(areaUnder, thing.kind === 'card');
   if (levels === null)

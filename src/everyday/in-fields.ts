@@ -92,3 +92,10 @@ export function levelsToFrame(field: Element): number {
 export function showDots(fields: (HTMLElement | SVGElement)[]): void {
   for (const { style } of fields) style.setProperty('-webkit-text-security', 'disc');
 }
+
+/** Where fields share an id, the browser gives all their labels to the first. Null if this one has only its own. */
+export function idWithForeignLabels([field]: Element[]): string | null {
+  if (!field?.id || ((field as HTMLInputElement).labels?.length ?? 0) < 2) return null;
+  const selector = `#${CSS.escape(field.id)}`;
+  return (field.getRootNode() as Document).querySelectorAll(selector).length > 1 ? selector : null;
+}

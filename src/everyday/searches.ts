@@ -42,6 +42,8 @@ const ROWS = 'tr, [role=row], li, [role=listitem], article';
 /** The one wide cell that says that there is nothing to list. */
 const NOTE_ROW = ':is(:has(> [colspan]), table:has(tr > :nth-child(2)) tr):has(> td:only-child)';
 const BODY_ROWS = `:is(tr, [role=row]):has(td, [role$=cell]):not(thead > *, tfoot > *, ${NOTE_ROW})`;
+const ITEMS = ':is(li, [role=listitem])';
+const PAGE_FURNITURE = ':is(nav, header, footer, [role=navigation], [role=tablist], .nav, .pagination, .breadcrumb)';
 const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading], legend, caption, summary, figcaption';
 const AREAS: Role[] = [
   'region',
@@ -155,7 +157,8 @@ export const RADIO_GROUPS: Search = {
 
 /** A row is known by all that one of its cells says: a part of that could be another record's name. */
 function rowSearch(kind: 'row' | 'item'): Search {
-  const all = (root: Root): Locator => shown(root.locator(kind === 'row' ? BODY_ROWS : 'li, [role=listitem]'));
+  const itemsIn = (root: Root): string => ('childFrames' in root ? `${ITEMS}:not(${PAGE_FURNITURE} *)` : ITEMS);
+  const all = (root: Root): Locator => shown(root.locator(kind === 'row' ? BODY_ROWS : itemsIn(root)));
   const saying = (root: Root, name: RegExp): Locator =>
     shown(pageOf(root).getByText(name)).and(pageOf(root).locator(':not(mark, [class*=highlight])'));
   const ways = (root: Root, name: string): Way[] =>

@@ -57,6 +57,8 @@ in stock<p>It couldn’t be saved<p>Order No 41<p><s>€12.00</s> €9.00<p><s>T
 <button onclick="note.textContent = 'Saved'; fetch('/slower', { method: 'POST' }).then(() => note.textContent = 'Failed')">Save</button>
 <a href="/thanks" onclick="fetch('/slower', { method: 'POST', keepalive: true }); fetch('/never', { method: 'POST' })">Leave</a>`,
   '/listening': `${SAY}<button onclick="say('Milk')">Add</button><script>fetch('/never')</script>`,
+  '/columns': `<nav><ul><li>Home<li>Shop</ul></nav><div style="display: flex"><div><h2>Orders</h2><ul><li>Mug</ul><h3>Old</h3><p>Pot</div><div><h3>Tips</h3><p>Teapot</div></div>
+<label for=c>Billing city</label><input id=c value=Bern><label for=c>Shipping city</label><input id=c>`,
   '/layer': `<label>Name <input></label><div style="position: fixed; inset: 0; background: #0005"><label>Phone <input></label></div>`,
   '/split': `<div><div><table><thead><tr><th>Name</table></div><div><table><tr><td>Ada<tr><td>Bob</table></div></div>`,
   '/grid': `<div role=grid style="display: flex">${[
@@ -452,6 +454,14 @@ export const CASES = {
     check('the page does not show "Mug"'),
   ],
   'a text beside an unknown long poll': ['/listening', 'I click "Add"', said('Milk')],
+  'a column with a smaller heading': ['/columns', check('the section "Orders" shows "Teapot"'), /does not show/],
+  'a subsection, and items beside a navigation': [
+    '/columns',
+    check('the section "Orders" shows "Pot"'),
+    check('there is 1 item'),
+    check('there are 2 items in the navigation'),
+  ],
+  'fields that share an id': ['/columns', check('"Shipping city" has the value "Bern"'), /share the id #c/],
   'a filter that waits for a key': ['/hopeful', 'I fill "Filter" with "mugs"', said('only mugs')],
   'a field behind a layer': ['/layer', 'I fill "Phone" with "1"', 'I fill "Name" with "Ada"', /layer lies over it/],
   'a table in two pieces': ['/split', check('the table shows "Bob"'), check('there are 2 rows in the table')],
