@@ -11,6 +11,7 @@ import { LABEL } from './sheet.js';
 import { Shot } from './shot.js';
 import { type SweepPlan, type Swept, sweepPage, type Target } from './sweep.js';
 import { watchTraffic } from './traffic.js';
+import { hideTypedSecrets } from './typed-secrets.js';
 import { type Calm, calmOf } from './wait-for-calm.js';
 import { devtoolsOf } from './window-shots.js';
 
@@ -149,7 +150,7 @@ export class Camera {
   /** With `steady`, volatile text gives way to placeholders or to earlier texts. */
   async take(steady: boolean | EarlierTexts = false): Promise<Shot> {
     const { volatileText, maskSelectors, masks } = this.options;
-    await this.#markMasks();
+    await Promise.all([this.#markMasks(), this.inFrames(hideTypedSecrets)]);
     const swept = await this.#sweep((framed) => ({
       volatileText,
       steady: steady !== false,

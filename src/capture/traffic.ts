@@ -68,7 +68,7 @@ function noteOutcome({ failed }: Traffic, request: Request, failure: string | fa
 }
 
 /** One that the page has called off is no failure, and nor is one to another host, which may be a blocked tracker. */
-function isLost(request: Request): boolean {
+export function isLost(request: Request): boolean {
   return bringsContent(request) && !/abort|cancel/i.test(request.failure()?.errorText ?? '') && isOwn(request);
 }
 

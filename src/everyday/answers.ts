@@ -1,8 +1,9 @@
-// Tells a request that a page's content depends on from a long poll, which stays open for good.
+// The answers that a page is still owed. Only the walkthrough can say that one is a long poll, which stays open for good.
 import type { Page, Request } from '../browser/playwright.js';
-import { contentRequests, wordsFor } from '../capture/traffic.js';
+import { contentRequests, isLost, wordsFor } from '../capture/traffic.js';
 
-const keyOf = (request: Request): string => `${request.url().replace(/\?.*/, '')} ${request.postData()}`;
+const keyOf = (request: Request): string =>
+  `${request.method()} ${request.url().replace(/\?.*/, '')} ${request.postData()}`;
 
 const ofPages = new WeakMap<Page, Answers>();
 
@@ -10,8 +11,7 @@ export class Answers {
   readonly #page: Page;
   readonly #longPolls = new Set<string>();
   readonly #overdue = new WeakSet<Request>();
-  /** The requests that were open when the first thing was done in this document. Null until then. */
-  #ofLoading: Request[] | null = null;
+  #hasSaveFailed = false;
 
   static of(page: Page): Answers {
     return ofPages.get(page) ?? new Answers(page);
@@ -20,22 +20,27 @@ export class Answers {
   private constructor(page: Page) {
     this.#page = page;
     ofPages.set(page, this);
-    page.on('domcontentloaded', () => {
-      this.#ofLoading = null;
-    });
+    page.on('response', (response) => this.#noteEnd(response.request(), response.status() >= 500));
+    page.on('requestfailed', (request) => this.#noteEnd(request, isLost(request)));
+  }
+
+  #noteEnd(request: Request, hasFailed: boolean): void {
+    if (hasFailed && request.method() !== 'GET') this.#hasSaveFailed = true;
+  }
+
+  /** Whether a save has failed since the last action, or since this was last asked. */
+  takeFailedSave(): boolean {
+    const hasFailed = this.#hasSaveFailed;
+    this.#hasSaveFailed = false;
+    return hasFailed;
   }
 
   #open(): Request[] {
     return contentRequests(this.#page).filter((request) => !this.#longPolls.has(keyOf(request)));
   }
 
-  /** Its answer may take back or replace what the page shows. */
-  #isOwed(request: Request): boolean {
-    return request.method() !== 'GET' || this.#ofLoading?.includes(request) === false;
-  }
-
   noteAction(): void {
-    this.#ofLoading ??= contentRequests(this.#page);
+    this.#hasSaveFailed = false;
   }
 
   /** Those that are worth waiting for. */
@@ -43,14 +48,8 @@ export class Answers {
     return this.#open().filter((request) => !this.#overdue.has(request));
   }
 
-  get isOneOwed(): boolean {
-    return this.due.some((request) => this.#isOwed(request));
-  }
-
   giveUp(): void {
-    for (const request of this.due)
-      if (this.#isOwed(request)) this.#overdue.add(request);
-      else this.#longPolls.add(keyOf(request));
+    for (const request of this.due) this.#overdue.add(request);
   }
 
   /** In words. */

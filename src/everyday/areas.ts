@@ -31,7 +31,9 @@ export function areaUnder(title: Element, isCard: boolean): number | null {
     sizeOf(area) <= controlsIn(area).reduce((sum, each) => sum + sizeOf(each), sizeOf(title)) &&
     !area.querySelector('input, textarea, select');
   const isDrawn = (area: Element): boolean => {
-    const { borderWidth, boxShadow, backgroundColor } = getComputedStyle(area);
+    const { borderWidth, boxShadow, backgroundColor } = getComputedStyle(
+      area.shadowRoot?.querySelector(':not(style, link, slot)') ?? area,
+    );
     const isFilled = isCard && !/, 0\)$/.test(backgroundColor) && sizeOf(area) > 0;
     const [own, next] = [area, area.nextElementSibling].map((each) => each?.getBoundingClientRect());
     const isAttached =
@@ -50,10 +52,39 @@ export function areaUnder(title: Element, isCard: boolean): number | null {
     isDrawn(outer) &&
     outer.querySelector(HEADING) === title &&
     rivalsIn(outer).every(({ parentElement }) => parentElement?.className !== title.parentElement?.className);
-  /** A smaller heading begins a subsection only below the title. Beside it, it heads another column. */
+  /** Not every title is marked up as a heading. */
+  const beginsWithTitle = (column: Element): boolean => {
+    const texts = document.createTreeWalker(column, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode() && !/\p{L}/u.test(texts.currentNode.textContent ?? ''));
+    const first = texts.currentNode.parentElement;
+    if (!first || !column.contains(first) || first.closest('label, th, button, a, dt')) return false;
+    const [own, usual] = [first, column].map((each) => getComputedStyle(each));
+    return (
+      column.contains(first.closest('header, [class*=header i], [class*=heading i], [class*=title i]')) ||
+      Number(own?.fontWeight) >= 600 ||
+      Number.parseFloat(own?.fontSize ?? '') > Number.parseFloat(usual?.fontSize ?? '')
+    );
+  };
+  const titlesIn = (outer: Element | null): Element[] => [
+    ...(outer?.querySelectorAll(`${HEADING}, aside`) ?? []),
+    ...[...(outer?.children ?? [])].filter(beginsWithTitle),
+  ];
+  /** A grid may have the titles of its columns in one row, and what is under them in the next. */
+  const goesOnInNextRow = (area: Element): boolean => {
+    const [own, row] = [area.getBoundingClientRect(), area.parentElement];
+    if (!row || isWhole(area) || own.width > 0.75 * row.getBoundingClientRect().width) return false;
+    const below = [...((row.closest('table') ?? row.parentElement)?.querySelectorAll('*') ?? [])].find((each) => {
+      const { left, width, top } = each.getBoundingClientRect();
+      return top >= own.bottom - 1 && Math.abs(left - own.left) <= 2 && Math.abs(width - own.width) <= 2;
+    });
+    return (
+      below !== undefined && sizeOf(below) > 0 && rivalsIn(below).length === 0 && (isOnlyHeader(area) || !hasTwin(area))
+    );
+  };
+  /** A smaller title begins a subsection only below this one. Beside it, it heads another column. */
   const hasHeadedNeighbour = (area: Element): boolean =>
     !isOnlyHeader(area) &&
-    [...(area.parentElement?.querySelectorAll(HEADING) ?? [])].some((other) => {
+    titlesIn(area.parentElement).some((other) => {
       const [own, its] = [area.getBoundingClientRect(), other.getBoundingClientRect()];
       const isBeside = its.left >= own.right - 1 || its.right <= own.left + 1;
       return isBeside && its.height > 0 && its.top < own.bottom && !isDrawn(area.parentElement ?? area);
@@ -61,7 +92,8 @@ export function areaUnder(title: Element, isCard: boolean): number | null {
   let [area, levels] = [title, 0];
   for (; !isWhole(area) && area.parentElement; levels++) {
     if (area === title && area.parentElement.querySelector(`:scope > section[aria-label]:not(:has(${HEADING}))`)) break;
-    if (isHeading && rivalsIn(area.parentElement).length > 0 && !isOwnCard(area, area.parentElement)) break;
+    const hasRival = rivalsIn(area.parentElement).some((rival) => !isCard || /\p{L}/u.test(rival.textContent ?? ''));
+    if (isHeading && hasRival && !isOwnCard(area, area.parentElement)) break;
     // Two bare frames may as well be one card's header and body.
     if (area !== title && hasTwin(area)) return area.className === '' && isOnlyHeader(area) ? null : levels;
     if (isHeading && !isCard && hasHeadedNeighbour(area)) return levels;
@@ -76,5 +108,5 @@ export function areaUnder(title: Element, isCard: boolean): number | null {
     (rivalsIn(next).length === 0
       ? sizeOf(area) === sizeOf(title.parentElement ?? title) && !area.querySelector('p, ul, ol, table, input')
       : isOnlyHeader(area) && next.className !== area.className);
-  return levels === 0 || goesOn ? null : levels;
+  return levels === 0 || goesOn || goesOnInNextRow(area) ? null : levels;
 }

@@ -11,7 +11,7 @@ function whereabouts(among: Locator): Promise<Whereabouts[]> {
 /** Those at `places` that are in sight, each thing once. A column goes from the top down, whatever its markup does. */
 export async function asSeen(among: Locator, places: number[]): Promise<Locator[]> {
   const all = places.length > 0 ? await whereabouts(among) : [];
-  const wholes = new Set<string>();
+  const wholes = new Set<number>();
   const seen = places.flatMap((place) => {
     const own = all[place];
     if (!own?.isInSight || wholes.has(own.whole)) return [];
@@ -28,10 +28,17 @@ export async function wholeOf(area: Locator): Promise<Locator> {
   return own?.levels ? area.locator(`xpath=ancestor::*[${own.levels}]`) : area;
 }
 
-/** The element itself, or all the pieces of a grid's row. */
+/** The element itself, and whatever else a user takes for a part of that row. */
 export async function piecesOf(area: Locator): Promise<Locator[]> {
-  const [index] = await area.evaluateAll((all) => all.map((each) => each.role === 'row' && Number(each.ariaRowIndex)));
-  const sameRow = `xpath=ancestor::*[@role='grid' or @role='treegrid'][1]//*[@role='row'][@aria-rowindex=${index}]`;
-  const pieces = index ? await area.locator(sameRow).filter({ visible: true }).all() : [];
-  return pieces.length > 1 ? pieces : [area];
+  const [own] = await whereabouts(area);
+  if (!own?.morePieces.length) return [area];
+  const all = area.locator('xpath=ancestor::*[last()]').locator('tr, [role=row], [rowspan]').filter({ visible: true });
+  const places = await all.evaluateAll(
+    (elements, ids) =>
+      elements.flatMap((each, at) =>
+        ids.includes((globalThis as InPage).__cabinetVerify?.idOf(each) ?? -1) ? at : [],
+      ),
+    own.morePieces,
+  );
+  return [area, ...places.map((place) => all.nth(place))];
 }

@@ -20,7 +20,7 @@ const CONTROLS = either('buttons and fields', CLICKABLE, FIELDS, BOXES);
 
 /** The page gets a moment first, as it may be about to lead elsewhere or to fill itself in. */
 async function holds(context: StepContext, problem: () => Promise<string | false>): Promise<void> {
-  await context.settle();
+  await context.settleForGood();
   await patiently(context.waitMs, async () => {
     const words = await problem();
     if (words) throw new NotYet(() => words);

@@ -6,6 +6,7 @@ import { someOf } from '../core/text.js';
 import { areaUnder } from './areas.js';
 import { asSeen, piecesOf, wholeOf } from './as-seen.js';
 import { idWithForeignLabels } from './in-fields.js';
+import { entries } from './in-lists.js';
 import { describeAll, isButtonOfInnerRow } from './in-page.js';
 import { byLikeness, isSelector, mayBeSelector } from './names.js';
 import { NotYet } from './patience.js';
@@ -16,8 +17,6 @@ import { innermost, type Sieve } from './sieves.js';
 /** A page that is being drawn anew may have a thing twice for a moment. */
 const DOUBLES_PASS_MS = 1500;
 const MOST_LISTED = 12;
-const EMPTY_NOTE = /^(?:no |none\b|nothing\b|empty$|there (?:is|are) no|you have no)[^\t]*$/i;
-const CONTENT = 'img, svg, canvas, video, input, select, textarea, button, a';
 const MODAL = 'dialog:modal, [aria-modal=true]';
 
 export function wordsOf({ words }: Pick<Named, 'words'>, within: Named[]): string {
@@ -31,7 +30,7 @@ async function describe(locators: Locator[], isPlaced: boolean): Promise<string[
   return lists.flat();
 }
 
-function waysFor(root: Root, { name, words }: Named, search: Search): Way[] {
+export function waysFor(root: Root, { name, words }: Named, search: Search): Way[] {
   if (name?.trim() === '') throw new VerifyError(`${words} names nothing. Put a name between the quotes.`);
   if (name === null) return [search.all(root)];
   const bySelector = mayBeSelector(name)
@@ -40,7 +39,7 @@ function waysFor(root: Root, { name, words }: Named, search: Search): Way[] {
   return isSelector(name) ? bySelector : [...search.ways(root, name), ...bySelector];
 }
 
-async function follow(way: Way, { name, words }: Named, usual: Sieve): Promise<Locator[]> {
+export async function follow(way: Way, { name, words }: Named, usual: Sieve): Promise<Locator[]> {
   const { among, keep, name: pattern } = 'among' in way ? way : { among: way, keep: usual, name: undefined };
   const places = await among.evaluateAll(keep, pattern?.source ?? '').catch((error: Error) => {
     if (!/parsing|not a valid|Unexpected token|Unknown engine|Malformed/i.test(error.message)) throw error;
@@ -50,42 +49,19 @@ async function follow(way: Way, { name, words }: Named, usual: Sieve): Promise<L
   return asSeen(among, places);
 }
 
+export function isAnyEntry({ name, kind }: Named): boolean {
+  return name === null && (kind === 'row' || kind === 'item');
+}
+
 /** What the surest way that finds anything finds, in the order of the page. */
 async function matchesIn(roots: Root[], named: Named, search: Search): Promise<Locator[]> {
   const ways = roots.map((root) => waysFor(root, named, search));
+  const usual = isAnyEntry(named) ? entries : innermost;
   for (const at of ways[0]?.keys() ?? []) {
-    const found = await Promise.all(ways.flatMap((each) => each[at] ?? []).map((way) => follow(way, named, innermost)));
+    const found = await Promise.all(ways.flatMap((each) => each[at] ?? []).map((way) => follow(way, named, usual)));
     if (found.flat().length > 0) return found.flat();
   }
   return [];
-}
-
-/** A list with nothing in it often has one row that says so, or blank ones. */
-async function refuseStandIns({ kind, name }: Named, [first, other]: Locator[]): Promise<void> {
-  if (!first || name !== null || (kind !== 'row' && kind !== 'item')) return;
-  const words = (await first.allInnerTexts()).join('').trim();
-  if (!other && EMPTY_NOTE.test(words))
-    throw new NotYet(() => `The only ${kind} says "${words}", so it may stand for none. Check for that text instead.`);
-  if (!words && (await first.locator(CONTENT).or(first.getByText(/\S/)).count()) === 0)
-    throw new NotYet(() => `The first ${kind} is blank, so it may be a placeholder. To count such, give a selector.`);
-}
-
-/** A count takes in every way, as one with an icon is as much a button of that name as one without. */
-export async function countIn(roots: Root[], named: Named, search: Search): Promise<number> {
-  const every: Sieve = (elements) => [...elements.keys()];
-  const usual = named.name === null || mayBeSelector(named.name) ? every : innermost;
-  const counts = roots.map(async (root) => {
-    const ways = await Promise.all(waysFor(root, named, search).map((way) => follow(way, named, usual)));
-    const found = ways.filter((each) => each.length > 0);
-    await refuseStandIns(named, found.flat());
-    return found.length > 1
-      ? found
-          .flat()
-          .reduce((a, b) => a.or(b))
-          .count()
-      : found.flat().length;
-  });
-  return (await Promise.all(counts)).reduce((a, b) => a + b, 0);
 }
 
 async function noMatch(roots: Root[], thing: Thing, search: Search): Promise<string> {

@@ -93,9 +93,13 @@ export function showDots(fields: (HTMLElement | SVGElement)[]): void {
   for (const { style } of fields) style.setProperty('-webkit-text-security', 'disc');
 }
 
-/** Where fields share an id, the browser gives all their labels to the first. Null if this one has only its own. */
+/** Where fields share an id, the browser gives all their labels to the first. Null if each stands by its own label. */
 export function idWithForeignLabels([field]: Element[]): string | null {
   if (!field?.id || ((field as HTMLInputElement).labels?.length ?? 0) < 2) return null;
   const selector = `#${CSS.escape(field.id)}`;
-  return (field.getRootNode() as Document).querySelectorAll(selector).length > 1 ? selector : null;
+  const all = [
+    ...(field.getRootNode() as Document).querySelectorAll(`${selector}, label[for="${CSS.escape(field.id)}"]`),
+  ];
+  const takeTurns = all.every((each, at) => each.matches('label') !== all[at + 1]?.matches('label'));
+  return !takeTurns && all.filter((each) => each.matches(selector)).length > 1 ? selector : null;
 }

@@ -3,7 +3,7 @@
 import type { Frame, Locator } from '../browser/playwright.js';
 import { decoratedName, wholeName } from './names.js';
 import { CONTROLS, type Kind, type Named, PARTS } from './phrase.js';
-import { besideBadge, besideName, type Sieve, stoodInFor, withOwnText } from './sieves.js';
+import { besideBadge, besideCopiedLabel, besideName, type Sieve, stoodInFor, withOwnText } from './sieves.js';
 
 export type Root = Frame | Locator;
 type Role = Parameters<Locator['getByRole']>[0];
@@ -40,10 +40,11 @@ const CLICKED: Role[] = [
 ];
 const ROWS = 'tr, [role=row], li, [role=listitem], article';
 /** The one wide cell that says that there is nothing to list. */
-const NOTE_ROW = ':is(:has(> [colspan]), table:has(tr > :nth-child(2)) tr):has(> td:only-child)';
+const NOTE_ROW = ':is(:has(> [colspan]), table:has(tr > :nth-child(2)):not(:has([rowspan])) tr):has(> td:only-child)';
 const BODY_ROWS = `:is(tr, [role=row]):has(td, [role$=cell]):not(thead > *, tfoot > *, ${NOTE_ROW})`;
 const ITEMS = ':is(li, [role=listitem])';
-const PAGE_FURNITURE = ':is(nav, header, footer, [role=navigation], [role=tablist], .nav, .pagination, .breadcrumb)';
+export const PAGE_FURNITURE =
+  ':is(nav, header, footer, [role=navigation], [role=tablist], .nav, .pagination, .breadcrumb)';
 const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading], legend, caption, summary, figcaption';
 const AREAS: Role[] = [
   'region',
@@ -100,7 +101,8 @@ function fieldSearch(noun: string, selector: string, roles: readonly string[], m
       only(roles.length > 0 ? labelled(root, each).or(withRole(root, roles, each)) : labelled(root, each));
     const beside = (among: Locator): Way => ({ among, keep: besideName, name: decorated });
     const hidden = mayBeHidden ? [{ among: byLabel(decorated), keep: stoodInFor }, beside(root.locator(selector))] : [];
-    return [shown(byLabel(whole)), shown(byLabel(decorated)), beside(shown(root.locator(selector))), ...hidden];
+    const copied = { among: shown(root.locator(selector)), keep: besideCopiedLabel, name: decorated };
+    return [copied, shown(byLabel(whole)), shown(byLabel(decorated)), beside(shown(root.locator(selector))), ...hidden];
   };
   return {
     noun,

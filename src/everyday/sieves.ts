@@ -80,6 +80,34 @@ export const besideName: Sieve = (fields, pattern) => {
   return fields.flatMap((field, at) => (!hasLabel(field) && neighboursOf(field).some(isName) ? at : []));
 };
 
+/**
+ * A copied `for` or id gives one field two labels, and leaves the field beside the second with none. A user goes by what
+ * stands where. Nothing is found unless that is so for a label of this name.
+ */
+export const besideCopiedLabel: Sieve = (fields, pattern) => {
+  const root = fields[0]?.getRootNode() as Document | undefined;
+  const name = new RegExp(pattern, 'iu');
+  const labels = [...(root?.querySelectorAll('label') ?? [])].filter(
+    (label) => name.test(label.textContent ?? '') && label.checkVisibility(),
+  );
+  const labelsOf = (field: Element | null): number => (field as HTMLInputElement | null)?.labels?.length ?? 0;
+  if (!labels.some(({ control }) => labelsOf(control) > 1)) return [];
+  const inOrder = [...(root?.querySelectorAll('label, input:not([type=hidden]), textarea, select') ?? [])];
+  const meantBy = (label: HTMLLabelElement): Element | null => {
+    const { control } = label;
+    const isBox = control?.matches('[type=checkbox], [type=radio]');
+    const inner = inOrder.find((each) => each !== label && label.contains(each));
+    const isBoxFirst =
+      isBox && control && inOrder[inOrder.indexOf(control) + 1] === (control as HTMLInputElement).labels?.[0];
+    const near = inner ?? inOrder[inOrder.indexOf(label) + (isBoxFirst ? -1 : 1)];
+    const isBare = near && labelsOf(near) === 0 && !near.matches('label, [aria-label], [aria-labelledby]');
+    return labelsOf(control) > 1 && isBare ? near : control;
+  };
+  const meant = labels.map(meantBy);
+  if (meant.every((field, at) => field === labels[at]?.control)) return [];
+  return fields.flatMap((field, at) => (meant.includes(field) ? at : []));
+};
+
 /** The rows with the name as a text that stands beside elements, as in `<li>Mug <button>`. */
 export const withOwnText: Sieve = (rows, pattern) => {
   const name = new RegExp(pattern, 'iu');

@@ -3,7 +3,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { Locator, Page } from '../browser/playwright.js';
+import { Framed } from '../capture/frames.js';
 import { isSecretVariable } from '../capture/outline-secrets.js';
+import { noteTypedSecret } from '../capture/typed-secrets.js';
 import { waitForCalm } from '../capture/wait-for-calm.js';
 import { registry } from '../checks/registry.js';
 import { messageOf, VerifyError } from '../core/errors.js';
@@ -54,6 +56,7 @@ export class StepContext {
         );
       this.variables.set(name, value);
       if (value.length >= SHORTEST_HIDDEN) registry.running.hide(value);
+      if (isSecretVariable(name)) noteTypedSecret(this.page.context(), value);
       return value;
     });
 
@@ -75,6 +78,24 @@ export class StepContext {
         if (performance.now() >= deadline) return answers.giveUp();
         await sleep(20);
       }
+    }
+  }
+
+  /** A page that is leaving has none. */
+  timersDueIn(which: 'timersDueIn' | 'editTimersDueIn'): Promise<number> {
+    return new Framed(this.page.mainFrame(), this.waitMs).ask(which).catch(() => 0);
+  }
+
+  /** For a check. A page may save only a while after an edit, and try a failed save again before it owns up. */
+  async settleForGood(): Promise<void> {
+    const deadline = performance.now() + this.waitMs;
+    await this.settle();
+    for (;;) {
+      const hasFailed = Answers.of(this.page).takeFailedSave();
+      const dueIn = await this.timersDueIn(hasFailed ? 'timersDueIn' : 'editTimersDueIn');
+      if (dueIn === 0 || performance.now() + dueIn > deadline) return;
+      await sleep(dueIn + 20);
+      await this.settle();
     }
   }
 
@@ -137,7 +158,7 @@ export function everyday<Template extends string>(
   return { phrase, run };
 }
 
-/** No check passes while the answer to a save, or to anything else that was done, is still to come. */
+/** No check passes while the answer to a request is still to come. */
 export function check<Template extends string>(
   template: Template,
   work: (context: StepContext, ...values: ValuesOf<Template>) => Promise<unknown>,

@@ -4,7 +4,8 @@ import { registry } from '../checks/registry.js';
 import { VerifyError } from '../core/errors.js';
 import { plural } from '../core/text.js';
 import { Answers } from './answers.js';
-import { countIn, rootsOf } from './find.js';
+import { countIn } from './counts.js';
+import { rootsOf } from './find.js';
 import { Loading } from './loading.js';
 import { mayBeSelector, says, timesIn, wanted } from './names.js';
 import { sightingsOf, whatIsThere } from './page-text.js';
@@ -51,9 +52,11 @@ function shows(context: StepContext, text: string): Promise<void> {
   let more = '';
   return patiently(context.waitMs, async () => {
     await confirmShown(context, text, more);
-    if (more || (!Answers.of(context.page).isOneOwed && (await noticesWith(context, text)).length > 0)) return;
+    if (more) return;
+    const isOwed = Answers.of(context.page).due.length > 0 || (await context.timersDueIn('editTimersDueIn')) > 0;
+    if (!isOwed && (await noticesWith(context, text)).length > 0) return;
     more = ` It was there for a moment. If that is all you expect, write: I wait for "${text}"`;
-    await context.settle();
+    await context.settleForGood();
     await confirmShown(context, text, more);
   });
 }

@@ -59,6 +59,25 @@ in stock<p>It couldn’t be saved<p>Order No 41<p><s>€12.00</s> €9.00<p><s>T
   '/listening': `${SAY}<button onclick="say('Milk')">Add</button><script>fetch('/never')</script>`,
   '/columns': `<nav><ul><li>Home<li>Shop</ul></nav><div style="display: flex"><div><h2>Orders</h2><ul><li>Mug</ul><h3>Old</h3><p>Pot</div><div><h3>Tips</h3><p>Teapot</div></div>
 <label for=c>Billing city</label><input id=c value=Bern><label for=c>Shipping city</label><input id=c>`,
+  '/autosave': `<p id=state>All kept</p><script>const save = () => fetch('/broken', { method: 'POST' }); const own = () => { state.textContent = 'Lost' }</script>
+<label>Note <input oninput="setTimeout(() => save().then(own), 2000)"></label><button onclick="save().then(() => setTimeout(own, 2000))">Send</button>`,
+  '/side': `<div style="display: flex"><div><h2>Basket</h2><p>Mug</div><div><div class=card-header>For later</div><button>Remove</button></div></div>
+<table><tr><th><h2>Free</h2><th><h2>Pro</h2><tr><td>Email<td>Phone</table>
+<div style="display: flex">${['<b>Mug</b>Sold out', '<h2>Cup</h2>In stock'].map((inner) => `<x-card><template shadowrootmode=open><div style="border: 1px solid"><slot></slot></div></template>${inner}</x-card>`).join('')}</div>
+<div style="border: 1px solid"><h2>3</h2><h6>Overdue</h6></div>`,
+  '/boxes': `<section><h2>Tasks</h2><a class=task>Milk</a> <a class=task>Rent</a></section><section><h2>Users</h2><div>Ada</div></section>
+<section><h2>Notes</h2><p>No notes yet</section><section><h2>Files</h2><p>Drop one here</p><ul></ul></section>`,
+  '/trimmed': `<ul><li class=subheader>Tasks<li>Milk<ul style="display: flex"><li><a>edit</a><li><a>more</a></ul><li role=separator><li>Rent</ul>
+<ul class=slick-dots><li><button>1</button><li><button>2</button></ul>
+<table><tr><td><b>Name</b><td><b>Item</b><tr><td rowspan=2>Ada<td>Mug<tr><td>Cup</table>`,
+  '/frozen':
+    '<div style="display: flex"><table><tr><td>Mug<tr><td>Cup</table><table><tr><td>Overdue<tr><td>Paid</table></div>',
+  '/virtual': `<div style="height: 80px; overflow: auto"><div style="height: 2000px">${[1, 2, 3, 4, 5].map((n) => `<div>Order ${n}</div>`).join('')}</div></div>`,
+  '/drawers': `<body style="margin: 0; overflow-x: hidden"><div style="position: fixed; inset: 0 auto 0 0"><button>Leave</button></div>
+<div style="position: relative; overflow-x: hidden; height: 100vh; background: #fff"><h1>Shop</h1><button style="position: absolute; left: 100%">Pay</button></div>
+<button style="position: absolute; top: 0; right: -300px">Sell</button>`,
+  '/copied': `<label for=p>Phone</label><input id=p value=1><label for=p>Mobile</label><input id=m>
+<p><label for=t>City</label> <label for=t>Town</label><p><input id=t value=Bern><input id=t>`,
   '/layer': `<label>Name <input></label><div style="position: fixed; inset: 0; background: #0005"><label>Phone <input></label></div>`,
   '/split': `<div><div><table><thead><tr><th>Name</table></div><div><table><tr><td>Ada<tr><td>Bob</table></div></div>`,
   '/grid': `<div role=grid style="display: flex">${[
@@ -426,7 +445,6 @@ export const CASES = {
   ),
   'absent from a page whose heading came first': [
     '/hanging',
-    said('Basket'),
     check('the page does not show "Gift"'),
     /waits for a request.*as it stands/,
   ],
@@ -453,7 +471,53 @@ export const CASES = {
     said('Thank you'),
     check('the page does not show "Mug"'),
   ],
-  'a text beside an unknown long poll': ['/listening', 'I click "Add"', said('Milk')],
+  'a page whose data never comes': ['/listening', said('Add'), /has had no answer/],
+  'a text beside an unknown long poll': [
+    '/listening',
+    check('the page shows "Add" as it stands'),
+    'I click "Add"',
+    said('Milk'),
+  ],
+  'a save that is tried again': ['/autosave', 'I click "Send"', said('All kept'), /there for a moment/],
+  'a save that waits for the typing to stop': [
+    '/autosave',
+    'I fill "Note" with "x"',
+    said('All kept'),
+    /there for a moment/,
+  ],
+  'a column with a title that is no heading': ['/side', 'I click "Remove" in the section "Basket"', /Nothing matches/],
+  'a section that goes on in the next row': [
+    '/side',
+    check('the section "Free" does not show "Email"'),
+    /no element holds just/,
+  ],
+  'a card in a shadow root': ['/side', check('the card "Cup" shows "Sold out"'), /does not show/],
+  'a tile whose number is a larger heading': ['/side', check('the card "Overdue" shows "3"')],
+  'entries that are plain boxes': ['/boxes', check('there are 0 items'), /"Milk" may be one/],
+  'a single plain box': ['/boxes', check('there are 0 rows in the section "Users"'), /"Ada" may be one/],
+  'lists that are empty': [
+    '/boxes',
+    ...['Notes', 'Files'].map((name) => check(`there are 0 items in the section "${name}"`)),
+  ],
+  'what is no entry': ['/trimmed', check('there are 2 items'), check('there are 2 rows')],
+  'a cell that spans rows': ['/trimmed', check('the row "Cup" does not show "Ada"'), /shows "Ada"/],
+  'a frozen column': ['/frozen', check('there are 2 rows'), check('the row "Mug" shows "Overdue"')],
+  'a list that draws only what is in view': [
+    '/virtual',
+    check('the page does not show "Order 90"'),
+    /only some of its rows/,
+  ],
+  'drawers beside and behind the page': [
+    '/drawers',
+    ...['Pay', 'Sell', 'Leave'].map((name) => check(`there are 0 "${name}" buttons`)),
+  ],
+  'a label with a copied for': [
+    '/copied',
+    'I fill "Mobile" with "9"',
+    check('"Phone" has the value "1"'),
+    check('"#m" has the value "9"'),
+  ],
+  'labels above fields that share an id': ['/copied', check('"Town" has the value "Bern"'), /share the id #t/],
   'a column with a smaller heading': ['/columns', check('the section "Orders" shows "Teapot"'), /does not show/],
   'a subsection, and items beside a navigation': [
     '/columns',
@@ -461,7 +525,11 @@ export const CASES = {
     check('there is 1 item'),
     check('there are 2 items in the navigation'),
   ],
-  'fields that share an id': ['/columns', check('"Shipping city" has the value "Bern"'), /share the id #c/],
+  'fields that share an id': [
+    '/columns',
+    check('"Billing city" has the value "Bern"'),
+    check('"Shipping city" is empty'),
+  ],
   'a filter that waits for a key': ['/hopeful', 'I fill "Filter" with "mugs"', said('only mugs')],
   'a field behind a layer': ['/layer', 'I fill "Phone" with "1"', 'I fill "Name" with "Ada"', /layer lies over it/],
   'a table in two pieces': ['/split', check('the table shows "Bob"'), check('there are 2 rows in the table')],

@@ -69,6 +69,23 @@ test('a value from a variable is used, and stays out of the record', async () =>
   expect([output, p.read('.verify-progress.jsonl'), JSON.stringify(asked), ...stored].join()).not.toContain('hunter');
 });
 
+test('a secret stays out of the picture when the page draws its field anew', async () => {
+  const fill = (name) => [visit('/keys'), `I fill "Key" with "$\{${name}}"`, 'I click "Save"'];
+  const p = await project({
+    scenarios: Object.fromEntries(
+      ['A_TOKEN', 'B_TOKEN', 'PLAIN'].map((name, at) => [name, [...fill(name), ask(`${at + 1}.01`)]]),
+    ),
+    steps: EVERYDAY,
+    pages: {
+      '/keys':
+        '<label>Key <input id=k></label><button onclick="sessionStorage.k = k.value; location.reload()">Save</button><script>k.value = sessionStorage.k ?? ""</script>',
+    },
+    files: { '.env.local': 'A_TOKEN=hunter-one\nB_TOKEN=walker-two\nPLAIN=hunter-six' },
+  });
+  const [a, b, plain] = (await p.run()).asked.map(({ screenshotPath }) => readFileSync(screenshotPath));
+  expect([a.equals(b), a.equals(plain)]).toEqual([true, false]);
+});
+
 test("a handler wins over a project's phrase, and that over an everyday one; preflight knows all three", async () => {
   const p = await project({
     scenarios: {

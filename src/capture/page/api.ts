@@ -24,7 +24,7 @@ import {
   scrollTo,
   visiblePart,
 } from './scrolling.js';
-import { watchPasswords } from './secret-fields.js';
+import { editableTexts, showDots, watchPasswords } from './secret-fields.js';
 import { contentOfEach, nameElements, nameWidget, widestElement } from './selectors.js';
 import { animations } from './stabilisers/animations.js';
 import { caption } from './stabilisers/caption.js';
@@ -36,7 +36,7 @@ import { skippedContent } from './stabilisers/skipped-content.js';
 import { setSweeping, stillPage } from './stabilisers/still-page.js';
 import { sharedWorkers, streams } from './stabilisers/streams.js';
 import { svgAnimations } from './stabilisers/svg-animations.js';
-import { timers, timersDueIn } from './stabilisers/timers.js';
+import { editTimersDueIn, timers, timersDueIn } from './stabilisers/timers.js';
 import { validationBubble } from './stabilisers/validation-bubble.js';
 import { placeholders, steadyText, watchVolatileText } from './stabilisers/volatile-text.js';
 import { contentPlace, forgetSurvey, innerRect, rectOf, windowRect } from './survey.js';
@@ -100,9 +100,13 @@ export const api = {
   linesOf,
   read,
   timersDueIn,
+  editTimersDueIn,
 
   /** For a secret that is also shown elsewhere. These never leave the runtime's memory. */
   passwords: (): string[] => findAll<HTMLInputElement>('input[type=password]').map(({ value }) => value),
+
+  editableTexts,
+  showDots: (ids: number[]): void => showDots(ids, afterCheck),
 
   mask(elements: Element[], rule: string): void {
     if (addMasks(elements, rule)) forgetSurvey();

@@ -18,7 +18,7 @@ const FOLDED_PX = 40;
 const STOPS = [0.5, 0.15, 0.85];
 
 const scrolls = ({ style }: Box): boolean => /auto|scroll/.test(style.overflowX + style.overflowY);
-const isFixed = (box: Box): boolean => chain(box, 'container').at(-1)?.position === 'fixed';
+export const isFixed = (box: Box): boolean => chain(box, 'container').at(-1)?.position === 'fixed';
 const clippersOf = (box: Box): Box[] => chain(box, 'container').filter(({ clips }) => clips[0] || clips[1]);
 
 /** A user scrolls to what lies further on in a pane, so the boxes around that pane are asked about the pane instead. */
@@ -32,19 +32,25 @@ export function isWithinReach(box: Box, own: Rect, isSure = false): boolean {
       ...(!sideways && { x: rect.x, width: rect.width }),
       ...(!downwards && { y: rect.y, height: rect.height }),
     };
+    const isBeyond =
+      /hidden|clip/.test(clipper.style.overflowX) && (rect.x >= right(room) - 1 || right(rect) <= room.x);
+    if (isBeyond && sideways) return false;
     rect = scrolls(clipper) ? room : intersection(mayScroll ? { ...rect, y: along.y } : rect, along);
   }
   const isOutside = isFixed(box)
     ? rect.x >= innerWidth || rect.y >= innerHeight || right(rect) <= 0 || bottom(rect) <= 0
     : bottom(rect) + scrollY <= 0 || (right(rect) + scrollX <= 0 && document.dir !== 'rtl');
-  return areaOf(rect) > 1 && !isOutside;
+  const isOffTheSide =
+    (rect.x >= document.documentElement.clientWidth || right(rect) <= 0) &&
+    /hidden|clip/.test(getComputedStyle(windowOverflow()).overflowX);
+  return areaOf(rect) > 1 && !isOutside && !isOffTheSide;
 }
 
 function isAt(element: Element, point: Point): boolean {
   return contains(rectOf(element), { ...point, width: 0, height: 0 });
 }
 
-function isOpaqueAt(element: Element, point: Point): boolean {
+export function isOpaqueAt(element: Element, point: Point): boolean {
   const box = boxOf(element);
   // A backdrop or another pseudo-element is hit as its element.
   if (!box || !isAt(element, point)) return false;

@@ -1,7 +1,7 @@
 // What tells a user that a page has not finished loading.
 import { allRoots, oneLine } from './dom.js';
 import { kindOf } from './painted.js';
-import type { Box } from './survey.js';
+import { type Box, boxOf, chain } from './survey.js';
 
 const WORDS = [
   /^(loading|please wait|fetching)\b.{0,30}(…|\.\.\.)$|^loading$/i,
@@ -10,6 +10,7 @@ const WORDS = [
 ];
 const NAMED = /spinner|skeleton|shimmer|(?<![a-z])loader|placeholder-(glow|wave)/i;
 const NARROWEST_BAR_PX = 40;
+const FEWEST_ROWS = 3;
 const ENDLESS_BAR = '[role=progressbar]:not([aria-valuenow]), progress:indeterminate';
 
 /** The elements that turn for good, and the empty bars that pulse in place of a text. */
@@ -44,6 +45,30 @@ function isNamedSpinner(box: Box): boolean {
   );
 }
 
+/** A long list draws only the rows in view, and keeps room for the others by a height or a padding that a script sets. */
+function keepsRoomForRows({ element }: Box): boolean {
+  if (
+    !(element instanceof HTMLElement) ||
+    !/(height|padding(-top|-bottom)?): *\d{3,6}(\.\d+)?px/.test(element.style.cssText)
+  )
+    return false;
+  let holder: Element | null = element.textContent?.trim() ? element : (element.closest('tr') ?? element).parentElement;
+  const room = holder?.getBoundingClientRect().height ?? 0;
+  while (holder?.childElementCount === 1) holder = holder.firstElementChild;
+  const rows = [...(holder?.children ?? [])].filter((row) => row.textContent?.trim());
+  const rects = rows.map((row) => row.getBoundingClientRect());
+  const isList = rows.length >= FEWEST_ROWS && rows.every(({ localName }) => localName === rows[0]?.localName);
+  const drawn = Math.max(...rects.map(({ bottom }) => bottom)) - Math.min(...rects.map(({ top }) => top));
+  const pane = chain(boxOf(element) ?? null, 'container').find((each) => each.element !== element && each.clips[1]);
+  const view = pane?.element.clientHeight ?? innerHeight;
+  return (
+    isList &&
+    drawn >= 0.8 * Math.min(view, innerHeight / 2) &&
+    room > view + 1 &&
+    room - drawn > 2 * (drawn / rows.length)
+  );
+}
+
 /** For a box that can be seen. A mask says that it is no such sign. */
 export function loadingSign(box: Box, turningNow: Set<Element | null>): string | null {
   const { element, masked, texts } = box;
@@ -54,6 +79,7 @@ export function loadingSign(box: Box, turningNow: Set<Element | null>): string |
   const rows = Number(element.ariaRowCount);
   if (rows && (rows < 0 || rows > element.querySelectorAll('tr, [role=row]').length))
     return 'a table has drawn only some of its rows';
+  if (keepsRoomForRows(box)) return 'a list has drawn only some of its rows';
   const heads = element.ariaColCount ? element.querySelectorAll('th, [role=columnheader]').length : 0;
   if (heads > 0 && Number(element.ariaColCount) > heads) return 'a table has drawn only some of its columns';
   return element.matches(ENDLESS_BAR) || turningNow.has(element) || isNamedSpinner(box) ? 'it shows a spinner' : null;

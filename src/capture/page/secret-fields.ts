@@ -1,5 +1,5 @@
-// Keeps what is typed into a secret field out of the outline.
-import { matches, onEachRoot } from './dom.js';
+// Keeps what is typed into a secret field out of the outline and the picture.
+import { findAll, idOf, matches, nodeOf, onEachRoot, restyle, type Undo } from './dom.js';
 import type { Box } from './survey.js';
 
 const SECRET_NAME =
@@ -16,6 +16,23 @@ export function watchPasswords(): void {
       true,
     ),
   );
+}
+
+/** What each field holds, and each line of a code editor. */
+export function editableTexts(): [id: number, text: string][] {
+  const LINES = '.view-line, .ace_line, .cm-line, .CodeMirror-line, [contenteditable]:not(:has(.cm-line))';
+  return [
+    ...findAll<HTMLInputElement>('input:not([type=password]), textarea').map((each): [number, string] => [
+      idOf(each),
+      each.value,
+    ]),
+    ...findAll(LINES).map((each): [number, string] => [idOf(each), each.textContent ?? '']),
+  ];
+}
+
+export function showDots(ids: number[], undo: Undo): void {
+  for (const node of ids.map(nodeOf))
+    if (node instanceof Element) restyle(node, { '-webkit-text-security': 'disc' }, undo);
 }
 
 export function hidesItsText({ style }: Box): boolean {

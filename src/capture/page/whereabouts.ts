@@ -1,17 +1,20 @@
 // Where the elements that a search has found are for a user, which the markup alone does not say.
-import { areaOf, type Rect } from '../../core/rect.js';
+import { areaOf, contains, intersection, type Rect } from '../../core/rect.js';
 import { idOf } from './dom.js';
-import { isWithinReach } from './legible.js';
-import { type Box, boxOf, chain, forgetSurvey, rectOf } from './survey.js';
+import { isFixed, isOpaqueAt, isWithinReach } from './legible.js';
+import { type Box, boxOf, centreOf, chain, forgetSurvey, rectOf, windowRect } from './survey.js';
+import { cellsFromAbove, rowPieces, splitTable } from './table-pieces.js';
 
 export interface Whereabouts {
   /** Not so in a closed drawer, a folded panel or the next page of a wizard. */
   isInSight: boolean;
   rect: Rect;
   /** The same for the elements that are drawn as one table, or as one row. */
-  whole: string;
+  whole: number;
   /** How far above a piece of a table the whole of it is. */
   levels: number;
+  /** The other elements that a user takes for a part of this row. */
+  morePieces: number[];
 }
 
 /** What is smaller may be a row's buttons, which show once the pointer is there. */
@@ -23,6 +26,20 @@ function isFadedPanel({ element, style }: Box): boolean {
   return style.opacity === '0' && y < innerHeight && (style.pointerEvents === 'none' || height > PANEL_PX);
 }
 
+/** Some drawers lie behind the page, which slides away to open them. A dialog covers a panel only for a while. */
+function isBehindPage(box: Box): boolean {
+  const panel = chain(box, 'parent').findLast(({ position }) => position === 'fixed' || position === 'absolute');
+  const room = panel && intersection(rectOf(panel.element), windowRect());
+  if (!room || room.height <= PANEL_PX) return false;
+  const point = centreOf(room);
+  const stack = document.elementsFromPoint(point.x, point.y);
+  const depth = stack.findIndex((each) => panel.element.contains(each));
+  return stack.slice(0, Math.max(0, depth)).some((cover) => {
+    const own = boxOf(cover);
+    return own && !isFixed(own) && isOpaqueAt(cover, point) && contains(rectOf(cover), room);
+  });
+}
+
 function isInSight(element: Element): boolean {
   // A page may hide the real field, and draw something else around it.
   const standIns = element.matches('input, select') ? [element, element.parentElement] : [element];
@@ -30,32 +47,26 @@ function isInSight(element: Element): boolean {
     .flatMap((each) => boxOf(each ?? undefined) ?? [])
     .filter((box) => areaOf(rectOf(box.element)) > 1);
   const isFaded = chain(own[0]?.parent ?? null, 'parent').some(isFadedPanel);
-  return own.length === 0 || (!isFaded && own.some((box) => isWithinReach(box, rectOf(box.element))));
-}
-
-/** A table whose body scrolls is often one table for the head and another for the rows. */
-function splitTable(table: Element): { frame: Element; levels: number } | null {
-  const hasHead = (each: Element): boolean => rectOf(each.querySelector('thead') ?? document.head).height > 2;
-  for (
-    let [frame, levels] = [table.parentElement, 1];
-    frame && levels <= 3;
-    [frame, levels] = [frame.parentElement, levels + 1]
-  ) {
-    const [head, body, ...feet] = frame.querySelectorAll('table');
-    if (!head || !body) continue;
-    const isSplit = hasHead(head) && !head.querySelector('tbody td') && ![body, ...feet].some(hasHead);
-    return isSplit && feet.length <= 1 ? { frame, levels } : null;
-  }
-  return null;
+  return (
+    own.length === 0 || (!isFaded && own.some((box) => isWithinReach(box, rectOf(box.element)) && !isBehindPage(box)))
+  );
 }
 
 export function whereabouts(elements: Element[]): Whereabouts[] {
   forgetSurvey();
+  const piecesOf = rowPieces();
   return elements.map((element) => {
     const split = element.localName === 'table' ? splitTable(element) : null;
-    // A grid draws a row once for each group of pinned columns.
-    const grid = element.matches('[role=row][aria-rowindex]') && element.closest('[role=grid], [role=treegrid]');
-    const whole = grid ? `${idOf(grid)} ${element.ariaRowIndex}` : `${idOf(split?.frame ?? element)}`;
-    return { isInSight: isInSight(element), rect: rectOf(element), whole, levels: split?.levels ?? 0 };
+    const pieces = piecesOf(element);
+    return {
+      isInSight: isInSight(element),
+      rect: rectOf(element),
+      whole: idOf(split?.frame ?? pieces[0] ?? element),
+      levels: split?.levels ?? 0,
+      morePieces: [
+        ...pieces.filter((piece) => piece !== element),
+        ...(elements.length === 1 ? cellsFromAbove(element) : []),
+      ].map(idOf),
+    };
   });
 }

@@ -3,16 +3,31 @@ import { intercept, now } from '../dom.js';
 import type { Stabiliser } from './stabiliser.js';
 
 const [BRIEF_MS, LONGEST_MS] = [1000, 4000];
+/** A framework may set its timer only once it has drawn the change. */
+const ANSWER_MS = 200;
 
 const pending = new Map<unknown, { setAt: number; dueAt: number }>();
+/** When a field was changed, if that is the last thing that the user did. */
+let editedAt = Number.NaN;
 
 /** In milliseconds, for the last of those that may still bring content. A picture does not wait so long. */
 export function timersDueIn(): number {
   return Math.max(0, ...[...pending.values()].map(({ dueAt }) => dueAt - now()));
 }
 
+/** The same for those behind which a page saves or searches once the typing has stopped. */
+export function editTimersDueIn(): number {
+  const own = [...pending.values()].filter(({ setAt }) => setAt >= editedAt && setAt - editedAt <= ANSWER_MS);
+  return Math.max(0, ...own.map(({ dueAt }) => dueAt - now()));
+}
+
 export const timers: Stabiliser = {
   watch() {
+    const note = (event: Event): void => {
+      if (event.type === 'input') editedAt = now();
+      else if (event.type === 'pointerdown' || (event as KeyboardEvent).key === 'Enter') editedAt = Number.NaN;
+    };
+    for (const type of ['input', 'pointerdown', 'keydown']) addEventListener(type, note, true);
     intercept(globalThis, 'setTimeout', (call, args) => {
       const [id, delay, setAt] = [call(args), args[1], now()];
       if (pending.size > 500) for (const [old, { dueAt }] of pending) if (dueAt < setAt) pending.delete(old);
