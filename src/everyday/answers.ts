@@ -2,14 +2,16 @@
 import type { Page, Request } from '../browser/playwright.js';
 import { contentRequests, isLost, wordsFor } from '../capture/traffic.js';
 
+/** A value with a digit may be a cursor, a time or a session, which differ from one poll to the next. */
 const keyOf = (request: Request): string =>
-  `${request.method()} ${request.url().replace(/\?.*/, '')} ${request.postData()}`;
+  `${request.method()} ${request.url().replace(/=[^&]*/g, (value) => (/\d/.test(value) ? '=' : value))} ${request.postData()}`;
 
 const ofPages = new WeakMap<Page, Answers>();
 
 export class Answers {
   readonly #page: Page;
-  readonly #longPolls = new Set<string>();
+  /** The latest request of each. */
+  readonly #longPolls: Request[] = [];
   readonly #overdue = new WeakSet<Request>();
   #hasSaveFailed = false;
 
@@ -35,8 +37,13 @@ export class Answers {
     return hasFailed;
   }
 
+  /** A long poll is renewed only once it has ended, so a like request beside it is owed an answer. */
   #open(): Request[] {
-    return contentRequests(this.#page).filter((request) => !this.#longPolls.has(keyOf(request)));
+    const open = contentRequests(this.#page);
+    const others = (): Request[] => open.filter((request) => !this.#longPolls.includes(request));
+    for (const [at, poll] of this.#longPolls.entries())
+      if (!open.includes(poll)) this.#longPolls[at] = others().findLast((each) => keyOf(each) === keyOf(poll)) ?? poll;
+    return others();
   }
 
   noteAction(): void {
@@ -59,6 +66,6 @@ export class Answers {
   }
 
   takeOverdueForLongPolls(): void {
-    for (const request of this.#open()) if (this.#overdue.has(request)) this.#longPolls.add(keyOf(request));
+    this.#longPolls.push(...this.#open().filter((request) => this.#overdue.has(request)));
   }
 }

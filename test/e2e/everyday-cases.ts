@@ -56,7 +56,9 @@ in stock<p>It couldn’t be saved<p>Order No 41<p><s>€12.00</s> €9.00<p><s>T
 <button onclick="fetch('/never?q=1')">Search</button><label><input type=checkbox onchange="fetch('/never', { method: 'PUT' })">News</label>
 <button onclick="note.textContent = 'Saved'; fetch('/slower', { method: 'POST' }).then(() => note.textContent = 'Failed')">Save</button>
 <a href="/thanks" onclick="fetch('/slower', { method: 'POST', keepalive: true }); fetch('/never', { method: 'POST' })">Leave</a>`,
-  '/listening': `${SAY}<button onclick="say('Milk')">Add</button><script>fetch('/never')</script>`,
+  '/listening': `${SAY}<button onclick="say('Milk')">Add</button><button onclick="fetch('/never?after=2')">Search</button>
+<button onclick="poll.abort(); listen('after=2')">Renew</button><button onclick="poll.abort(); listen('list=all')">List</button>
+<script>const listen = (query) => fetch('/never?' + query, poll = new AbortController()).catch(() => {}); listen('after=1')</script>`,
   '/columns': `<nav><ul><li>Home<li>Shop</ul></nav><div style="display: flex"><div><h2>Orders</h2><ul><li>Mug</ul><h3>Old</h3><p>Pot</div><div><h3>Tips</h3><p>Teapot</div></div>
 <label for=c>Billing city</label><input id=c value=Bern><label for=c>Shipping city</label><input id=c>`,
   '/autosave': `<p id=state>All kept</p><script>const save = () => fetch('/broken', { method: 'POST' }); const own = () => { state.textContent = 'Lost' }</script>
@@ -477,6 +479,24 @@ export const CASES = {
     check('the page shows "Add" as it stands'),
     'I click "Add"',
     said('Milk'),
+    'I click "Renew"',
+    said('Milk'),
+    'I reload the page',
+    said('Add'),
+  ],
+  'a like request beside a long poll': [
+    '/listening',
+    check('the page shows "Add" as it stands'),
+    'I click "Search"',
+    said('Add'),
+    /has had no answer/,
+  ],
+  'another request after a long poll': [
+    '/listening',
+    check('the page shows "Add" as it stands'),
+    'I click "List"',
+    said('Add'),
+    /has had no answer/,
   ],
   'a save that is tried again': ['/autosave', 'I click "Send"', said('All kept'), /there for a moment/],
   'a save that waits for the typing to stop': [
