@@ -74,6 +74,8 @@ async function noMatch(roots: Root[], thing: Thing, search: Search): Promise<str
   );
   if (!search.isChoosy && there.includes(`"${thing.name}"`))
     return `${wordsOf(thing, thing.within)} is there, but hidden or out of sight.`;
+  if (thing.name === null && ['sidebar', 'header', 'footer', 'navigation', 'menu', 'dialog'].includes(thing.kind ?? ''))
+    return `Nothing matches ${wordsOf(thing, thing.within)}. If one is there, the page does not mark it as a ${thing.kind}. Name it by its heading or with a selector.`;
   const others =
     there.length > 0
       ? `The ${search.noun} there are ${someOf(there, MOST_LISTED)}.`

@@ -32,11 +32,14 @@ export function describeAll(elements: Element[], isPlaced: boolean): string[] {
     const row = element.parentElement?.closest<HTMLElement>('tr, [role=row], li, article');
     const area = element.parentElement?.closest('nav, header, footer, aside, dialog, section, fieldset, form');
     const heading = words(area?.querySelector('h1, h2, h3, h4, h5, h6, legend')?.textContent);
+    const frame = element.parentElement?.closest('[id]:not([id=""])');
     const place = row
       ? `the row "${words(row.innerText)}"`
       : heading
         ? `the section "${heading}"`
-        : area && `the ${area.localName.replace(/^nav$/, 'navigation').replace('aside', 'sidebar')}`;
+        : area
+          ? `the ${area.localName.replace(/^nav$/, 'navigation').replace('aside', 'sidebar')}`
+          : frame && `"#${CSS.escape(frame.id)}"`;
     const kind = element.getAttribute('role') ?? (element.localName === 'a' ? 'link' : element.localName);
     return `${kind} "${name ?? ''}"${place ? ` in ${place}` : ''}`;
   });

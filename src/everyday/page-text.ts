@@ -20,9 +20,9 @@ export interface Sightings {
 
 async function readFrame(framed: Framed, rootId: number | null, sought: Sought | null): Promise<Reading[]> {
   const reading = await framed.ask('read', rootId, sought);
-  const inner = reading.frames.map(async ({ id, doubt }) => {
+  const inner = reading.frames.map(async ({ id, doubt, covers }) => {
     const child = await framed.child(id);
-    const all = child ? await readFrame(child, null, sought).catch(() => []) : [];
+    const all = child ? await readFrame(child, null, sought && { ...sought, covers }).catch(() => []) : [];
     return all.map((each) => ({ ...each, sightings: each.sightings.map((own) => doubt ?? own) }));
   });
   return [reading, ...(await Promise.all(inner)).flat()];
@@ -57,7 +57,7 @@ export function readPage(page: Page, sought: Sought | null): Promise<Reading[]> 
 export async function sightingsOf(context: StepContext, text: string, isOneEnough: boolean): Promise<Sightings> {
   const { page, within } = context;
   const look = async (mayScroll: boolean): Promise<Sightings> => {
-    const sought = { pattern: amongWords(text).source, isOneEnough, mayScroll };
+    const sought = { pattern: amongWords(text).source, isOneEnough, mayScroll, covers: [] };
     const parts = within.length > 0 ? await rootsOf(page, within) : [];
     const read = parts.map((part) => readWithFurtherLines(part as Locator, sought));
     const all = parts.length > 0 ? (await Promise.all(read)).flat() : await readPage(page, sought);
@@ -77,7 +77,7 @@ export function whatIsThere({ text, doubts }: Sightings, wanted: string): string
   if (doubts.length > 0 || timesIn(text, wanted) > 0) return `It is there, but ${doubts[0] ?? 'out of sight'}.`;
   const pieces = text
     .split(GAP)
-    .map((piece) => piece.replace(/\s+/g, ' ').trim())
+    .map((piece) => piece.replace(/[\s\p{Co}]+/gu, ' ').trim())
     .filter(Boolean);
   const quoted = byLikeness(pieces.slice(0, 5000), wanted).map(
     (piece) => `"${piece.length > 80 ? `${piece.slice(0, 80)}…` : piece}"`,

@@ -54,7 +54,9 @@ export const besideName: Sieve = (fields, pattern) => {
   const isName = (node: Node | undefined): boolean => {
     const label = node?.parentElement?.closest('label');
     const isTaken = label?.control?.checkVisibility() && !fields.includes(label.control);
-    return node instanceof Text && !isTaken && name.test((label && !label.control ? label : node).textContent ?? '');
+    // A script may have written the name in several pieces.
+    const pieces = label && !label.control ? [label] : [node, node?.parentElement?.closest(`:not(:has(${FIELD}))`)];
+    return node instanceof Text && !isTaken && pieces.some((each) => name.test(each?.textContent ?? ''));
   };
   const neighboursOf = (field: Element): (Node | undefined)[] => {
     const isBox = field.matches('[type=checkbox], [type=radio], [role=checkbox], [role=switch], [role=radio]');

@@ -55,7 +55,7 @@ function shows(context: StepContext, text: string): Promise<void> {
     if (more) return;
     const isOwed = Answers.of(context.page).due.length > 0 || (await context.timersDueIn('editTimersDueIn')) > 0;
     if (!isOwed && (await noticesWith(context, text)).length > 0) return;
-    more = ` It was there for a moment. If that is all you expect, write: I wait for "${text}"`;
+    more = ` It was there for a moment, until the page came to rest. For a text that is meant to pass by, write: I wait for "${text}"`;
     await context.settleForGood();
     await confirmShown(context, text, more);
   });
@@ -134,8 +134,8 @@ function inside(context: StepContext, part: Thing): StepContext {
 export const TEXT_CHECKS: Everyday[] = [
   check('the page shows {text}{in}', shows),
   check('the page does not show {text}{in}', (context, text) => doesNotShow(context, text)),
-  check('{thing} shows {text}', (context, part, text) => shows(inside(context, part), text)),
-  check('{thing} does not show {text}', (context, part, text) => doesNotShow(inside(context, part), text)),
+  check('{thing} shows {text}{in}', (context, part, text) => shows(inside(context, part), text)),
+  check('{thing} does not show {text}{in}', (context, part, text) => doesNotShow(inside(context, part), text)),
   check('the page shows {text} {number} times?{in}', showsTimes),
   check('(?:there is|there are|the page has|the page shows) {number} {things}{in}', hasThings),
 ];

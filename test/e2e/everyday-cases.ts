@@ -146,6 +146,12 @@ in stock<p>It couldn’t be saved<p>Order No 41<p><s>€12.00</s> €9.00<p><s>T
   '/broken': (_request, response) => response.writeHead(500).end('Something went wrong'),
   '/leaving': `<h1>Basket</h1><button onclick="fetch('/slow').then(() => g.remove())">Remove</button><p id=g>Gift</p>
 <button onclick="t.textContent = 'Error 7'; setTimeout(() => t.remove(), 2500)">Save</button><p role=alert id=t></p>`,
+  '/tray': `<div style="position: fixed; inset: 0; overflow: auto"><p style="margin: 300px 5000px 0 600px; width: 90px">Node</div>
+<div id=s style="position: fixed; inset: 0; background: #0003"></div><div style="position: fixed; inset: 0 0 0 300px; background: white"><button onclick="s.remove()">Unlock</button></div>`,
+  '/drawer': `<p style="text-align: right">Under<p>Beside</p><iframe style="width: 98%" srcdoc="<p>Left<p align=right>Right"></iframe>
+<x-drawer style="display: contents"><template shadowrootmode=open><div style="position: fixed; inset: 0 0 0 70%; background: white; overflow: auto"><p style="height: 200vh"></p><slot></slot></div></template>Slotted<p>Inner</p></x-drawer>`,
+  '/settings': `<section><h2>Site</h2><table><tr><td>Title of <!-- -->this site<td><input value=Corner><tr><td>Pause<td>every <span class=ui-spinner style="border: 1px solid"><input></span></table></section>
+<div id=a><b>Twin</b></div><div id=b><b>Twin</b></div>`,
   '/filling': `<ul id=l><li>One</ul><script>fetch('/slow').then(() => l.append(Object.assign(document.createElement('li'), { textContent: 'Two' })))</script>`,
 };
 
@@ -387,6 +393,19 @@ export const CASES = {
       Veiled: /covers it/,
     }).map(([text, error]) => [`not sure of ${text}`, ['/tiles', check(`the page shows "${text}"`), error]]),
   ),
+  'a text in a pane that a backdrop blocks': ['/tray', said('Node'), /covers it/],
+  'a text in a pane that can be scrolled': ['/tray', 'I click "Unlock"', said('Node')],
+  'a text under a drawer in a shadow root': ['/drawer', said('Under'), /covers it/],
+  'a text in the covered part of a frame': ['/drawer', said('Right'), /covers it/],
+  'texts beside and in a drawer': ['/drawer', ...['Beside', 'Left', 'Slotted', 'Inner'].map(said)],
+  'a label in pieces, and a number field': [
+    '/settings',
+    check('the field "Title of this site" has the value "Corner"'),
+    check('the page does not show "Gift"'),
+    check('the row "Pause" shows "every" in the section "Site"'),
+  ],
+  'twins with no section': ['/settings', 'I click "Twin"', /b "Twin" in "#a"/],
+  'a sidebar that is not marked': ['/settings', check('the sidebar shows "Twin"'), /does not mark it as a sidebar/],
   'a row of two lines': ['/tiles', check('the row "Bob" does not show "Late"'), /in a line below that row/],
   'a row with a year': ['/tiles', 'I click "Drop" in the row "Invoice"', /Nothing matches the row/],
   'a field that draws its own value': [

@@ -1,15 +1,17 @@
 // Whether a user can see a place on the page. The browser's hit test answers for every way of clipping or covering it.
 import { areaOf, bottom, contains, intersection, type Point, type Rect, right } from '../../core/rect.js';
 import { withHexColours } from './colours.js';
-import { findAll, restyle, type Undo, undoAll } from './dom.js';
+import { isOpaqueAt, layersAt, takesTheWheel } from './covers.js';
+import { type Undo, undoAll } from './dom.js';
 import { pageElement } from './panes.js';
-import { type Box, boxes, boxOf, centreOf, chain, innerRect, rectOf, windowOverflow, windowRect } from './survey.js';
+import { type Box, centreOf, chain, innerRect, rectOf, windowOverflow, windowRect } from './survey.js';
 import { hushScrolling } from './what-the-page-hears.js';
-import type { Doubt } from './wire.js';
+import type { Doubt, Sought } from './wire.js';
 
 /** It is not drawn anywhere that a user could get to. */
 export const GONE = 'gone';
 export const CUT_OFF: Doubt = 'it is cut off';
+const COVERED: Doubt = 'something else covers it';
 const BLURRED_PX = 3;
 const OUT_OF_REACH: Doubt = 'it cannot be scrolled into view';
 /** A box that is taller may scroll by a script of its own. */
@@ -46,18 +48,6 @@ export function isWithinReach(box: Box, own: Rect, isSure = false): boolean {
   return areaOf(rect) > 1 && !isOutside && !isOffTheSide;
 }
 
-function isAt(element: Element, point: Point): boolean {
-  return contains(rectOf(element), { ...point, width: 0, height: 0 });
-}
-
-export function isOpaqueAt(element: Element, point: Point): boolean {
-  const box = boxOf(element);
-  // A backdrop or another pseudo-element is hit as its element.
-  if (!box || !isAt(element, point)) return false;
-  const alpha = Number.parseInt(withHexColours(box.style.backgroundColor).slice(7) || 'ff', 16) / 255;
-  return chain(box, 'parent').reduce((share, { style }) => share * Number(style.opacity), alpha) >= 0.9;
-}
-
 /** `beneath` begins with the text's own element. Where a picture or a pseudo-element may lie between, nothing is known. */
 function hasColourOfGround({ element, style }: Box, beneath: Element[], point: Point): boolean {
   if (element instanceof SVGElement || style.textShadow !== 'none' || style.webkitTextStrokeWidth !== '0px')
@@ -80,30 +70,17 @@ function hasColourOfGround({ element, style }: Box, beneath: Element[], point: P
   return isPlainWhite && withHexColours(style.color) === '#ffffff';
 }
 
-function hitTest(box: Box, point: Point): Doubt | null {
+function hitTest(box: Box, point: Point, covers: Rect[]): Doubt | null {
   if (point.x < 0 || point.x >= innerWidth) return GONE;
   if (point.y < 0 || point.y >= innerHeight) return OUT_OF_REACH;
-  const around = chain(box, 'parent');
-  const elements = around.map(({ element }) => element);
-  const owners = elements.slice(0, around.findIndex(({ style }) => style.display !== 'contents') + 1);
-  const undo: Undo = [];
-  // What lets clicks through is seen all the same.
-  for (const { element, style } of boxes())
-    if (style.pointerEvents === 'none' && (owners.includes(element) || isAt(element, point)))
-      restyle(element, { 'pointer-events': 'auto' }, undo);
-  const stack = (box.element.getRootNode() as Document).elementsFromPoint(point.x, point.y);
-  undoAll(undo);
-  const depth = stack.findIndex((element) => owners.includes(element));
-  const modals = findAll('dialog').filter((dialog) => dialog.matches(':modal'));
-  // What is inert takes no part in hit tests.
-  const isInert =
-    elements.some((element) => element.hasAttribute('inert')) || modals.some((modal) => !elements.includes(modal));
-  if (depth === -1 && !isInert) return GONE;
-  const above = depth === -1 ? stack.filter((element) => !elements.includes(element)) : stack.slice(0, depth);
-  if (above.some((element) => isOpaqueAt(element, point))) return 'something else covers it';
-  if (around.some(({ style }) => Number(/blur\(([\d.]+)/.exec(style.filter)?.[1]) >= BLURRED_PX))
+  const layers = layersAt(box, point);
+  if (!layers) return GONE;
+  if (layers.above.some((element) => isOpaqueAt(element, point))) return COVERED;
+  if (covers.some((cover) => contains(cover, { ...point, width: 0, height: 0 }))) return COVERED;
+  if (chain(box, 'parent').some(({ style }) => Number(/blur\(([\d.]+)/.exec(style.filter)?.[1]) >= BLURRED_PX))
     return 'it is blurred';
-  return depth >= 0 && hasColourOfGround(box, stack.slice(depth), point) ? 'it has the colour of its background' : null;
+  const isGround = layers.beneath.length > 0 && hasColourOfGround(box, layers.beneath, point);
+  return isGround ? 'it has the colour of its background' : null;
 }
 
 function scrollTo(box: Box, place: () => Rect, stop: number, undo: Undo): void {
@@ -125,15 +102,20 @@ function scrollTo(box: Box, place: () => Rect, stop: number, undo: Undo): void {
 }
 
 /** `GONE`, a doubt, or null if it can be seen. Whatever is scrolled is put back before the page can notice. */
-export function doubtAbout(box: Box, place: () => Rect, mayScroll: boolean): Doubt | null {
+export function doubtAbout(box: Box, place: () => Rect, { mayScroll, covers }: Sought): Doubt | null {
   if (!isWithinReach(box, place(), true)) return isWithinReach(box, place()) ? CUT_OFF : GONE;
-  let doubt = hitTest(box, centreOf(place()));
+  let doubt = hitTest(box, centreOf(place()), covers);
   if (!doubt || !mayScroll) return doubt && OUT_OF_REACH;
   const [undo, doubts]: [Undo, (Doubt | null)[]] = [[], []];
+  const offsetOf = ({ element }: Box): string => `${element.scrollLeft} ${element.scrollTop}`;
+  const panes = clippersOf(box).map((pane) => ({ pane, offset: offsetOf(pane) }));
+  const isBarred = (point: Point): boolean =>
+    panes.some(({ pane, offset }) => offsetOf(pane) !== offset && !takesTheWheel(pane, point));
   hushScrolling();
   for (const stop of STOPS) {
     scrollTo(box, place, stop, undo);
-    doubt = hitTest(box, centreOf(place()));
+    const point = centreOf(place());
+    doubt = hitTest(box, point, covers) ?? (isBarred(point) ? COVERED : null);
     doubts.push(doubt);
     if (!doubt) break;
   }

@@ -40,9 +40,7 @@ export function turning(): Set<Element | null> {
 /** The arrows of a number field are called a spinner too. */
 function isNamedSpinner(box: Box): boolean {
   const named = [box, box.parent].find((each) => NAMED.test(each?.element.getAttribute('class') ?? ''));
-  return Boolean(
-    named && box.texts.length === 0 && kindOf(box) && !box.element.parentElement?.closest(':has(> input)'),
-  );
+  return Boolean(named && box.texts.length === 0 && kindOf(box) && !box.element.closest(':has(> input)'));
 }
 
 /** A long list draws only the rows in view, and keeps room for the others by a height or a padding that a script sets. */

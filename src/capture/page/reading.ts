@@ -1,6 +1,7 @@
 // The text of a page in its order, and whether a user can read it where it says what is sought.
 import { compoundAround, SIGN } from '../../core/compound.js';
 import type { Rect } from '../../core/rect.js';
+import { coversOf } from './covers.js';
 import { childrenOf, idOf, nodeOf, onEachRoot } from './dom.js';
 import { CUT_OFF, doubtAbout, GONE, isWithinReach } from './legible.js';
 import { loadingSign, turning } from './loading-signs.js';
@@ -144,7 +145,8 @@ function isOldAmount({ box }: Piece, match: string): boolean {
 }
 
 /** A match can be read if its first and its last sign can. */
-function sightingsIn(pieces: Piece[], { pattern, isOneEnough, mayScroll }: Sought): (Doubt | null)[] {
+function sightingsIn(pieces: Piece[], sought: Sought): (Doubt | null)[] {
+  const { pattern, isOneEnough } = sought;
   let length = 0;
   const spans = pieces.map((piece) => {
     const start = length + (piece.touches ? 0 : GAP.length);
@@ -173,7 +175,7 @@ function sightingsIn(pieces: Piece[], { pattern, isOneEnough, mayScroll }: Sough
     const own = spans.filter(({ start, end }) => start < index + match.length && end > index);
     const ends = [index, index + match.length - 1].map((at, side) => {
       const span = own.at(-side);
-      return span ? doubtAbout(span.piece.box, placeOf(span.piece, at - span.start), mayScroll) : GONE;
+      return span ? doubtAbout(span.piece.box, placeOf(span.piece, at - span.start), sought) : GONE;
     });
     const known = own.find(({ piece }) => piece.doubt)?.piece.doubt ?? doubtOfWords(index, index + match.length);
     if (ends.every((end) => end === GONE)) continue;
@@ -192,8 +194,9 @@ export function read(rootId: number | null, sought: Sought | null): Reading {
     text: pieces.flatMap((piece) => (piece.isValue || piece.doubt ? [] : joined(piece))).join(''),
     sightings: sought ? sightingsIn(pieces, sought) : [],
     frames: frames.flatMap((box) => {
-      const doubt = sought && doubtAbout(box, () => rectOf(box.element), sought.mayScroll);
-      return { id: idOf(box.element), doubt: doubt === GONE ? CUT_OFF : doubt };
+      const doubt = sought && doubtAbout(box, () => rectOf(box.element), sought);
+      const covers = sought ? coversOf(box, sought.covers) : [];
+      return { id: idOf(box.element), doubt: doubt === GONE ? CUT_OFF : doubt, covers };
     }),
     busy,
   };

@@ -1,7 +1,8 @@
 // Where the elements that a search has found are for a user, which the markup alone does not say.
 import { areaOf, contains, intersection, type Rect } from '../../core/rect.js';
+import { isOpaqueAt } from './covers.js';
 import { idOf } from './dom.js';
-import { isFixed, isOpaqueAt, isWithinReach } from './legible.js';
+import { isFixed, isWithinReach } from './legible.js';
 import { type Box, boxOf, centreOf, chain, forgetSurvey, rectOf, windowRect } from './survey.js';
 import { cellsFromAbove, rowPieces, splitTable } from './table-pieces.js';
 

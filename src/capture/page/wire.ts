@@ -115,6 +115,8 @@ export interface Sought {
   isOneEnough: boolean;
   /** Whether to scroll to what is out of view, and back. */
   mayScroll: boolean;
+  /** The parts of this frame's window that the page around it covers. */
+  covers: Rect[];
 }
 
 /** What a user can read in a document, or in one element of it. */
@@ -122,7 +124,7 @@ export interface Reading {
   text: string;
   /** For each place that has the text that was sought. */
   sightings: (Doubt | null)[];
-  frames: { id: number; doubt: Doubt | null }[];
+  frames: { id: number; doubt: Doubt | null; covers: Rect[] }[];
   /** What says that the page is still loading. */
   busy: string | null;
 }

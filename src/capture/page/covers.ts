@@ -1,0 +1,69 @@
+// What lies over a place on the page.
+import { areaOf, contains, intersection, type Point, type Rect, unplaced } from '../../core/rect.js';
+import { withHexColours } from './colours.js';
+import { findAll, restyle, type Undo, undoAll } from './dom.js';
+import { type Box, boxes, boxOf, centreOf, chain, contentPlace, isInside, rectOf, windowRect } from './survey.js';
+
+function isAt(element: Element, point: Point): boolean {
+  return contains(rectOf(element), { ...point, width: 0, height: 0 });
+}
+
+export function isOpaqueAt(element: Element, point: Point): boolean {
+  const box = boxOf(element);
+  // A backdrop or another pseudo-element is hit as its element.
+  if (!box || !isAt(element, point)) return false;
+  const alpha = Number.parseInt(withHexColours(box.style.backgroundColor).slice(7) || 'ff', 16) / 255;
+  return chain(box, 'parent').reduce((share, { style }) => share * Number(style.opacity), alpha) >= 0.9;
+}
+
+const stackIn = (root: Node, { x, y }: Point): Element[] => (root as Document).elementsFromPoint(x, y);
+
+/** The elements over a box at that point, and those from its own downwards. Null if it is not drawn there. */
+export function layersAt(box: Box, point: Point): { above: Element[]; beneath: Element[] } | null {
+  const around = chain(box, 'parent');
+  const elements = around.map(({ element }) => element);
+  const owners = elements.slice(0, around.findIndex(({ style }) => style.display !== 'contents') + 1);
+  const depthIn = (stack: Element[]): number => stack.findIndex((element) => owners.includes(element));
+  // A hit test names only the host of what a shadow root draws.
+  const aboveIn = (stack: Element[]): Element[] =>
+    stack.slice(0, depthIn(stack) === -1 ? undefined : depthIn(stack)).flatMap((element) => {
+      const { shadowRoot } = element;
+      const inner = shadowRoot ? stackIn(shadowRoot, point) : [];
+      const own = inner.filter((each) => owners.includes(each) || each.getRootNode() === shadowRoot);
+      return [...(elements.includes(element) && depthIn(stack) === -1 ? [] : [element]), ...aboveIn(own)];
+    });
+  const undo: Undo = [];
+  // What lets clicks through is seen all the same.
+  for (const { element, style } of boxes())
+    if (style.pointerEvents === 'none' && (owners.includes(element) || isAt(element, point)))
+      restyle(element, { 'pointer-events': 'auto' }, undo);
+  const stack = stackIn(box.element.getRootNode(), point);
+  const [depth, above] = [depthIn(stack), aboveIn(stack)];
+  undoAll(undo);
+  if (depth >= 0) return { above, beneath: stack.slice(depth) };
+  const modals = findAll('dialog').filter((dialog) => dialog.matches(':modal'));
+  // What is inert takes no part in hit tests.
+  const isInert =
+    elements.some((element) => element.hasAttribute('inert')) || modals.some((modal) => !elements.includes(modal));
+  return isInert ? { above, beneath: [] } : null;
+}
+
+/** The wheel does not reach a pane through a dialog's backdrop, however clear that is. */
+export function takesTheWheel(pane: Box, point: Point): boolean {
+  const hit = boxOf(stackIn(pane.element.getRootNode(), point)[0] ?? document.documentElement);
+  return Boolean(hit && (isInside(hit, pane) || (hit.element.shadowRoot && isInside(pane, hit))));
+}
+
+/** The covered parts of a frame, as the document in it measures them. `outer` are those of this document. */
+export function coversOf(frame: Box, outer: Rect[]): Rect[] {
+  const view = intersection(rectOf(frame.element), windowRect());
+  const own = boxes().flatMap(({ element }) => {
+    const part = intersection(rectOf(element), view);
+    const isOver =
+      areaOf(part) > 1 &&
+      isOpaqueAt(element, centreOf(part)) &&
+      layersAt(frame, centreOf(part))?.above.includes(element);
+    return isOver ? part : [];
+  });
+  return [...outer, ...own].map((rect) => unplaced(rect, contentPlace(frame)));
+}
