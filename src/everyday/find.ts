@@ -11,7 +11,7 @@ import { describeAll, isButtonOfInnerRow } from './in-page.js';
 import { byLikeness, isSelector, mayBeSelector } from './names.js';
 import { NotYet } from './patience.js';
 import type { Named, Thing } from './phrase.js';
-import { isPart, partSearch, type Root, type Search, searchFor, type Way } from './searches.js';
+import { FIELDS, isPart, partSearch, type Root, type Search, searchFor, type Way } from './searches.js';
 import { innermost, type Sieve } from './sieves.js';
 
 /** A page that is being drawn anew may have a thing twice for a moment. */
@@ -80,7 +80,8 @@ async function noMatch(roots: Root[], thing: Thing, search: Search): Promise<str
     there.length > 0
       ? `The ${search.noun} there are ${someOf(there, MOST_LISTED)}.`
       : `There are no ${search.noun} with a name there.`;
-  return `Nothing matches ${wordsOf(thing, thing.within)}. ${others}`;
+  const hint = search === FIELDS ? ' A field with no label goes by the whole text right before it.' : '';
+  return `Nothing matches ${wordsOf(thing, thing.within)}. ${others}${hint}`;
 }
 
 async function manyMatches(matches: Locator[], thing: Thing): Promise<string> {
