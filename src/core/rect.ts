@@ -34,6 +34,10 @@ export function contains(outer: Rect, inner: Rect): boolean {
   return inner.x >= outer.x && inner.y >= outer.y && right(inner) <= right(outer) && bottom(inner) <= bottom(outer);
 }
 
+export function hasPoint(rect: Rect, point: Point): boolean {
+  return contains(rect, { ...point, width: 0, height: 0 });
+}
+
 export function moved({ x, y, width, height }: Rect, byX: number, byY: number): Rect {
   return { x: x + byX, y: y + byY, width, height };
 }

@@ -1,11 +1,11 @@
 // What lies over a place on the page.
-import { areaOf, contains, intersection, type Point, type Rect, unplaced } from '../../core/rect.js';
+import { areaOf, hasPoint, intersection, type Point, type Rect, unplaced } from '../../core/rect.js';
 import { withHexColours } from './colours.js';
 import { findAll, restyle, type Undo, undoAll } from './dom.js';
 import { type Box, boxes, boxOf, centreOf, chain, contentPlace, isInside, rectOf, windowRect } from './survey.js';
 
 function isAt(element: Element, point: Point): boolean {
-  return contains(rectOf(element), { ...point, width: 0, height: 0 });
+  return hasPoint(rectOf(element), point);
 }
 
 export function isOpaqueAt(element: Element, point: Point): boolean {
@@ -25,13 +25,16 @@ export function layersAt(box: Box, point: Point): { above: Element[]; beneath: E
   const owners = elements.slice(0, around.findIndex(({ style }) => style.display !== 'contents') + 1);
   const depthIn = (stack: Element[]): number => stack.findIndex((element) => owners.includes(element));
   // A hit test names only the host of what a shadow root draws.
-  const aboveIn = (stack: Element[]): Element[] =>
-    stack.slice(0, depthIn(stack) === -1 ? undefined : depthIn(stack)).flatMap((element) => {
-      const { shadowRoot } = element;
-      const inner = shadowRoot ? stackIn(shadowRoot, point) : [];
-      const own = inner.filter((each) => owners.includes(each) || each.getRootNode() === shadowRoot);
-      return [...(elements.includes(element) && depthIn(stack) === -1 ? [] : [element]), ...aboveIn(own)];
-    });
+  const stackWithin = ({ shadowRoot }: Element): Element[] =>
+    shadowRoot
+      ? stackIn(shadowRoot, point).filter((each) => owners.includes(each) || each.getRootNode() === shadowRoot)
+      : [];
+  const aboveIn = (stack: Element[]): Element[] => {
+    const depth = depthIn(stack);
+    const over = depth === -1 ? stack : stack.slice(0, depth);
+    const own = depth === -1 ? over.filter((element) => !elements.includes(element)) : over;
+    return [...own, ...over.flatMap((element) => aboveIn(stackWithin(element)))];
+  };
   const undo: Undo = [];
   // What lets clicks through is seen all the same.
   for (const { element, style } of boxes())

@@ -1,5 +1,5 @@
 // Whether a user can see a place on the page. The browser's hit test answers for every way of clipping or covering it.
-import { areaOf, bottom, contains, intersection, type Point, type Rect, right } from '../../core/rect.js';
+import { areaOf, bottom, hasPoint, intersection, type Point, type Rect, right } from '../../core/rect.js';
 import { withHexColours } from './colours.js';
 import { isOpaqueAt, layersAt, takesTheWheel } from './covers.js';
 import { type Undo, undoAll } from './dom.js';
@@ -76,7 +76,7 @@ function hitTest(box: Box, point: Point, covers: Rect[]): Doubt | null {
   const layers = layersAt(box, point);
   if (!layers) return GONE;
   if (layers.above.some((element) => isOpaqueAt(element, point))) return COVERED;
-  if (covers.some((cover) => contains(cover, { ...point, width: 0, height: 0 }))) return COVERED;
+  if (covers.some((cover) => hasPoint(cover, point))) return COVERED;
   if (chain(box, 'parent').some(({ style }) => Number(/blur\(([\d.]+)/.exec(style.filter)?.[1]) >= BLURRED_PX))
     return 'it is blurred';
   const isGround = layers.beneath.length > 0 && hasColourOfGround(box, layers.beneath, point);

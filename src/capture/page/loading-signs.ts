@@ -1,7 +1,7 @@
 // What tells a user that a page has not finished loading.
 import { allRoots, oneLine } from './dom.js';
 import { kindOf } from './painted.js';
-import { type Box, boxOf, chain } from './survey.js';
+import { type Box, chain } from './survey.js';
 
 const WORDS = [
   /^(loading|please wait|fetching)\b.{0,30}(…|\.\.\.)$|^loading$/i,
@@ -44,7 +44,7 @@ function isNamedSpinner(box: Box): boolean {
 }
 
 /** A long list draws only the rows in view, and keeps room for the others by a height or a padding that a script sets. */
-function keepsRoomForRows({ element }: Box): boolean {
+function keepsRoomForRows({ element, container }: Box): boolean {
   if (
     !(element instanceof HTMLElement) ||
     !/(height|padding(-top|-bottom)?): *\d{3,6}(\.\d+)?px/.test(element.style.cssText)
@@ -57,7 +57,7 @@ function keepsRoomForRows({ element }: Box): boolean {
   const rects = rows.map((row) => row.getBoundingClientRect());
   const isList = rows.length >= FEWEST_ROWS && rows.every(({ localName }) => localName === rows[0]?.localName);
   const drawn = Math.max(...rects.map(({ bottom }) => bottom)) - Math.min(...rects.map(({ top }) => top));
-  const pane = chain(boxOf(element) ?? null, 'container').find((each) => each.element !== element && each.clips[1]);
+  const pane = chain(container, 'container').find(({ clips }) => clips[1]);
   const view = pane?.element.clientHeight ?? innerHeight;
   return (
     isList &&

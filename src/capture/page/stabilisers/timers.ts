@@ -10,15 +10,16 @@ const pending = new Map<unknown, { setAt: number; dueAt: number }>();
 /** When a field was changed, if that is the last thing that the user did. */
 let editedAt = Number.NaN;
 
+const lastDueIn = (all: { dueAt: number }[]): number => Math.max(0, ...all.map(({ dueAt }) => dueAt - now()));
+
 /** In milliseconds, for the last of those that may still bring content. A picture does not wait so long. */
 export function timersDueIn(): number {
-  return Math.max(0, ...[...pending.values()].map(({ dueAt }) => dueAt - now()));
+  return lastDueIn([...pending.values()]);
 }
 
 /** The same for those behind which a page saves or searches once the typing has stopped. */
 export function editTimersDueIn(): number {
-  const own = [...pending.values()].filter(({ setAt }) => setAt >= editedAt && setAt - editedAt <= ANSWER_MS);
-  return Math.max(0, ...own.map(({ dueAt }) => dueAt - now()));
+  return lastDueIn([...pending.values()].filter(({ setAt }) => setAt >= editedAt && setAt - editedAt <= ANSWER_MS));
 }
 
 export const timers: Stabiliser = {
