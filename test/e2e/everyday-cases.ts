@@ -3,6 +3,7 @@ const later = (ms, code) => `<script>setTimeout(() => { ${code} }, ${ms})</scrip
 const SAY = '<p id=said></p><script>const say = (text) => { said.textContent = text }</script>';
 const check = (words, id = 'c') => `check "${id}" ${words}`;
 const said = (text) => check(`the page shows "${text}"`, 'said');
+const RED = `data:image/svg+xml;base64,${btoa('<svg xmlns="http://www.w3.org/2000/svg"><rect width="100%" height="100%" fill="red"/></svg>')}`;
 const slowly = (ms, body) => (_request, response) => setTimeout(() => response.end(body), ms);
 
 export const PAGES = {
@@ -152,6 +153,11 @@ in stock<p>It couldn’t be saved<p>Order No 41<p><s>€12.00</s> €9.00<p><s>T
 <x-drawer style="display: contents"><template shadowrootmode=open><div style="position: fixed; inset: 0 0 0 70%; background: white; overflow: auto"><p style="height: 200vh"></p><slot></slot></div></template>Slotted<p>Inner</p></x-drawer>`,
   '/settings': `<section><h2>Site</h2><table><tr><td>Title of <!-- -->this site<td><input value=Corner><tr><td>Pause<td>every <span class=ui-spinner style="border: 1px solid"><input></span></table></section>
 <div id=a><b>Twin</b></div><div id=b><b>Twin</b></div>`,
+  '/veils': `<style>p { position: relative } p > * { position: absolute; inset: 0; width: 100%; height: 100% }</style>
+<p>Pictured<img src="${RED}"><p>Papered<b style="background: url(${RED})"></b><p>Shaded<b style="background: linear-gradient(navy, blue)"></b>
+<p>Frosted<b style="backdrop-filter: blur(9px)"></b><p>Faded<b style="background: linear-gradient(transparent, #0002)"></b><p>Confetti<canvas style="pointer-events: none"></canvas></p>
+<style>::backdrop { backdrop-filter: blur(9px) }</style><button onclick="d.showModal()">Open</button><dialog id=d>Hello</dialog>`,
+  '/skeleton': '<main><input><h1>Orders</h1><div class=skeleton style="height: 20px; background: silver"></div></main>',
   '/filling': `<ul id=l><li>One</ul><script>fetch('/slow').then(() => l.append(Object.assign(document.createElement('li'), { textContent: 'Two' })))</script>`,
 };
 
@@ -406,6 +412,15 @@ export const CASES = {
   ],
   'twins with no section': ['/settings', 'I click "Twin"', /b "Twin" in "#a"/],
   'a sidebar that is not marked': ['/settings', check('the sidebar shows "Twin"'), /does not mark it as a sidebar/],
+  ...Object.fromEntries(
+    ['Pictured', 'Papered', 'Shaded', 'Frosted'].map((text) => [
+      `veiled: ${text}`,
+      ['/veils', said(text), /covers it/],
+    ]),
+  ),
+  'texts under clear layers': ['/veils', said('Faded'), said('Confetti')],
+  'a text behind a blurred backdrop': ['/veils', 'I click "Open"', said('Hello'), said('Faded'), /covers it/],
+  'a placeholder below a search field': ['/skeleton', check('the page does not show "Gift"'), /shows a spinner/],
   'a row of two lines': ['/tiles', check('the row "Bob" does not show "Late"'), /in a line below that row/],
   'a row with a year': ['/tiles', 'I click "Drop" in the row "Invoice"', /Nothing matches the row/],
   'a field that draws its own value': [

@@ -4,6 +4,14 @@ import { withHexColours } from './colours.js';
 import { findAll, restyle, type Undo, undoAll } from './dom.js';
 import { type Box, boxes, boxOf, centreOf, chain, contentPlace, isInside, rectOf, windowRect } from './survey.js';
 
+const BLURRED_PX = 3;
+const OPAQUE = 0.9;
+
+export const blurs = (filter: string): boolean => Number(/blur\(([\d.]+)/.exec(filter)?.[1]) >= BLURRED_PX;
+const alphaOf = (hex: string): number => Number.parseInt(hex.slice(7) || 'ff', 16) / 255;
+const opacityOf = (box: Box): number =>
+  chain(box, 'parent').reduce((share, { style }) => share * Number(style.opacity), 1);
+
 function isAt(element: Element, point: Point): boolean {
   return hasPoint(rectOf(element), point);
 }
@@ -12,8 +20,33 @@ export function isOpaqueAt(element: Element, point: Point): boolean {
   const box = boxOf(element);
   // A backdrop or another pseudo-element is hit as its element.
   if (!box || !isAt(element, point)) return false;
-  const alpha = Number.parseInt(withHexColours(box.style.backgroundColor).slice(7) || 'ff', 16) / 255;
-  return chain(box, 'parent').reduce((share, { style }) => share * Number(style.opacity), alpha) >= 0.9;
+  return alphaOf(withHexColours(box.style.backgroundColor)) * opacityOf(box) >= OPAQUE;
+}
+
+/** A watermark or confetti is a picture too, but lets clicks through. */
+function hasPicture({ element, style }: Box): boolean {
+  const { backgroundImage, backgroundRepeat, backgroundSize, pointerEvents } = style;
+  const hasFile = backgroundImage.includes('url(');
+  if (element.matches('img, video') || (hasFile && backgroundSize === 'cover')) return true;
+  return pointerEvents !== 'none' && (element.matches('canvas, iframe') || (hasFile && backgroundRepeat === 'repeat'));
+}
+
+function veils({ backdropFilter, backgroundImage }: CSSStyleDeclaration): boolean {
+  const stops = /gradient\(/.test(backgroundImage) ? withHexColours(backgroundImage).match(/#[\da-f]{6,8}/g) : null;
+  return blurs(backdropFilter) || Boolean(stops?.every((stop) => alphaOf(stop) >= OPAQUE));
+}
+
+/** Whether what lies under the element cannot be read there: for its colour, a picture, a gradient or a blur. */
+export function hidesAt(element: Element, point: Point): boolean {
+  const box = boxOf(element);
+  if (!box) return false;
+  if (element.matches(':modal')) {
+    const backdrop = getComputedStyle(element, '::backdrop');
+    if (veils(backdrop) || alphaOf(withHexColours(backdrop.backgroundColor)) * Number(backdrop.opacity) >= OPAQUE)
+      return true;
+  }
+  if (isOpaqueAt(element, point)) return true;
+  return isAt(element, point) && (veils(box.style) || hasPicture(box)) && opacityOf(box) >= OPAQUE;
 }
 
 const stackIn = (root: Node, { x, y }: Point): Element[] => (root as Document).elementsFromPoint(x, y);
@@ -63,9 +96,7 @@ export function coversOf(frame: Box, outer: Rect[]): Rect[] {
   const own = boxes().flatMap(({ element }) => {
     const part = intersection(rectOf(element), view);
     const isOver =
-      areaOf(part) > 1 &&
-      isOpaqueAt(element, centreOf(part)) &&
-      layersAt(frame, centreOf(part))?.above.includes(element);
+      areaOf(part) > 1 && hidesAt(element, centreOf(part)) && layersAt(frame, centreOf(part))?.above.includes(element);
     return isOver ? part : [];
   });
   return [...outer, ...own].map((rect) => unplaced(rect, contentPlace(frame)));

@@ -1,7 +1,7 @@
 // Whether a user can see a place on the page. The browser's hit test answers for every way of clipping or covering it.
 import { areaOf, bottom, hasPoint, intersection, type Point, type Rect, right } from '../../core/rect.js';
 import { withHexColours } from './colours.js';
-import { isOpaqueAt, layersAt, takesTheWheel } from './covers.js';
+import { blurs, hidesAt, isOpaqueAt, layersAt, takesTheWheel } from './covers.js';
 import { type Undo, undoAll } from './dom.js';
 import { pageElement } from './panes.js';
 import { type Box, centreOf, chain, innerRect, rectOf, windowOverflow, windowRect } from './survey.js';
@@ -12,7 +12,6 @@ import type { Doubt, Sought } from './wire.js';
 export const GONE = 'gone';
 export const CUT_OFF: Doubt = 'it is cut off';
 const COVERED: Doubt = 'something else covers it';
-const BLURRED_PX = 3;
 const OUT_OF_REACH: Doubt = 'it cannot be scrolled into view';
 /** A box that is taller may scroll by a script of its own. */
 const FOLDED_PX = 40;
@@ -75,10 +74,9 @@ function hitTest(box: Box, point: Point, covers: Rect[]): Doubt | null {
   if (point.y < 0 || point.y >= innerHeight) return OUT_OF_REACH;
   const layers = layersAt(box, point);
   if (!layers) return GONE;
-  if (layers.above.some((element) => isOpaqueAt(element, point))) return COVERED;
+  if (layers.above.some((element) => hidesAt(element, point))) return COVERED;
   if (covers.some((cover) => hasPoint(cover, point))) return COVERED;
-  if (chain(box, 'parent').some(({ style }) => Number(/blur\(([\d.]+)/.exec(style.filter)?.[1]) >= BLURRED_PX))
-    return 'it is blurred';
+  if (chain(box, 'parent').some(({ style }) => blurs(style.filter))) return 'it is blurred';
   const isGround = layers.beneath.length > 0 && hasColourOfGround(box, layers.beneath, point);
   return isGround ? 'it has the colour of its background' : null;
 }

@@ -1,7 +1,7 @@
 // What tells a user that a page has not finished loading.
 import { allRoots, oneLine } from './dom.js';
 import { kindOf } from './painted.js';
-import { type Box, chain } from './survey.js';
+import { type Box, chain, rectOf } from './survey.js';
 
 const WORDS = [
   /^(loading|please wait|fetching)\b.{0,30}(…|\.\.\.)$|^loading$/i,
@@ -37,10 +37,16 @@ export function turning(): Set<Element | null> {
   return new Set(effects.filter(turns).map(({ target }) => target));
 }
 
-/** The arrows of a number field are called a spinner too. */
+/** The arrows of a number field are called a spinner too. They lie in a frame that is about as tall as the field. */
+function isPartOfField(element: Element): boolean {
+  const frame = element.closest(':has(> input)');
+  const field = frame?.querySelector(':scope > input');
+  return Boolean(frame && field && rectOf(frame).height <= 2 * rectOf(field).height);
+}
+
 function isNamedSpinner(box: Box): boolean {
   const named = [box, box.parent].find((each) => NAMED.test(each?.element.getAttribute('class') ?? ''));
-  return Boolean(named && box.texts.length === 0 && kindOf(box) && !box.element.closest(':has(> input)'));
+  return Boolean(named && box.texts.length === 0 && kindOf(box) && !isPartOfField(box.element));
 }
 
 /** A long list draws only the rows in view, and keeps room for the others by a height or a padding that a script sets. */
