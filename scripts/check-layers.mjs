@@ -13,7 +13,7 @@ const LAYERS = [
   ['checks', 'review'],
   ['everyday'],
   ['preflight'],
-  ['cucumber', 'cli', 'compat'],
+  ['cucumber', 'cli', 'api'],
   ['index'],
   ['steps'],
 ];

@@ -1,30 +1,22 @@
 // The public API. Importing it from a Cucumber run also registers the World, the hooks and the built-in steps.
 import { installIntoCucumber } from './cucumber/install.js';
 
-export type { BrowserConfig } from './browser/options.js';
-export { traceFilePath } from './browser/trace.js';
-export type { HumanCheckOptions } from './checks/attempt.js';
-export { autoCheck } from './checks/auto-check.js';
-export { askHumanVerdict, walkManualChecklist } from './checks/human-check.js';
-export type { CheckStep } from './checks/registry.js';
-export { addCost, configureBrowser, mask, narrateStep, nextHumanCheck, setAcItemId } from './checks/step-api.js';
-export { runPreflightCli } from './cli/preflight-command.js';
-export { demoActive, drainDemo, emitProgress, initDemo, initProgress, pauseOnFailure } from './compat/demo.js';
+export { demoActive, drainDemo, emitProgress, initDemo, initProgress, pauseOnFailure } from './api/demo.js';
 export {
   type Fixture,
   type FixtureSize,
   fixtureAbsolutePath,
   loadFixture,
   recommendedRewriteTimeoutSec,
-} from './compat/fixtures.js';
+} from './api/fixtures.js';
 export {
   computePathHash,
   computePathHashSafe,
   type FreshPassRow,
   getFreshPass,
   isFreshPass,
-} from './compat/lookups.js';
-export { out } from './compat/out.js';
+} from './api/lookups.js';
+export { out } from './api/out.js';
 export {
   endRun,
   getCurrentRows,
@@ -33,7 +25,15 @@ export {
   recordVerdict,
   setScenarioContext,
   startRun,
-} from './compat/script-run.js';
+} from './api/script-run.js';
+export type { BrowserConfig } from './browser/options.js';
+export { traceFilePath } from './browser/trace.js';
+export type { HumanCheckOptions } from './checks/attempt.js';
+export { autoCheck } from './checks/auto-check.js';
+export { askHumanVerdict, walkManualChecklist } from './checks/human-check.js';
+export type { CheckStep } from './checks/registry.js';
+export { addCost, configureBrowser, mask, narrateStep, nextHumanCheck, setAcItemId } from './checks/step-api.js';
+export { runPreflightCli } from './cli/preflight-command.js';
 export { extractCheckIdFromStep } from './core/check-id.js';
 export type { RecordInput, VerdictRow } from './core/row.js';
 export type { HumanVerdictChar, HumanVerdictChar as ManualVerdictChar, HumanVerdictResult } from './core/verdict.js';
