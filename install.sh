@@ -160,5 +160,5 @@ for argument in "$@"; do
   esac
 done
 
-command -v node >/dev/null || fail "Node.js was not found. Install version 20.12 or later."
+command -v node >/dev/null || fail "Node.js was not found. Install version 20.19+, 22.12+ or 24+."
 if $runtime; then install_runtime; else scaffold; fi

@@ -3,20 +3,12 @@ import { installIntoCucumber } from './cucumber/install.js';
 
 export { demoActive, drainDemo, emitProgress, initDemo, initProgress, pauseOnFailure } from './api/demo.js';
 export {
-  type Fixture,
-  type FixtureSize,
-  fixtureAbsolutePath,
-  loadFixture,
-  recommendedRewriteTimeoutSec,
-} from './api/fixtures.js';
-export {
   computePathHash,
   computePathHashSafe,
   type FreshPassRow,
   getFreshPass,
   isFreshPass,
 } from './api/lookups.js';
-export { out } from './api/out.js';
 export {
   endRun,
   getCurrentRows,
@@ -36,7 +28,7 @@ export { addCost, configureBrowser, mask, narrateStep, nextHumanCheck, setAcItem
 export { runPreflightCli } from './cli/preflight-command.js';
 export { extractCheckIdFromStep } from './core/check-id.js';
 export type { RecordInput, VerdictRow } from './core/row.js';
-export type { HumanVerdictChar, HumanVerdictChar as ManualVerdictChar, HumanVerdictResult } from './core/verdict.js';
+export type { HumanVerdictChar, HumanVerdictResult } from './core/verdict.js';
 export {
   type AutofundHandler,
   CabinetVerifyWorld,

@@ -1,4 +1,4 @@
-// The demo and progress helpers of 0.2.3, for projects with hooks of their own.
+// The demo and progress helpers, for projects with hooks of their own.
 
 import type { Page } from '../browser/playwright.js';
 import { snapshot } from '../capture/camera.js';

@@ -42,6 +42,8 @@ const KEYS = {
   ignorePaths: v.optional(v.array(Glob, GLOBS), []),
   volatileText: v.optional(v.array(Rule, RULES), []),
   mask: v.optional(v.array(Selector, SELECTORS), []),
+  hide: v.optional(v.array(Selector, SELECTORS), []),
+  syncRef: v.optional(v.string('must be text')),
   scroll: v.optional(v.boolean('must be true or false, with no quotes'), true),
 };
 const Config = v.strictObject(

@@ -97,11 +97,8 @@ test('the demo helpers', async () => {
   ]);
 });
 
-test('progress, fixtures and out', async () => {
-  const { root, said } = inFolder({
-    '.verify-progress.jsonl': 'old\n',
-    'fixtures/articles/short.txt': 'three short\nwords\n',
-  });
+test('the progress file', () => {
+  const { root } = inFolder({ '.verify-progress.jsonl': 'old\n' });
   api.initProgress(root);
   api.emitProgress({ event: 'check-pass', step: 'x' });
   expect(JSON.parse(readFileSync('.verify-progress.jsonl', 'utf8'))).toEqual({
@@ -109,32 +106,4 @@ test('progress, fixtures and out', async () => {
     step: 'x',
     ts: expect.any(String),
   });
-  expect(await api.loadFixture('short')).toEqual({
-    size: 'short',
-    path: api.fixtureAbsolutePath('short'),
-    content: 'three short\nwords\n',
-    wordCount: 3,
-    recommendedRewriteTimeoutSec: 180,
-  });
-  expect(['medium', 'long', 'very-long'].map(api.recommendedRewriteTimeoutSec)).toEqual([600, 1200, 1800]);
-
-  const calls = {
-    write: ['mark'],
-    writeln: ['mark'],
-    preflightLine: [true, 'mark'],
-    rewriteCompleted: ['mark'],
-    runStart: ['mark', 'sha', '/p'],
-    runSummary: [{ runId: 'mark', total: 1, passed: 1, failed: 0, humanVerdicts: 0, summaryPath: '/p' }],
-    scenarioStart: ['mark', 'f'],
-    stepStart: ['1', 'mark'],
-    stepPass: [1, 'mark'],
-    stepFail: [1, 'mark'],
-    stepAutoSkip: ['1', 'mark'],
-    humanPrompt: ['1', 'q', '/p', [{ name: 'mark', path: '/d' }]],
-    humanInvalidVerdict: ['mark'],
-    humanRecorded: ['I', 'mark'],
-  };
-  for (const [name, args] of Object.entries(calls)) api.out[name](...args);
-  expect(said).toEqual(Object.keys(calls).map(() => expect.stringContaining('mark')));
-  expect(api.out.c.bold(api.out.link('/a/b.png', 'picture'))).toContain('/a/b.png');
 });

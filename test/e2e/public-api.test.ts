@@ -12,10 +12,15 @@ function surface() {
   return observed;
 }
 
-test('everything that 1.0.0 made public is still there', async () => {
-  const released = readFileSync(join(repo, 'fixtures/released-1.0.0/public-api.txt'), 'utf8').trimEnd().split('\n');
+/** CHANGELOG.md has the upgrade step for each. */
+const REMOVED =
+  /^(export \w+|const|function|interface|type) (out|Fixture|FixtureSize|ManualVerdictChar|loadFixture|fixtureAbsolutePath|recommendedRewriteTimeoutSec)\b/;
+
+test.each(['1.0.0', '1.1.0'])('everything that %s made public is still there, but for planned breaks', async (name) => {
+  const released = readFileSync(join(repo, `fixtures/released-${name}/public-api.txt`), 'utf8');
   const today = new Set(await surface());
-  expect(released.filter((fact) => !today.has(fact))).toEqual([]);
+  const lost = released.split('\n').filter((fact) => fact !== '' && !today.has(fact));
+  expect(lost.filter((fact) => !REMOVED.test(fact))).toEqual([]);
 });
 
 test('the public API is the one in the snapshot', async () => {
