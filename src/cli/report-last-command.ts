@@ -8,6 +8,7 @@ import { closableText } from '../reports/closable-tickets.js';
 import { runJson } from '../reports/formats/run-json.js';
 import { runText } from '../reports/formats/run-text.js';
 import { loadRunReport, type RunReport } from '../reports/run-report.js';
+import { fromHere } from '../terminal/commands.js';
 import { inert, inertJson, inertLine } from '../terminal/style.js';
 import type { Command, Context } from './command.js';
 import { checkExportNames, exportFile, warnIfCode } from './export-file.js';
@@ -59,7 +60,7 @@ async function file({ root, flags, c, redact, print, warn }: Own, report: RunRep
   for (const run of runsLeftToFile(root, report.runId, how))
     print(
       inertLine(
-        `Another run has something open that is not filed: npm run report:last -- ${shellQuote(run)} --file-actions`,
+        `Another run has something open that is not filed: ${fromHere(`npm run report:last -- ${shellQuote(run)} --file-actions`)}`,
       ),
     );
   for (const ticket of report.gate?.closable ?? []) print(inertLine(closableText(ticket)));

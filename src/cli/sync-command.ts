@@ -5,7 +5,7 @@ import { tryGit } from '../git/git.js';
 import { GitRefusal, RECORD_REF } from '../git/record-ref.js';
 import { sync } from '../ledger/sync/sync.js';
 import { arrivalsIn } from '../reports/arrivals.js';
-import { REVIEW_COMMAND } from '../reports/next-steps.js';
+import { binCommand, fromHere } from '../terminal/commands.js';
 import { inertLine } from '../terminal/style.js';
 import type { Command } from './command.js';
 
@@ -58,7 +58,7 @@ ${RECORD_REF}, so whoever can read the repository can see them.
     if (sent.words && refusal === null) print(`${dryRun ? 'Would send' : 'Sent'} ${sent.words} to ${name}.`);
     if (!taken.words && !sent.words && problems.length === 0) print(`Nothing new here or on ${name}.`);
     for (const { run, where, waiting } of arrivals.waiting) {
-      const command = c.bold(inertLine(`${REVIEW_COMMAND} ${shellQuote(run)}`));
+      const command = c.bold(inertLine(fromHere(`${binCommand('review')} ${shellQuote(run)}`)));
       print(`${plural(waiting, 'check')} waiting from ${inertLine(where)}: ${command}`);
     }
     if (refusal !== null)

@@ -1,10 +1,12 @@
 // Keeps two clones from filing one action at once. A claim travels with a sync, and pushes happen one after another.
+
 import { messageOf, VerifyError } from '../core/errors.js';
 import { newId } from '../core/ids.js';
 import type { Redact } from '../core/secrets.js';
 import { RecordRef, syncedRemotes } from '../git/record-ref.js';
 import { addToReceipts, readClaims } from '../ledger/receipts.js';
 import { sync } from '../ledger/sync/sync.js';
+import { binCommand, fromHere } from '../terminal/commands.js';
 
 /** After that, its maker is taken to have been killed. */
 const CLAIM_LASTS_MS = 15 * 60_000;
@@ -28,7 +30,7 @@ export class Team {
     const hasRecord = await new RecordRef(this.#root, 'origin').tip().catch(() => null);
     if (hasRecord)
       throw new VerifyError(
-        "The team's record on origin may have tickets for these already. Run npx cabinet-verify-sync, then file again.",
+        `The team's record on origin may have tickets for these already. Run ${fromHere(binCommand('sync'))}, then file again.`,
       );
   }
 
@@ -40,7 +42,7 @@ export class Team {
       if (problem === null) continue;
       this.#remotes = this.#remotes.filter((other) => other !== remote);
       this.#warn(
-        `receipts could not be shared through ${remote}, so a colleague may file the same again. Run npx cabinet-verify-sync when that is mended. Git says: ${problem}`,
+        `receipts could not be shared through ${remote}, so a colleague may file the same again. Run ${fromHere(binCommand('sync'))} when that is mended. Git says: ${problem}`,
       );
     }
   }

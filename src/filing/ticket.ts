@@ -1,4 +1,5 @@
 // A ticket's title and body. The body is Markdown, and holds what a developer needs to meet the fault again.
+
 import { posix } from 'node:path';
 import { clipMessage } from '../core/limits.js';
 import { NO_ROLE, placeOf, scenarioLabel } from '../core/scenario.js';
@@ -6,6 +7,7 @@ import type { Redact } from '../core/secrets.js';
 import type { Project } from '../ledger/project.js';
 import type { Finding } from '../reports/run-report.js';
 import { byline } from '../reports/status-words.js';
+import { binCommand } from '../terminal/commands.js';
 import { indent, inert, inertLine } from '../terminal/style.js';
 
 /** pib-db takes the body as one argument, and Linux allows 128 KB for that. */
@@ -86,7 +88,7 @@ export function ticketFor(project: Project, finding: Finding, product: string | 
       '',
       ...Object.entries(facts).flatMap(([name, value]) => (value ? `- ${name}: ${span(value)}` : [])),
       ...(row.screenshotPath
-        ? ['', 'If the team shares its record, `npx cabinet-verify-sync` brings the picture into your clone.']
+        ? ['', `If the team shares its record, \`${binCommand('sync')}\` in your e2e folder brings the picture.`]
         : []),
       ...block(verdict ? 'Notes' : 'Error', notes),
       ...block('Checked', text),

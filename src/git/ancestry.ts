@@ -6,6 +6,7 @@ import type { FileList } from './file-lists.js';
 import { isCommitHash, tryGit } from './git.js';
 
 type Presence = 'sure' | 'likely' | 'absent' | 'unknown';
+export type Doubt = 'shallow' | 'lacking' | 'unreadable' | 'alike';
 type Edits = NonNullable<Origin['edits']>;
 
 /** What git has said, and the commit for which it holds. */
@@ -123,6 +124,12 @@ export class GitAncestry {
     const commit = commitOf(part);
     const arrival = commit === null ? 'ancestor' : this.#arrival(commit);
     return arrival === 'unknown' ? null : arrival !== 'none';
+  }
+
+  doubtAbout(part: PartStart): Doubt {
+    const commit = commitOf(part) ?? '';
+    if (this.isShallow) return 'shallow';
+    return this.#find(commit) === null ? 'lacking' : 'alike';
   }
 
   /** The ancestor with the very content of a commit that git does not have, as after a squash. */

@@ -12,6 +12,7 @@ import { STAND_INS } from '../core/verdict.js';
 import { acquireLock, type Lock } from '../files/lock.js';
 import { readText } from '../files/text-file.js';
 import { writeWhole } from '../files/write.js';
+import { binCommand, fromHere } from '../terminal/commands.js';
 import type { Printer } from '../terminal/printer.js';
 import { warningLine } from '../terminal/style.js';
 import { IGNORED, PENDING, type Pending, pendingOf, RESPONSE, readPending } from './exchange-files.js';
@@ -73,7 +74,7 @@ export class ExchangeJudge implements Judge {
     printer.line(presentQuestion(printer.c, root, capture));
     const help = [
       `    There is no terminal to ask at. Waiting up to ${duration(timeoutMs)} for an answer:`,
-      '      in a browser   npx cabinet-verify-review',
+      `      in a browser   ${fromHere(binCommand('review'))}`,
       `      from a script  echo '{"verdict":"P"}' > ${RESPONSE}   (P, I, S to skip, or N; add "notes")`,
       '      never wait     set CABINET_VERIFY_DEFER_HUMAN=1 or CABINET_VERIFY_AUTO_SKIP_HUMAN=1',
     ];

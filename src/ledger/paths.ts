@@ -63,7 +63,7 @@ export function reviewLockPath(root: string): string {
   return join(root, 'reports', '.review');
 }
 
-export function cachePath(root: string, name: 'index' | 'features' | 'ancestry' | 'synced'): string {
+export function cachePath(root: string, name: 'index' | 'features' | 'ancestry' | 'synced' | 'heard'): string {
   return join(root, 'reports', `.${name}`);
 }
 

@@ -2,10 +2,10 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { VerifyError } from '../core/errors.js';
-import { UNKNOWN_CODE } from '../core/records.js';
+import { type PartStart, UNKNOWN_CODE } from '../core/records.js';
 import { ensure } from '../core/text.js';
 import { type Feature, featureFiles, isFeatureFile, loadFeatures } from '../features/load.js';
-import { commitOf } from '../git/ancestry.js';
+import { commitOf, type Doubt } from '../git/ancestry.js';
 import { type Code, Repository } from '../git/code.js';
 import { ONE_LINE, type Today } from '../history/today.js';
 import { readConfig } from '../settings/config-file.js';
@@ -36,8 +36,8 @@ export interface Project extends Today {
   /** The run that was asked for. The history holds all of its records. */
   run?: StoredRun;
   scenariosIn: ScenariosIn;
-  /** Whether git's history is cut short here. */
-  isShallow(): boolean;
+  /** Why git cannot tell whether this code has that part's commit. */
+  doubtAbout(part: PartStart | undefined): Doubt;
   /** Keeps what git has said about ancestry, for the next call. */
   saveAncestry(): void;
 }
@@ -161,7 +161,7 @@ export function loadProject(
     scenarios: loaded.flatMap((each) => each.features[0]?.scenarios ?? []),
     isThisCode: (id) => id !== UNKNOWN_CODE && (id === code.id || sameContent.ids.includes(id)),
     ancestry: ancestry ?? ONE_LINE,
-    isShallow: () => ancestry?.isShallow ?? false,
+    doubtAbout: (part) => (part && ancestry?.doubtAbout(part)) ?? 'lacking',
     saveAncestry: () => ancestry?.hasLearnt && writeCache(root, 'ancestry', ancestry.answers),
     repository,
     code,

@@ -3,9 +3,9 @@
 import { firstLine } from '../core/errors.js';
 import { dollars, plural, shortSha } from '../core/text.js';
 import type { Outcome } from '../history/run-outcome.js';
+import { binCommand, fromHere } from '../terminal/commands.js';
 import { type Colors, inert } from '../terminal/style.js';
 import { closableText } from './closable-tickets.js';
-import { REVIEW_COMMAND } from './next-steps.js';
 import type { GateSummary, RunReport } from './run-report.js';
 import type { Tally } from './tally.js';
 
@@ -61,7 +61,7 @@ function gateText(gate: GateSummary): string {
   if (open) return `The release gate is open: ${total === 1 ? 'the scenario is' : `all ${total} scenarios are`} clean.`;
   const why =
     counts.clean < total ? `${counts.clean} of ${plural(total, 'scenario')} clean` : firstLine(problems[0] ?? '');
-  return `The release gate is shut: ${why}. See npm run report:status`;
+  return `The release gate is shut: ${why}. See ${fromHere('npm run report:status')}`;
 }
 
 /** The facts under the outcome, as plain sentences. */
@@ -88,7 +88,9 @@ export function summaryLines(report: RunReport): string[] {
           `Human checks: ${tally.reused} reused, ${tally.asked} asked${notes.length > 0 ? ` (${notes.join('; ')})` : ''}.`,
         ]
       : []),
-    ...(gate ? [gateText(gate), ...outsideText(gate), ...gate.closable.map(closableText)] : []),
+    ...(gate
+      ? [gateText(gate), ...(gate.open ? gate.heard : []), ...outsideText(gate), ...gate.closable.map(closableText)]
+      : []),
   ];
 }
 
@@ -102,7 +104,9 @@ export function bannerLines(c: Colors, report: RunReport, alwaysCost: boolean): 
   return [
     `${paintOutcome(c, report.outcome)}  ${tallyText(report.tally)}`,
     ...summaryLines(report).map((line) => `  ${inert(line)}`),
-    ...(waiting > 0 ? [`  ${plural(waiting, 'check')} waiting for review: ${c.bold(REVIEW_COMMAND)}`] : []),
+    ...(waiting > 0
+      ? [`  ${plural(waiting, 'check')} waiting for review: ${c.bold(fromHere(binCommand('review')))}`]
+      : []),
     ...(alwaysCost || report.costUsd > 0 ? [`  Total cost: ${dollars(report.costUsd)}`] : []),
   ];
 }

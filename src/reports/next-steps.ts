@@ -11,8 +11,8 @@ import { verdictOn } from '../history/verdicts.js';
 import { canDismiss } from '../ledger/dismiss.js';
 import type { Project } from '../ledger/project.js';
 import { CONFIG_FILE } from '../settings/config-file.js';
+import { binCommand, fromHere } from '../terminal/commands.js';
 
-export const REVIEW_COMMAND = 'npx cabinet-verify-review';
 const REUSE_OFF = 'CABINET_VERIFY_SKIP_FRESH_PASSES=0 ';
 
 /** A command has to tell the code as the report does. */
@@ -21,7 +21,7 @@ function withVersion({ repository: { appVersion } }: Project, command: string): 
 }
 
 export function reviewCommand(project: Project): string {
-  return withVersion(project, REVIEW_COMMAND);
+  return fromHere(withVersion(project, binCommand('review')));
 }
 
 /** Cucumber reads a path as a glob, with no way to escape a character, and a glob takes no lines. */
@@ -53,13 +53,12 @@ function mustBeAsked({ checks, cause: whole }: ScenarioStatus): boolean {
 export function rerunCommand(project: Project, todo: ScenarioStatus[]): string | null {
   const those = (asked: boolean): Scenario[] =>
     todo.filter((entry) => mustBeAsked(entry) === asked).map(({ scenario }) => scenario);
-  return (
-    [...commandFor(project, those(false), ''), ...commandFor(project, those(true), REUSE_OFF)].join(' && ') || null
-  );
+  const commands = [...commandFor(project, those(false), ''), ...commandFor(project, those(true), REUSE_OFF)];
+  return commands.length > 0 ? fromHere(commands.join(' && ')) : null;
 }
 
 export function dismissCommand(id: string): string {
-  return `npx cabinet-verify-report-status --dismiss ${shellQuote(id)} --reason "…"`;
+  return fromHere(`npm run report:status -- --dismiss ${shellQuote(id)} --reason "…"`);
 }
 
 /** The issues that the scenario's last good attempt, a later one than theirs, did not ask about. */

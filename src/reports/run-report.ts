@@ -18,6 +18,7 @@ import { unfinishedLegacyRun } from '../ledger/legacy/run-ending.js';
 import type { Project } from '../ledger/project.js';
 import type { StoredRun } from '../ledger/read-run.js';
 import type { Closable } from './closable-tickets.js';
+import { heardWords } from './heard-words.js';
 import { looksOf } from './sign-off/shown-picture.js';
 import { type StatusReport, statusReport } from './status-report.js';
 import { type Tally, tallyOf } from './tally.js';
@@ -61,6 +62,8 @@ export interface GateSummary {
   /** What shuts the gate although this run gives no cause for it: scenarios by their status, and problems. */
   outside: Record<Exclude<Status, 'clean'> | 'problems', number>;
   closable: Closable[];
+  /** Says how old the team's record is here, if there is one. */
+  heard: string[];
 }
 
 export interface RunReport extends RunResult {
@@ -200,7 +203,7 @@ export function reportOf(history: History, run: Rows, redact: Redact): RunReport
 /** Adds the gate. A scenario that this run was the last to try has not passed while an issue on it is open. */
 export function withGate(
   report: RunReport,
-  { project, scenarios, open, counts, problems, closable }: StatusReport,
+  { project, scenarios, open, counts, problems, closable, heard }: StatusReport,
   redact: Redact,
 ): RunReport {
   const noRows = { id: '', lines: [], rows: new Map(), warnings: [] };
@@ -251,6 +254,7 @@ export function withGate(
       problems: problems.filter((problem) => !problem.includes(report.runId)).length,
     },
     closable,
+    heard: heardWords(heard),
   };
   return { ...report, outcome, scenarios: judged, gate };
 }

@@ -11,6 +11,8 @@ import { type Gate, gateOf, type ScenarioStatus, STATUSES, type Status } from '.
 import { syncingPath } from '../ledger/paths.js';
 import type { Project } from '../ledger/project.js';
 import { latestRunHere } from '../ledger/run-entry.js';
+import { type Heard, lastHeard } from '../ledger/sync/heard.js';
+import { binCommand, fromHere } from '../terminal/commands.js';
 import { type Closable, closableTickets } from './closable-tickets.js';
 import { dismissCommand, rerunCommand } from './next-steps.js';
 
@@ -24,6 +26,8 @@ export interface StatusReport {
   problems: string[];
   warnings: string[];
   closable: Closable[];
+  /** Null in a clone that has never synced. */
+  heard: Heard | null;
   /** Runs the scenarios that are not clean, and those that would make a problem good. */
   rerun: string | null;
   open: boolean;
@@ -50,7 +54,11 @@ function appOutOfSight({ root, repository: { top, appVersion } }: Project): stri
     : [];
 }
 
-export function statusReport(project: Project, selects: TagFilter = () => true): StatusReport {
+export function statusReport(
+  project: Project,
+  selects: TagFilter = () => true,
+  heard: Heard | null = lastHeard(project.root),
+): StatusReport {
   const { root, features } = project;
   const gate = gateOf(project);
   const closable = closableTickets(project, gate.scenarios);
@@ -60,9 +68,10 @@ export function statusReport(project: Project, selects: TagFilter = () => true):
     STATUSES.map((name) => [name, scenarios.filter(({ status }) => status === name).length]),
   );
   const problems = [...project.problems, ...gate.problems.map(({ text }) => text), ...gate.unlisted.map(unlistedText)];
+  problems.push(...(heard?.problems ?? []));
   if (existsSync(syncingPath(root)))
     problems.push(
-      'a sync has taken in only a part of what the team has: run npx cabinet-verify-sync again, or delete reports/.syncing to go without the rest',
+      `a sync has taken in only a part of what the team has: run ${fromHere(binCommand('sync'))} again, or delete reports/.syncing to go without the rest`,
     );
   if (scenarios.length === 0)
     problems.push(features.length > 0 ? 'no scenario is selected' : `there are no scenarios under ${root}/features`);
@@ -78,6 +87,7 @@ export function statusReport(project: Project, selects: TagFilter = () => true):
     counts: counts as Record<Status, number>,
     problems,
     closable,
+    heard,
     warnings: [
       ...features.flatMap(({ warnings }) => warnings),
       ...project.warnings,

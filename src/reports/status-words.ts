@@ -82,9 +82,13 @@ export class StatusWords {
 
   #cannotTell(part: PartStart | undefined): string {
     const commit = commitText(part);
-    return this.#project.isShallow()
-      ? `git cannot tell whether this code has ${commit}, as the clone is shallow (git fetch --unshallow mends that)`
-      : `git cannot tell whether this code has ${commit}, which this clone lacks (git fetch may bring it)`;
+    const why = {
+      lacking: 'which this clone lacks (git fetch may bring it)',
+      shallow: 'as the clone is shallow (git fetch --unshallow mends that)',
+      unreadable: 'as it cannot read all of the changes since then',
+      alike: 'as some of the same changes have been made here',
+    }[this.#project.doubtAbout(part)];
+    return `git cannot tell whether this code has ${commit}, ${why}`;
   }
 
   /** Why an issue counts here, where that is not plain. */

@@ -1,7 +1,9 @@
 // The release gate, as the page shows it once everything is judged.
+
 import { scenarioLabel } from '../core/scenario.js';
 import type { Redact } from '../core/secrets.js';
 import { STATUSES } from '../history/status.js';
+import { heardWords } from '../reports/heard-words.js';
 import { nextSteps } from '../reports/next-steps.js';
 import { reasonsOf } from '../reports/status-reasons.js';
 import type { StatusReport } from '../reports/status-report.js';
@@ -20,7 +22,7 @@ export function reviewGate(report: StatusReport, isDetailed: boolean, redact: Re
     summary: STATUSES.filter((status) => counts[status] > 0)
       .map((status) => `${counts[status]} ${status}`)
       .join(', '),
-    problems: problems.map(redact),
+    problems: [...problems.map(redact), ...heardWords(report.heard)],
     scenarios: listed.slice(0, isDetailed ? SCENARIOS_LISTED : 0).map((entry) => ({
       title: scenarioLabel(entry.scenario.ref),
       status: entry.status,

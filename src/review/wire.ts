@@ -75,6 +75,7 @@ export interface ReviewState {
 export interface ReviewGate {
   open: boolean;
   summary: string;
+  /** What shuts it outside the scenarios, and how old the team's record is here. */
   problems: string[];
   /** The first of the scenarios that are not clean. They are listed once nothing waits. */
   scenarios: { title: string; status: string; reasons: string[]; next: string[] }[];

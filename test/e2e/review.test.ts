@@ -17,7 +17,7 @@ test('from a deferred run, through the keys, to an open gate and a sign-off page
   await p.run({ env: DEFER });
   const deferred = await p.run({ env: DEFER });
   expect([deferred.code, deferred.banner, deferred.ids]).toEqual([0, 'UNJUDGED', []]);
-  expect(deferred.output).toContain('4 checks waiting for review: npx cabinet-verify-review');
+  expect(deferred.output).toContain('4 checks waiting for review: npx --no -- cabinet-verify-review');
 
   const { url } = await review(p);
   const { page, trouble, at, press } = await openReview(url);

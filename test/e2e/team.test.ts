@@ -21,7 +21,7 @@ test('CI captures, a reviewer judges in another clone, the gate opens, and a new
 
   const { output } = await reviewer.sync();
   expect(output).toContain('Took in 1 run and 2 pictures from origin.');
-  expect(output).toMatch(/2 checks waiting from commit \w+ of branch \w+: npx cabinet-verify-review run-/);
+  expect(output).toMatch(/2 checks waiting from commit \w+ of branch \w+: npx --no -- cabinet-verify-review run-/);
   const { at, press, says, page } = await reviewing(reviewer);
   for (const id of ['1.01', '1.02']) {
     await at(id);

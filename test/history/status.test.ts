@@ -124,7 +124,7 @@ describe('a screen that nobody has judged', () => {
 
   test('waits on the review page, where a pass opens the gate', async () => {
     const clone = await cloneAfter(['P', 'smoke@B', 'reuse: P'], SINGLE);
-    expect(clone.status().scenarios[0].next).toEqual(['judge what waits: npx cabinet-verify-review']);
+    expect(clone.status().scenarios[0].next).toEqual(['judge what waits: npx --no -- cabinet-verify-review']);
     await clone.review(null, 'P', ({ waiting }) => waiting);
     expect(clone.status().open).toBe(true);
   });

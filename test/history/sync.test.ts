@@ -113,7 +113,7 @@ test('a sync that was cut short shuts the gate, and the next one mends its torn 
   await remote.first.review('r1', 'I');
   await remote.first.sync();
   other.write({ 'reports/.syncing': '' });
-  expect(other.status().problems.join()).toContain('run npx cabinet-verify-sync again');
+  expect(other.status().problems.join()).toContain('run npx --no -- cabinet-verify-sync again');
   appendFileSync(other.path(RECORDS), remote.read(RECORDS).split('\n').at(-1).slice(0, 40));
   await other.sync();
   expect(other.read(RECORDS)).toBe(remote.first.read(RECORDS));

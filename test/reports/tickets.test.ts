@@ -63,7 +63,7 @@ describe('once for the team', () => {
   test('a clone that has never synced is told to, if the team has a record', async () => {
     const { remote, fileIn } = await twoClonesWithAnIssue();
     const outsider = remote.clone();
-    await expect(fileIn(outsider, await outsider.run({ One: 'I' }))).rejects.toThrow('npx cabinet-verify-sync');
+    await expect(fileIn(outsider, await outsider.run({ One: 'I' }))).rejects.toThrow('npx --no -- cabinet-verify-sync');
   });
 
   test('a failure keeps its ticket when its scenario is renamed', async () => {

@@ -85,6 +85,7 @@ export function statusJson(report: StatusReport, redact: Redact, since: Since | 
     warnings,
     rerun,
     open,
+    lastHeard: report.heard?.at ?? null,
     gitProblem: project.code.problem,
     closable: report.closable,
     since: since && redactAll(sinceJson(project, since), redact),

@@ -8,6 +8,7 @@ import { STATUSES } from '../../history/status.js';
 import type { Project } from '../../ledger/project.js';
 import { type Colors, indent, inert, inertLine } from '../../terminal/style.js';
 import { closableText } from '../closable-tickets.js';
+import { heardWords } from '../heard-words.js';
 import { nextSteps, reviewCommand } from '../next-steps.js';
 import type { SinceWords } from '../sign-off/since-words.js';
 import { dismissalsOf, noteOn, passedBy, reasonsOf } from '../status-reasons.js';
@@ -78,6 +79,7 @@ export function statusText(c: Colors, report: StatusReport, redact: Redact, sinc
     lines.push(`To judge the ${plural(waiting, 'waiting check')}:`, `  ${inertLine(reviewCommand(project))}`);
   if (report.rerun) lines.push('To rerun what is not clean:', `  ${inertLine(report.rerun)}`);
   for (const ticket of report.closable) lines.push(inertLine(redact(closableText(ticket))));
+  lines.push(...heardWords(report.heard).map((words) => c.yellow(words)));
   if (lines.at(-1) !== '') lines.push('');
   lines.push(STATUSES.map((status) => `${report.counts[status]} ${status}`).join(', '));
   return lines.join('\n');

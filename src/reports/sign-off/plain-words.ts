@@ -68,11 +68,15 @@ export function dayWords(at: string): string {
     : date.toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' });
 }
 
+/** `26 December 2026 at 14:03 UTC` */
+export function momentWords(at: string): string {
+  return `${dayWords(at)}${Number.isNaN(Date.parse(at)) ? '' : ` at ${new Date(at).toISOString().slice(11, 16)} UTC`}`;
+}
+
 /** `by Ada on 26 December 2026 at 14:03 UTC` */
 export function signedWords({ by, at, source }: Pick<Verdict, 'by' | 'at'> & { source?: string }): string {
   const who = source === 'claude' ? 'an AI model' : (by ?? 'an unnamed reviewer');
-  const time = Number.isNaN(Date.parse(at)) ? '' : ` at ${new Date(at).toISOString().slice(11, 16)} UTC`;
-  return `by ${who} on ${dayWords(at)}${time}`;
+  return `by ${who} on ${momentWords(at)}`;
 }
 
 /** `Chromium 156`. Only a capture knows the version. */

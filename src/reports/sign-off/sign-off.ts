@@ -1,4 +1,5 @@
 // A release as its client is told of it. Every state in it is taken from the status report, and so from the gate.
+
 import type { Capture, PartStart } from '../../core/records.js';
 import { NO_ROLE, type ScenarioRef, scenarioKey } from '../../core/scenario.js';
 import { plural, shortSha } from '../../core/text.js';
@@ -10,6 +11,7 @@ import { openIssues } from '../../history/issues.js';
 import type { ScenarioStatus, Status } from '../../history/status.js';
 import type { Project } from '../../ledger/project.js';
 import { readConfig } from '../../settings/config-file.js';
+import { heardWords } from '../heard-words.js';
 import { shownCapture } from '../shown-capture.js';
 import type { Since } from '../since/since.js';
 import { reasonsOf } from '../status-reasons.js';
@@ -179,7 +181,7 @@ function endedIssues(project: Project, leftOut: ScenarioStatus[], nameOf: (ref: 
   ];
 }
 
-function summaryOf({ scenarios, leftOut, counts, open, problems }: StatusReport, setAside: Card[]): string[] {
+function summaryOf({ scenarios, leftOut, counts, open, problems, heard }: StatusReport, setAside: Card[]): string[] {
   const total = scenarios.length;
   const have = (count: number, one: string, many: string): string[] =>
     count > 0 ? [`${count} ${count === 1 ? one : many}`] : [];
@@ -201,6 +203,7 @@ function summaryOf({ scenarios, leftOut, counts, open, problems }: StatusReport,
       ? `${total === 1 ? 'The walkthrough has' : `All ${total} walkthroughs have`} passed on this version.`
       : `${[`${counts.clean} of ${plural(total, 'walkthrough')} passed on this version`, ...others].join('; ')}.`,
     ...(problems.length > 0 ? ['The record of the checks is incomplete.'] : []),
+    ...heardWords(heard),
     ...(leftOut.length > 0
       ? [
           `This report covers ${total} of ${total + leftOut.length} walkthroughs.${troubled > 0 ? ` Of those that it leaves out, ${have(troubled, 'has', 'have')} a problem.` : ''}`,
