@@ -14,6 +14,12 @@ const REPEATABLE_RENDERING = [
 /** For each new context, Chromium starts renderers for its address bar and a spare one. No scenario uses them. */
 const IDLE_RENDERERS = ['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'SpareRendererForSitePerProcess'];
 
+/**
+ * Chromium lays a page out in the display's own pixels, whatever scale it emulates, so a Retina display moves text by
+ * fractions of a pixel. The page still sees the emulated scale. Of several such flags, the last one counts.
+ */
+export const PLAIN_DISPLAY = '--force-device-scale-factor=1';
+
 let flags: string[] | undefined;
 
 /** Where Playwright's list cannot be read, the idle renderers stay: slower, but otherwise the same. */

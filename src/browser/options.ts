@@ -2,7 +2,7 @@
 import { VerifyError } from '../core/errors.js';
 import { type TagFilter, tagFilter } from '../features/tags.js';
 import type { Settings } from '../settings/settings.js';
-import { chromiumFlags } from './chromium-flags.js';
+import { chromiumFlags, PLAIN_DISPLAY } from './chromium-flags.js';
 import { windowMode } from './find.js';
 import { type BrowserContextOptions, type BrowserLaunchOptions, playwright } from './playwright.js';
 
@@ -62,5 +62,6 @@ export function resolveOptions(settings: Settings, rules: BrowserRule[], tags: s
     Object.assign(context, deviceOptions(config.device, settings), config.context);
     args.push(...(config.launch?.args ?? []));
   }
+  if (settings.engine === 'chromium' && context.viewport) args.push(PLAIN_DISPLAY);
   return { launch: { ...launch, args }, context, device: configs.findLast(({ device }) => device)?.device };
 }

@@ -21,7 +21,7 @@ import { type Framed, StuckPage } from './frames.js';
 import type { Surface, SweepOptions, Uncovered } from './page/wire.js';
 import { inside, outwards, type Place, placeOf, UNMOVED } from './places.js';
 import { type Contents, type Draft, type Layout, Sheet } from './sheet.js';
-import { environmentOf, WindowShots } from './window-shots.js';
+import { WindowShots } from './window-shots.js';
 
 const PAGE: Surface = { kind: 'page', id: -1, name: 'the page' };
 const NEWS = 'What appears on scrolling';
@@ -328,11 +328,12 @@ class Sweep {
 /** Leaves the page as it was, also after an error. */
 export async function sweepPage(top: Framed, plan: SweepPlan): Promise<Swept> {
   const opened = await top.ask('openSweep', plan.optionsFor(top));
-  const sweep = new Sweep(top, plan, new WindowShots(top, opened), opened.window);
+  const shots = new WindowShots(top, opened);
+  const sweep = new Sweep(top, plan, shots, opened.window);
   await sweep.run().catch(async (error: unknown) => {
     await sweep.close().catch(() => {});
     throw error;
   });
   await sweep.close();
-  return { ...sweep.result, environment: environmentOf(top.frame.page(), opened) };
+  return { ...sweep.result, environment: shots.environment };
 }

@@ -1,6 +1,7 @@
 // Pictures the window as it stands, at one pixel for each CSS pixel. The view is never resized.
 import { type CDPSession, type Page, within } from '../browser/playwright.js';
 import { sha256 } from '../core/ids.js';
+import { sizeOfPng } from '../core/png.js';
 import { areaOf, intersection, type Rect, rounded, without } from '../core/rect.js';
 import { withoutFontWait } from '../internals/playwright-font-wait.js';
 import type { Framed } from './frames.js';
@@ -21,18 +22,13 @@ export function devtoolsOf(page: Page): Promise<CDPSession | null> {
   return session;
 }
 
-export function environmentOf(page: Page, { window, pixelRatio, fonts }: Opened): string {
-  const browser = page.context().browser();
-  const { width, height } = page.viewportSize() ?? window;
-  const build = `${browser?.browserType().name() ?? 'chromium'} ${browser?.version()}`;
-  return `${build}, ${process.platform}, ${width}x${height}@${pixelRatio}, fonts ${sha256(fonts, 6)}`;
-}
-
 export class WindowShots {
   readonly #top: Framed;
   readonly #page: Page;
   readonly #opened: Opened;
   #hasZoomed = false;
+  /** How many pixels wide Chromium has drawn the window. */
+  #drawnWidth: number | undefined;
 
   constructor(top: Framed, opened: Opened) {
     this.#top = top;
@@ -44,10 +40,23 @@ export class WindowShots {
     return this.#top.inTime(async () => {
       // With a clip, Chromium emulates another view for a moment, which a page may notice.
       const shot = await devtools?.send('Page.captureScreenshot', { optimizeForSpeed: true });
-      if (shot) return Buffer.from(shot.data, 'base64');
+      const png = shot && Buffer.from(shot.data, 'base64');
+      this.#drawnWidth ??= png && sizeOfPng(png)?.width;
+      if (png) return png;
       const style = '* { scrollbar-color: transparent transparent !important }';
       return withoutFontWait(() => this.#page.screenshot({ scale: 'css', caret: 'initial', style, timeout: 0 }));
     });
+  }
+
+  /** What decides the pixels besides the page. A browser that we did not start may draw for a denser display. */
+  get environment(): string {
+    const { window, pixelRatio, fonts } = this.#opened;
+    const [browser, viewport] = [this.#page.context().browser(), this.#page.viewportSize()];
+    const { width, height } = viewport ?? window;
+    const build = `${browser?.browserType().name() ?? 'chromium'} ${browser?.version()}`;
+    const scale = viewport ? Number(((this.#drawnWidth ?? width) / width).toFixed(2)) : 1;
+    const display = scale > 1 ? `, display scale ${scale}` : '';
+    return `${build}, ${process.platform}, ${width}x${height}@${pixelRatio}, fonts ${sha256(fonts, 6)}${display}`;
   }
 
   /** Whether the screen shows only a part of the page's window. */

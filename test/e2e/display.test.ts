@@ -1,0 +1,44 @@
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { browserPath } from '../support/browser.ts';
+import { folder } from '../support/folder.ts';
+import { startXvfb } from '../support/process.ts';
+import { ask, project, visit } from '../support/project.ts';
+
+const RETINA = '--force-device-scale-factor=2';
+const PAGE = `<h1>Prices</h1><p style="font-size: 13.3px">A mug costs 4.50</p>
+  <script>document.body.append('Scale ' + devicePixelRatio)</script>`;
+
+const onBothDevices = () =>
+  project({
+    scenarios: {
+      desktop: [visit(), 'check "scale" 1', ask('1.01')],
+      '@phone phone': [visit(), 'check "scale" 3', ask('2.01')],
+    },
+    pages: { '/': PAGE },
+    steps: `cv.configureBrowser('@phone', { device: 'iPhone 13' });
+      if (process.env.RETINA) cv.configureBrowser({ launch: { args: ['${RETINA}'] } });
+      cv.registerCheck('scale', async ({ page }, { trailing }) => String(await page.evaluate('devicePixelRatio')) === trailing);`,
+    env: { SKIP_FRESH_PASSES: 1 },
+  });
+
+test.skipIf(process.platform !== 'linux')(
+  'a pass from a Retina display is reused headless, on later code',
+  async () => {
+    const p = await onBothDevices();
+    const retina = await p.run({ env: { $HEADLESS: 0, $DISPLAY: await startXvfb(), $GDK_SCALE: 2, $RETINA: 1 } });
+    expect(retina.asked.map(({ picture }) => picture.width)).toEqual([1280, 390]);
+    p.write({ 'later.txt': '' });
+    expect(await p.run()).toMatchObject({ banner: 'PASSED', ids: [] });
+  },
+);
+
+test('a pass from a browser that keeps its own scale is carried over', { tags: ['slow'] }, async () => {
+  const p = await onBothDevices();
+  const path = join(folder({ browser: `#!/bin/sh\nexec "${browserPath()}" "$@" ${RETINA}` }), 'browser');
+  chmodSync(path, 0o755);
+  expect((await p.run({ env: { BROWSER_PATH: path } })).ids).toEqual(['1.01', '2.01']);
+  expect(await p.run()).toMatchObject({ banner: 'PASSED', ids: [] });
+  expect(p.rows().at(-1).notes).toContain('display scale 2');
+});
