@@ -9,6 +9,7 @@ import { type RunSocket, serveSocket } from '../run/socket.js';
 import { misnamedVariables } from '../settings/misnamed.js';
 import { readSettings } from '../settings/settings.js';
 import { inert } from '../terminal/style.js';
+import { correctSummary } from './correct-summary.js';
 import { loadSelection } from './selection.js';
 
 export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -29,6 +30,7 @@ export class Coordinator {
   #starting: Promise<RunHost> | null = null;
   #host: RunHost | null = null;
   #strict = false;
+  #printsSummary = false;
   /** Set once the run is interrupted. */
   #exitCode: number | null = null;
 
@@ -45,9 +47,9 @@ export class Coordinator {
     try {
       const settings = readSettings(process.env);
       const { notice } = windowMode(settings);
-      const host = new RunHost(this.#root, settings, await loadSelection(this.#root), () =>
-        this.#interrupt('it was ended at a prompt', 130),
-      );
+      const selection = await loadSelection(this.#root);
+      this.#printsSummary = selection.printsSummary ?? false;
+      const host = new RunHost(this.#root, settings, selection, () => this.#interrupt('it was ended at a prompt', 130));
       for (const warning of [...this.#warnings, ...misnamedVariables(process.env)])
         void host.say(null, 'warning', warning);
       if (notice) void host.say(null, 'info', notice);
@@ -75,6 +77,7 @@ export class Coordinator {
     this.socket.close();
     const outcome = this.#host?.finish(code).outcome ?? 'PASSED';
     const fails = outcome === 'FAILED' || outcome === 'INTERRUPTED' || (this.#strict && outcome !== 'PASSED');
+    if (this.#printsSummary && code === 0) correctSummary(outcome);
     if (fails && code === 0) process.exitCode = this.#exitCode ?? 1;
   }
 }

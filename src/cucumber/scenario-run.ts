@@ -15,7 +15,7 @@ import type { Session } from '../checks/session.js';
 import { narrateStep } from '../checks/step-api.js';
 import { firstLine, messageOf, VerifyError } from '../core/errors.js';
 import type { Step } from '../core/scenario.js';
-import { continueAfter } from '../internals/cucumber-step-result.js';
+import { failAndContinue } from '../internals/cucumber-step-result.js';
 import { runDir } from '../ledger/paths.js';
 import type { Remark } from '../run/link.js';
 
@@ -34,6 +34,7 @@ export class ScenarioRun {
   #trace: Trace | null = null;
   #caption: ((text: string) => Promise<void>) | null = null;
   #stepSince = 0;
+  #failureBeforeStep: string | null = null;
 
   constructor(session: Session, attempt: Attempt) {
     this.#session = session;
@@ -66,6 +67,7 @@ export class ScenarioRun {
     attempt.stepCount = pickle.steps.findIndex(({ id }) => id === pickleStep.id) + 1;
     attempt.step = attempt.scenario.steps[attempt.stepCount - 1];
     attempt.recorded.clear();
+    this.#failureBeforeStep = attempt.failure;
     if (this.#caption) {
       const words = this.#session.redact(narrateStep(pickleStep.text));
       registry.demo.stepsNarrated++;
@@ -89,15 +91,20 @@ export class ScenarioRun {
     const { step } = attempt;
     try {
       if (!step || !result || result.status === Status.SKIPPED) return;
-      if (result.status === Status.PASSED) return await link.progress({ event: 'check-pass', step: redact(step.body) });
+      if (result.status === Status.PASSED) {
+        // The step may have caught the error of a check, or have recorded a failure itself.
+        const [caught = this.#failureBeforeStep ? null : attempt.failure] = attempt.recorded;
+        if (!caught) return await link.progress({ event: 'check-pass', step: redact(step.body) });
+        failAndContinue(result, caught);
+        return await link.progress({ event: 'check-fail', step: redact(step.body), error: caught });
+      }
       const cause = error ?? NOT_RUN[result.status] ?? result.message;
       const message = this.#session.describe(cause);
       if (!attempt.recorded.has(message)) await this.#failStep(step, cause);
       await link.progress({ event: 'check-fail', step: redact(step.body), error: message });
       if (!settings.demo.pauseOnFail || result.status !== Status.FAILED) return;
       registry.demo.failuresPaused++;
-      // Cucumber skips the steps after a failed one. `finish` fails the scenario instead.
-      if ((await link.pause(attempt.id, redact(step.text))) === 'continue') continueAfter(result);
+      if ((await link.pause(attempt.id, redact(step.text))) === 'continue') failAndContinue(result, message);
     } finally {
       attempt.step = undefined;
     }

@@ -51,5 +51,6 @@ export async function loadSelection(root: string): Promise<Selection> {
     parallel: useConfiguration.parallel > 1,
     places: plan.map(({ uri, location }) => `${storedPath(root, uri)}:${location.line}`),
     nothingSelected: plan.length === 0 ? whyNothing(runConfiguration.sources) : undefined,
+    printsSummary: /^(summary|progress|progress-bar|pretty)$/.test(runConfiguration.formats.stdout),
   };
 }

@@ -9,6 +9,8 @@ export interface Selection {
   places?: string[];
   /** Why no scenario is selected, if none is. */
   nothingSelected?: string;
+  /** Whether stdout ends with Cucumber's count of steps, and holds no format that a program reads. */
+  printsSummary?: boolean;
 }
 
 export const UNKNOWN_SELECTION: Selection = { total: null, shard: null, parallel: false };

@@ -167,6 +167,27 @@ describe("Cucumber's own flags", () => {
 });
 
 describe('the end of a run', () => {
+  test('stdout never ends on "passed" over a failure or an issue', async () => {
+    const p = await project({
+      scenarios: {
+        '@caught a': ['it catches a failure', 'check "1.02"'],
+        '@issue b': [visit(), ask('2.01')],
+        '@late c': ['it forgets to wait'],
+      },
+      steps: `let fail;
+        cv.registerCheck('1.02', () => {});
+        Given('it catches a failure', function () { return cv.autoCheck(this, '1.01', () => false).catch(() => {}); });
+        Given('it forgets to wait', () => { new Promise((_resolve, reject) => { fail = reject; }); });
+        AfterAll(() => { fail?.(new Error('late')); return sleep(50); });`,
+    });
+    const stdoutOf = async (...args) =>
+      (await p.run({ args: ['--tags', ...args], answer: { verdict: 'I', notes: 'wrong' } })).stdout;
+    expect(await stdoutOf('@caught')).toMatch(/^2 steps \((1 failed, 1 passed|1 passed, 1 failed)\)/m);
+    expect(await stdoutOf('@issue')).toMatch(/Not passed: the run has an issue.*\n$/);
+    expect(await stdoutOf('@late')).toMatch(/Not passed: the run has a failure.*\n$/);
+    expect(JSON.parse(await stdoutOf('@late', '--format', 'json'))).toHaveLength(1);
+  });
+
   test('an I leaves the exit code alone unless STRICT is on, and a smoke run neither closes nor passes it', async () => {
     const p = await project({ scenarios: { one: [visit(), ask('1.01'), ask('1.02')] } });
     const answer = ({ checkId }) => (checkId === '1.01' ? 'I clipped' : 'P');

@@ -130,9 +130,16 @@ describe('pause-on-fail', () => {
     expect(await p.statuses()).toEqual(['has-issues', 'unverdicted']);
   });
 
-  test('with no terminal it continues', async () => {
-    const p = await failing();
-    expect((await p.run()).code).toBe(1);
-    expect(verdicts(p.rows())).toEqual(['1.01 auto:fail', '1.02 auto:pass', '1.02 auto:pass']);
-  });
+  test.each([[[]], [['--parallel', '2']]])(
+    'with no terminal it continues, and Cucumber counts the failure %j',
+    async (args) => {
+      const p = await failing();
+      const { code, stdout } = await p.run({ args });
+      expect([code, stdout]).toEqual([
+        1,
+        expect.stringMatching(/^5 steps \((1 failed, 4 passed|4 passed, 1 failed)\)/m),
+      ]);
+      expect(verdicts(p.rows()).sort()).toEqual(['1.01 auto:fail', '1.02 auto:pass', '1.02 auto:pass']);
+    },
+  );
 });
