@@ -5,6 +5,7 @@ import { repo } from './lib/project.mjs';
 
 const LAYERS = [
   ['core'],
+  ['secrets'],
   ['history', 'files'],
   ['settings', 'features', 'changes', 'terminal', 'git'],
   ['ledger', 'internals'],
@@ -17,7 +18,7 @@ const LAYERS = [
   ['index'],
   ['steps'],
 ];
-const PURE = ['core', 'history'];
+const PURE = ['core', 'secrets', 'history'];
 const OWNERS = [
   [/^(playwright(-core)?|@playwright\/test)(\/|$)/, (folder) => ['browser', 'internals'].includes(folder)],
   [/^@cucumber\/cucumber(\/|$)/, (folder) => ['cucumber', 'internals'].includes(folder)],

@@ -38,7 +38,7 @@ export async function openLooker(e2e) {
     async look(html) {
       await page.goto(`data:text/html;base64,${Buffer.from(html).toString('base64')}`);
       const since = performance.now();
-      const camera = new Camera(page, { ...options, redact: String });
+      const camera = new Camera(page, options);
       await camera.waitForCalm();
       const shot = await camera.take();
       await camera.end();

@@ -7,7 +7,8 @@ import { VerifyError } from '../core/errors.js';
 import { appendProgress, resetProgress } from '../judges/exchange-files.js';
 import { promptForPause } from '../judges/terminal.js';
 import { storePicture } from '../ledger/pictures.js';
-import { redactorFor } from '../settings/credentials.js';
+import { redactAll } from '../secrets/redact-data.js';
+import { secrets } from '../secrets/registry.js';
 import { demoFlags } from '../settings/demo.js';
 import type { Env } from '../settings/env-file.js';
 import { Printer } from '../terminal/printer.js';
@@ -43,7 +44,9 @@ export async function pauseOnFailure(
   if (picture) registry.demo.screenshots.push(picture);
   printer.line(
     indent(
-      [printer.c.red('Step failed'), inert(redactorFor(env)(result.message ?? '')), picture].filter(Boolean).join('\n'),
+      [printer.c.red('Step failed'), inert(secrets.readEnv(env).redact(result.message ?? '')), picture]
+        .filter(Boolean)
+        .join('\n'),
       2,
     ),
   );
@@ -59,5 +62,5 @@ export function initProgress(cwd: string = process.cwd()): void {
 /** Does nothing before `initProgress` or the start of a run. */
 export function emitProgress(event: Record<string, unknown>): void {
   const root = registry.progressRoot ?? registry.session?.root;
-  if (root) appendProgress(root, event);
+  if (root) appendProgress(root, redactAll(event, secrets.readEnv(process.env).redact));
 }

@@ -2,16 +2,15 @@
 import { type Locator, type Page, within } from '../browser/playwright.js';
 import { VerifyError } from '../core/errors.js';
 import type { Happening } from '../core/screen.js';
-import type { Redact } from '../core/secrets.js';
 import type { VolatileRule } from '../core/volatile-text.js';
+import { secrets } from '../secrets/registry.js';
 import { Framed, type InPage, StuckPage, wasStuck } from './frames.js';
-import { secretsHider } from './outline-secrets.js';
 import { MASK_ATTRIBUTE, type SweepOptions } from './page/wire.js';
 import { LABEL } from './sheet.js';
 import { Shot } from './shot.js';
 import { type SweepPlan, type Swept, sweepPage, type Target } from './sweep.js';
 import { watchTraffic } from './traffic.js';
-import { hideTypedSecrets } from './typed-secrets.js';
+import { hideTypedSecrets, learnSecrets } from './typed-secrets.js';
 import { type Calm, calmOf } from './wait-for-calm.js';
 import { devtoolsOf } from './window-shots.js';
 
@@ -28,7 +27,6 @@ export interface CameraOptions {
   maskSelectors: [selector: string, setting: string][];
   masks: Locator[];
   within?: Locator;
-  redact: Redact;
   /** Is told what each wait was for. */
   debug?: (text: string) => void;
 }
@@ -48,14 +46,12 @@ export class Camera {
   state: Calm = { calm: false, restless: [], waitedFor: [] };
   /** What the browser itself drew when the check began. Scrolling takes it away. */
   nativeUi: Happening[] = [];
-  hideSecrets: Redact;
   readonly #page: Page;
   #patienceMs = AFTER_SCROLLING_MS.calmPage;
 
   constructor(page: Page, options: CameraOptions) {
     this.#page = page;
     this.options = options;
-    this.hideSecrets = options.redact;
     this.top = new Framed(page.mainFrame(), options.stuckMs);
     watchTraffic(page.context());
     void devtoolsOf(page);
@@ -83,7 +79,7 @@ export class Camera {
     const own = masks.filter((mask) => mask.page() === this.#page);
     await Promise.all([
       ...bySelector,
-      ...own.map((mask) => within(1000, mask.evaluateAll(markMasked, `${mask}`), null)),
+      ...own.map((mask) => within(1000, mask.evaluateAll(markMasked, secrets.cover(`${mask}`)), null)),
     ]);
   }
 
@@ -98,13 +94,12 @@ export class Camera {
       debug?.(
         `waited ${Math.round(performance.now() - since)} ms for ${waitedFor.join(', ')}${calm ? '' : '; the page is not calm yet'}`,
       );
-    const [native, passwords] = await Promise.all([
+    const [native] = await Promise.all([
       this.inFrames((framed) => framed.ask('nativeUi')),
-      this.inFrames((framed) => framed.ask('passwords')),
+      this.inFrames(learnSecrets),
       this.top.all.length > 1 && prepare(),
     ]);
     this.nativeUi = native.flat();
-    this.hideSecrets = secretsHider(this.options.redact, process.env, passwords.flat());
   }
 
   #settle: SweepPlan['settle'] = async (since) => {
@@ -161,8 +156,12 @@ export class Camera {
         label,
         Buffer.from(await this.top.ask('drawLabel', label, LABEL.height, `rgb(${LABEL.colour})`), 'base64'),
       );
-    const rules = [MASK_ATTRIBUTE, ...maskSelectors.map(([selector]) => selector), ...masks.map(String)];
-    return new Shot(swept, rules, labels, this.hideSecrets);
+    const rules = [
+      MASK_ATTRIBUTE,
+      ...maskSelectors.map(([selector]) => selector),
+      ...masks.map(String).map(secrets.cover),
+    ];
+    return new Shot(swept, rules, labels);
   }
 
   async end(): Promise<void> {
@@ -173,7 +172,7 @@ export class Camera {
 /** What the page looks like right now, for a failure. Null where the page is dead or stuck. */
 export async function snapshot(page: Page | undefined): Promise<Buffer | null> {
   if (!page || page.isClosed() || wasStuck(page)) return null;
-  const plain = { settleMs: 0, stuckMs: SNAPSHOT_MS, volatileText: [], maskSelectors: [], masks: [], redact: String };
+  const plain = { settleMs: 0, stuckMs: SNAPSHOT_MS, volatileText: [], maskSelectors: [], masks: [] };
   const take = (scroll: boolean): Promise<Buffer> =>
     new Camera(page, { ...plain, scroll }).take().then((shot) => shot.png());
   return within(SNAPSHOT_MS * 4, take(true), null);

@@ -4,7 +4,7 @@ import { unzipSync } from 'fflate';
 import { sha256 } from '../core/ids.js';
 import { sameButVolatile, steadied, type VolatileRule } from '../core/volatile-text.js';
 
-const MOST_BYTES = 256 * 1024 * 1024;
+export const MOST_BYTES = 256 * 1024 * 1024;
 const MOST_TEXT_BYTES = 16 * 1024 * 1024;
 const PDF_STAMPS = /\/(?:CreationDate|ModDate)\s*\([^)]*\)|\/ID\s*\[[^\]]*\]|<xmp(?:MM)?:(?:\w+Date|\w+ID)>[^<]*/g;
 /** An office file's own note of when it was saved. */

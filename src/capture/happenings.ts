@@ -9,14 +9,20 @@ import {
   volatileSpans,
   withPlaceholders,
 } from '../core/volatile-text.js';
+import { withoutTokens } from '../secrets/addresses.js';
+import { secrets } from '../secrets/registry.js';
 import type { Camera } from './camera.js';
-import { contentOf, digestOf, sameContent } from './download-content.js';
+import { contentOf, digestOf, type Piece, sameContent } from './download-content.js';
 import type { Noted, Saved } from './watcher.js';
 
 const LONGEST_TEXT = 1000;
 
-/** With the rules that apply to its text. */
-export type Happened = Happening & { rules: VolatileRule[] };
+export interface Happened extends Happening {
+  /** Those that apply to its text. */
+  rules: VolatileRule[];
+  /** With its secrets, as an earlier capture may have it. It is never stored. */
+  bare?: Pick<Happening, 'text' | 'digest'>;
+}
 
 export type Difference = HappeningChange<Happened>;
 
@@ -26,10 +32,13 @@ function rulesWithin(rules: VolatileRule[], selectors: string[] = []): VolatileR
 
 export function downloaded(root: string, downloads: Saved[], all: VolatileRule[]): Happened[] {
   const rules = rulesWithin(all);
-  return downloads.map(({ name, path }) => {
-    const content = path === null ? null : contentOf(resolve(root, path));
-    if (path === null) return { kind: 'download', text: `${name} (failed)`, rules };
-    return { kind: 'download', text: name, path, digest: content ? digestOf(content, rules) : undefined, rules };
+  const digestAt = (content: Piece[] | null | undefined): string | undefined =>
+    content ? digestOf(content, rules) : undefined;
+  return downloads.map(({ name, path, bareContent }) => {
+    const text = secrets.cover(name);
+    if (path === null) return { kind: 'download', text: `${text} (failed)`, rules };
+    const bare = { text: name, digest: digestAt(bareContent) };
+    return { kind: 'download', text, path, digest: digestAt(contentOf(resolve(root, path))), rules, bare };
   });
 }
 
@@ -41,7 +50,9 @@ export async function happenedIn(camera: Camera, noted: Noted[]): Promise<Happen
   const isPassedOver = ({ id = '', text, within = [] }: Noted): boolean => {
     const spans = volatileSpans(text, rulesWithin(volatileText, within)).map((span) => ({ ...span, placeholder: '' }));
     return (
-      now.some(({ shown, masked }) => masked.includes(id) || shown.includes(text)) ||
+      now.some(
+        ({ shown, masked }) => masked.includes(id) || shown.some((each) => secrets.cover(each) === secrets.cover(text)),
+      ) ||
       maskSelectors.some(([selector]) => within.includes(selector)) ||
       (spans.length > 0 && withPlaceholders(text, spans).trim() === '')
     );
@@ -51,7 +62,8 @@ export async function happenedIn(camera: Camera, noted: Noted[]): Promise<Happen
     .map(({ kind, text, digest, within }) => ({
       digest,
       kind,
-      text: shortened(camera.hideSecrets(text)),
+      text: shortened(secrets.redactShown(text)),
+      bare: { text },
       rules: rulesWithin(volatileText, within),
     }));
 }
@@ -68,11 +80,21 @@ export function keyOf({ kind, text, digest, rules }: Happened): string {
   return JSON.stringify([kind, steadied(text, rules), digest]);
 }
 
+function readsAlike({ text, bare = { text }, rules }: Happened, earlier: string): boolean {
+  const spellings = [bare.text, withoutTokens(bare.text), withoutTokens(secrets.withoutKnown(bare.text))].map(
+    shortened,
+  );
+  return [text, ...spellings].some((now) => sameButVolatile(now, earlier, rules) || secrets.mayRead(earlier, now));
+}
+
 function isSame(root: string, now: Happened, earlier: Happening): boolean {
-  if (now.kind !== earlier.kind || !sameButVolatile(now.text, earlier.text, now.rules)) return false;
+  if (now.kind !== earlier.kind || !readsAlike(now, earlier.text)) return false;
   if (!now.path || !earlier.path) return now.path === earlier.path && now.digest === earlier.digest;
   // A step may offer a path that is no file.
-  if (now.digest ? now.digest === earlier.digest : now.path === earlier.path) return true;
+  if (
+    now.digest ? [now.digest, now.bare?.digest ?? now.digest].includes(earlier.digest ?? '') : now.path === earlier.path
+  )
+    return true;
   // The rules may have changed since.
   const [a, b] = [now.path, earlier.path].map((path) => contentOf(resolve(root, path)));
   return Boolean(a && b && sameContent(a, b, now.rules));

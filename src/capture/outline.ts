@@ -1,7 +1,7 @@
 // The outline that is stored of a sweep: its items, less the secrets and whatever ties them to the live page.
 import { type Outline, PANE_LABEL } from '../core/screen.js';
-import type { Redact } from '../core/secrets.js';
 import { groupBy } from '../core/text.js';
+import { secrets } from '../secrets/registry.js';
 import type { Layout } from './sheet.js';
 
 /** What scrolls in a pane shows best in the pane's own part. Anything else does where it is first seen. */
@@ -18,11 +18,22 @@ function echoesIn({ items, parts }: Layout): Map<number, number> {
   return echoes;
 }
 
-export function outlineOf(layout: Layout, hide: Redact): Outline {
+export function outlineOf(layout: Layout): Outline {
   const echoes = layout.parts.length > 1 ? echoesIn(layout) : undefined;
   return layout.items.map(({ kind, role, text, box, style, isCut, layer, part, id, framed }, at) => {
     const before = layout.items[at - 1];
     const goesOn = (before?.id === id && before.framed === framed && before.kind === kind) || undefined;
-    return { kind, role, text: hide(text), box, style, goesOn, isCut, layer, part, echoOf: echoes?.get(at) };
+    return {
+      kind,
+      role,
+      text: text && secrets.redactShown(text),
+      box,
+      style,
+      goesOn,
+      isCut,
+      layer,
+      part,
+      echoOf: echoes?.get(at),
+    };
   });
 }

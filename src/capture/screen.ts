@@ -76,7 +76,7 @@ export class Screen {
       passedOver: some(passedOver),
       maskRules: this.real.maskRules,
       steadied,
-      happenings: some(this.happened.map(({ rules: _rules, ...happening }) => happening)),
+      happenings: some(this.happened.map(({ rules: _rules, bare: _bare, ...happening }) => happening)),
       screen: steadied || keys.length > 0 ? sha256([steadied?.picture ?? picture, ...keys].join(), 32) : undefined,
       ...makeUp,
     };

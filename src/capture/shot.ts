@@ -3,7 +3,6 @@
 import type { Masked } from '../changes/masks.js';
 import { sha256 } from '../core/ids.js';
 import type { Mask, Outline, PictureData } from '../core/screen.js';
-import type { Redact } from '../core/secrets.js';
 import { loadOutline, outlinePath, storeOutline } from '../ledger/outlines.js';
 import { loadPicture, storePicture } from '../ledger/pictures.js';
 import { joinPicture } from './join-picture.js';
@@ -49,7 +48,7 @@ export class Shot implements Picture {
   readonly outlinePath: () => string = once(() => outlinePath(this.outline()));
   readonly png: () => Promise<Buffer>;
 
-  constructor(swept: Swept, maskRules: string[], labels: Map<string, Buffer>, hide: Redact) {
+  constructor(swept: Swept, maskRules: string[], labels: Map<string, Buffer>) {
     const { width, height, parts, masks, pieces } = swept;
     this.swept = swept;
     this.size = { width, height };
@@ -57,7 +56,7 @@ export class Shot implements Picture {
     this.maskRules = maskRules;
     const windows = pieces.map(({ shot, rect }) => [sha256(shot.png, 32), shot.rect, rect]);
     this.windows = sha256(JSON.stringify([parts, masks, windows]), 32);
-    this.outline = once(() => outlineOf(swept, hide));
+    this.outline = once(() => outlineOf(swept));
     this.png = once(() => joinPicture(swept, labels));
   }
 

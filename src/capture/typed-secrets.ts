@@ -1,22 +1,14 @@
-// Keeps a secret that a step has typed out of later pictures, also when the page has drawn its field anew.
-import type { BrowserContext } from '../browser/playwright.js';
+// Tells the registry what a page holds, and keeps that out of the fields in a picture.
+import { secrets } from '../secrets/registry.js';
 import type { Framed } from './frames.js';
 
-/** A shorter one may be a part of any word. */
-const SHORTEST_PART = 8;
-
-const typed = new WeakMap<BrowserContext, Set<string>>();
-
-export function noteTypedSecret(context: BrowserContext, secret: string): void {
-  typed.set(context, (typed.get(context) ?? new Set<string>()).add(secret));
+export async function learnSecrets(framed: Framed): Promise<void> {
+  secrets.addAddress(framed.frame.url());
+  for (const { value, isReadable } of await framed.ask('secretValues')) secrets.addFieldValue(value, isReadable);
 }
 
 /** The frame is never told a secret, as it may be another site's. */
 export async function hideTypedSecrets(framed: Framed): Promise<void> {
-  const secrets = [...(typed.get(framed.frame.page().context()) ?? [])];
-  if (secrets.length === 0) return;
-  const holds = (text: string): boolean =>
-    secrets.some((secret) => text === secret || (secret.length >= SHORTEST_PART && text.includes(secret)));
-  const ids = (await framed.ask('editableTexts')).flatMap(([id, text]) => (holds(text) ? id : []));
+  const ids = (await framed.ask('editableTexts')).flatMap(([id, text]) => (secrets.isInField(text) ? id : []));
   if (ids.length > 0) await framed.ask('showDots', ids);
 }

@@ -4,7 +4,10 @@ import { basename, join } from 'node:path';
 import { type BrowserContext, type BrowserDownload, type Dialog, type Page, within } from '../browser/playwright.js';
 import { sha256 } from '../core/ids.js';
 import type { Happening } from '../core/screen.js';
-import { NOTICE_BINDING, type Notice } from './page/wire.js';
+import { secrets } from '../secrets/registry.js';
+import type { Piece } from './download-content.js';
+import { coverSecretsIn } from './download-secrets.js';
+import { NOTICE_BINDING, type Notice, TYPING_BINDING } from './page/wire.js';
 import { addPageScript } from './page-script.js';
 import { watchTraffic } from './traffic.js';
 
@@ -15,6 +18,8 @@ const SAVING_MS = 60_000;
 export interface Saved {
   name: string;
   path: string | null;
+  /** What it held before its secrets were taken out, if it had any. */
+  bareContent?: Piece[] | null;
 }
 
 export type Noted = Happening & Partial<Pick<Notice, 'id' | 'within'>>;
@@ -53,11 +58,11 @@ export class Watcher {
 
   #save(download: BrowserDownload): void {
     const name = download.suggestedFilename();
-    const path = join(this.#newFolder(), basename(name).replace(/^\.*$/, 'download'));
+    const path = join(this.#newFolder(), basename(secrets.cover(name)).replace(/^\.*$/, 'download'));
     this.#saving.push(
       within(
         SAVING_MS,
-        download.saveAs(path).then(() => ({ name, path })),
+        download.saveAs(path).then(() => ({ name, path, bareContent: coverSecretsIn(path) })),
         { name, path: null },
       ),
     );
@@ -84,6 +89,7 @@ export class Watcher {
     });
     await Promise.all([
       addPageScript(context, this.#selectors),
+      context.exposeBinding(TYPING_BINDING, (_source, value) => secrets.addTyping(`${value}`)),
       context.exposeBinding(NOTICE_BINDING, (_source, notice?: Notice) =>
         this.#note(context, {
           kind: 'notice',

@@ -1,6 +1,7 @@
 // What a suggestion would leave out of a screen's comparison, so that a person can judge whether that is harmless.
 import type { Suggestion } from '../core/question.js';
 import { matchedTexts, textOf } from '../core/volatile-text.js';
+import { secrets } from '../secrets/registry.js';
 import type { Screen } from './screen.js';
 
 const MOST = { texts: 40, characters: 200 };
@@ -10,7 +11,7 @@ export async function wouldHide(
   { volatileText, mask }: Suggestion,
 ): Promise<string[]> {
   const inside = async (selector: string): Promise<string[]> =>
-    (await camera.inFrames((framed) => framed.ask('contentOfEach', selector))).flat().map(camera.hideSecrets);
+    (await camera.inFrames((framed) => framed.ask('contentOfEach', selector))).flat().map(secrets.redactShown);
   const everywhere = [...real.outline(), ...happened].map(({ text }) => text);
   const texts: string[] = [];
   for (const selector of mask) texts.push(...(await inside(selector)));

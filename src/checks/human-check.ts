@@ -32,7 +32,7 @@ async function humanCheck(session: Session, attempt: Attempt, request: Request):
     checkId,
     pathHash,
     role,
-    question: clipMessage(session.redact(request.question)),
+    question: clipMessage(request.question),
     planned: (kind === 'human' && sameCheck(argument, checkId)) || kind === 'checklist',
   };
   const extras = attempt.takeExtras(options);
@@ -44,7 +44,8 @@ async function humanCheck(session: Session, attempt: Attempt, request: Request):
       attempt: reached.attempt,
       slot: reached.slot,
       planned: reached.planned,
-      stepText: session.redact(step?.text ?? `${checkId} ${question.question}`),
+      question: reached.question,
+      stepText: step?.text ?? `${checkId} ${question.question}`,
       stepCount,
       page: session.seen(attempt, request.page),
     };

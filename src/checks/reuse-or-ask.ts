@@ -5,6 +5,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { Page } from '../browser/playwright.js';
 import { Camera } from '../capture/camera.js';
 import { contentOf } from '../capture/download-content.js';
+import { coverSecretsIn } from '../capture/download-secrets.js';
 import { differences, downloaded, type Happened, happenedIn, keyOf } from '../capture/happenings.js';
 import { type Match, Matcher } from '../capture/match.js';
 import type { Screen } from '../capture/screen.js';
@@ -17,6 +18,7 @@ import type { Dormant, Recall } from '../history/reuse.js';
 import { downloadsDir } from '../ledger/paths.js';
 import { loadPicture } from '../ledger/pictures.js';
 import type { CheckResult, HumanCheck } from '../run/link.js';
+import { secrets } from '../secrets/registry.js';
 import { parseTolerance } from '../settings/settings.js';
 import type { Attempt, HumanCheckOptions } from './attempt.js';
 import { type CarryOver, carryOver } from './carry-over.js';
@@ -49,25 +51,26 @@ interface Subject {
 function downloadsOf({ root, info, watcher, config }: Session, named: Download[]): () => Promise<Happened[]> {
   const kept = named.map(({ name, path }) => {
     if (!existsSync(resolve(root, path))) return { name, path };
-    const copy = join(downloadsDir(root, info.runId, newId()), basename(path));
+    const copy = join(downloadsDir(root, info.runId, newId()), basename(secrets.cover(path)));
     mkdirSync(dirname(copy), { recursive: true });
     copyFileSync(resolve(root, path), copy);
-    return { name, path: copy };
+    return { name, path: copy, bareContent: coverSecretsIn(copy) };
   });
   const all: Happened[] = [];
   return async () => {
     const own = (await watcher.takeDownloads()).filter(({ name }) => !named.some((other) => other.name === name));
-    const fresh = [...kept.splice(0), ...own].map(({ name, path }) => ({ name, path: path && storedPath(root, path) }));
+    const fresh = [...kept.splice(0), ...own].map((each) => ({
+      ...each,
+      path: each.path && storedPath(root, each.path),
+    }));
     all.push(...downloaded(root, fresh, config.volatileText));
     return [...all];
   };
 }
 
-/** Only the run may know the password, so a later sync could not tell. */
-function holdsPassword({ root, redact }: Session, path: string): true | undefined {
-  return (
-    contentOf(resolve(root, path))?.some((piece) => 'text' in piece && redact(piece.text) !== piece.text) || undefined
-  );
+/** A password that is a plain word stays in the file. Only the run may know it, so a later sync could not tell. */
+function holdsPassword({ root }: Session, path: string): true | undefined {
+  return contentOf(resolve(root, path))?.some((piece) => 'text' in piece && secrets.isIn(piece.text)) || undefined;
 }
 
 function linksTo(session: Session, happened: Happened[]): Download[] | undefined {
@@ -92,7 +95,7 @@ function cameraFor(
   debug: (text: string) => void,
 ): Camera {
   if (page.isClosed()) throw new VerifyError('The page to judge is closed. Point the check at a page that is open.');
-  const { settings, config, maskSelectors, redact } = session;
+  const { settings, config, maskSelectors } = session;
   return new Camera(page, {
     settleMs: settings.settleMs,
     // The step's clock stands still during a check, so its limit is kept here.
@@ -102,7 +105,6 @@ function cameraFor(
     maskSelectors,
     masks: [...attempt.masks, ...(options.mask ?? [])],
     within: options.within,
-    redact,
     debug,
   });
 }

@@ -11,14 +11,14 @@ import { clipMessage } from '../core/limits.js';
 import { pathHashOf } from '../core/path-hash.js';
 import type { PageSeen } from '../core/records.js';
 import type { RecordInput, RunFields } from '../core/row.js';
-import type { Redact } from '../core/secrets.js';
 import { findStep, scenariosIn } from '../features/find-step.js';
 import { readFeatureText } from '../features/load.js';
 import { downloadsDir } from '../ledger/paths.js';
 import { storePicture } from '../ledger/pictures.js';
 import type { RunLink } from '../run/link.js';
+import { redactingLink } from '../run/redacting-link.js';
+import { secrets } from '../secrets/registry.js';
 import { CONFIG_FILE, type Config, readConfig } from '../settings/config-file.js';
-import { redactorFor } from '../settings/credentials.js';
 import type { Settings } from '../settings/settings.js';
 import type { Attempt } from './attempt.js';
 import { currentStep } from './step-timer.js';
@@ -30,18 +30,15 @@ export class Session {
   readonly settings: Settings;
   readonly link: RunLink;
   readonly info: RunFields;
-  readonly redact: Redact = (text) => this.#redact(text);
   readonly config: Config;
   readonly maskSelectors: CameraOptions['maskSelectors'];
   readonly watcher: Watcher;
   attempt: Attempt | null = null;
-  readonly #secrets = new Set<string>();
-  #redact: Redact = redactorFor(process.env);
 
   constructor(root: string, settings: Settings, link: RunLink, info: RunFields) {
     this.root = root;
     this.settings = settings;
-    this.link = link;
+    this.link = redactingLink(link);
     this.info = info;
     this.config = readConfig(root);
     this.maskSelectors = this.config.mask.map((selector) => [selector, `A "mask" in ${CONFIG_FILE}`]);
@@ -49,11 +46,6 @@ export class Session {
     const scopes = this.config.volatileText.flatMap((rule) => (typeof rule === 'string' ? [] : rule.within));
     const selectors = [...this.maskSelectors.map(([selector]) => selector), ...scopes];
     this.watcher = new Watcher(selectors, () => downloadsDir(root, info.runId, newId()));
-  }
-
-  /** Keeps a value out of all text that is recorded from now on. */
-  hide(secret: string): void {
-    this.#redact = redactorFor(process.env, [...this.#secrets.add(secret)]);
   }
 
   /** Whether the calling code has outlived its step's time or its scenario. */
@@ -86,13 +78,13 @@ export class Session {
     }
   }
 
-  /** For a ticket. The address is given less a user name and password. */
+  /** For a ticket. */
   seen({ device }: Attempt, page: Page | null | undefined): PageSeen | undefined {
     // A script may pass anything for the page of an automatic check.
     if (typeof page?.viewportSize !== 'function') return undefined;
     const size = page.viewportSize();
     return {
-      address: this.redact(page.url().replace(/^(\w+:\/\/)[^/?#]*@/, '$1')).slice(0, LONGEST_ADDRESS),
+      address: secrets.redact(page.url()).slice(0, LONGEST_ADDRESS),
       device: [device, size && `${size.width}×${size.height}`].filter(Boolean).join(', '),
     };
   }
@@ -106,30 +98,29 @@ export class Session {
       scenarioFile: file,
       scenarioTitle: title,
       role: attempt.actor.role,
-      stepText: this.redact(input.stepText),
-      notes: input.notes && this.redact(input.notes),
       pathHash:
         input.pathHash || (isHuman ? this.hashFor(attempt, input.checkId, text) : (attempt.step?.pathHash ?? '')),
     };
-    if (input.verdict === 'auto:fail') attempt.failure ??= draft.notes ?? `Check ${input.checkId} failed`;
+    if (input.verdict === 'auto:fail')
+      attempt.failure ??= secrets.redact(draft.notes ?? `Check ${input.checkId} failed`);
     await this.link.record(
       attempt.ref,
       draft,
-      this.redact(text),
+      text,
       input.verdict === 'auto:pass' ? undefined : this.seen(attempt, page),
     );
   }
 
   /** For CABINET_VERIFY_DEBUG. */
   debug(attempt: Attempt, text: string): void {
-    if (this.settings.debug) void this.link.say(attempt.id, 'debug', this.redact(text));
+    if (this.settings.debug) void this.link.say(attempt.id, 'debug', text);
   }
 
   describe(error: unknown): string {
     // Playwright adds the browser's whole log to the error of each call that its death ended.
     const whole = stripVTControlCharacters(messageOf(error));
     const message = whole.startsWith('browserType.') ? whole : whole.replace(/\nBrowser logs:\n.*/s, '');
-    return clipMessage(this.redact(message)).trim() || 'Failed with no message';
+    return clipMessage(secrets.readEnv(process.env).redact(message)).trim() || 'Failed with no message';
   }
 
   async #keepSnapshot(page: Page | undefined): Promise<{ png: Buffer; path: string } | null> {

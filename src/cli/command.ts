@@ -1,10 +1,9 @@
 // What all bins share: flags, `--help`, `--version`, `.env.local`, and errors as exit codes.
 import { type ParseArgsConfig, parseArgs } from 'node:util';
 import { codeOf, messageOf, UsageError, VerifyError } from '../core/errors.js';
-import type { Redact } from '../core/secrets.js';
 import { packageVersion } from '../files/package-info.js';
 import { findRoot } from '../files/paths.js';
-import { redactorFor } from '../settings/credentials.js';
+import { type Redact, secrets } from '../secrets/registry.js';
 import { loadEnvFile } from '../settings/env-file.js';
 import { type Colors, colors, inert, wantsColor, warningLine } from '../terminal/style.js';
 
@@ -35,7 +34,7 @@ function print(text: string): void {
 }
 
 function warn(text: string): void {
-  process.stderr.write(`${warningLine(colors(wantsColor(process.stderr.isTTY)), text)}\n`);
+  process.stderr.write(`${warningLine(colors(wantsColor(process.stderr.isTTY)), secrets.redact(text))}\n`);
 }
 
 export function wholeNumber(value: string | undefined, flag: string, most: number): number | undefined {
@@ -69,7 +68,7 @@ export async function runCommand<O extends Options>(command: Command<O>, args: s
       flags: values as Values<O>,
       positionals,
       c,
-      redact: redactorFor(process.env),
+      redact: secrets.readEnv(process.env).redact,
       print,
       warn,
     });
@@ -79,7 +78,9 @@ export async function runCommand<O extends Options>(command: Command<O>, args: s
     const message = isExpected
       ? messageOf(error).replace(/\. To specify a positional.*/s, '.')
       : String((error as Error).stack ?? error);
-    process.stderr.write(`${command.name}: ${inert(message)}${isUsage ? `\nSee ${command.name} --help` : ''}\n`);
+    process.stderr.write(
+      `${command.name}: ${inert(secrets.readEnv(process.env).redact(message))}${isUsage ? `\nSee ${command.name} --help` : ''}\n`,
+    );
     return isUsage ? 2 : 1;
   }
 }

@@ -1,7 +1,6 @@
 // cabinet-verify-report-status: where every scenario stands, and the release gate.
 
 import { UsageError } from '../core/errors.js';
-import { redactAll } from '../core/secrets.js';
 import { tagFilter } from '../features/tags.js';
 import { dismiss } from '../ledger/dismiss.js';
 import { loadProject } from '../ledger/project.js';
@@ -13,6 +12,7 @@ import { statusText } from '../reports/formats/status-text.js';
 import { signOffOf } from '../reports/sign-off/sign-off.js';
 import { sinceRelease } from '../reports/since/since.js';
 import { statusReport } from '../reports/status-report.js';
+import { redactAll } from '../secrets/redact-data.js';
 import { inertJson, inertLine } from '../terminal/style.js';
 import type { Command } from './command.js';
 import { checkExportNames, exportFile, warnIfCode } from './export-file.js';
@@ -54,7 +54,7 @@ Lists every scenario as clean, stale, has-issues or unverdicted, and says why.
       const [id, reason] = [flags.dismiss?.trim(), flags.reason?.trim()];
       if (!id || !reason || reason === '…')
         throw new UsageError('--dismiss ID and --reason TEXT go together. Say in the reason why it no longer matters.');
-      process.stderr.write(`Dismissed ${inertLine(dismiss(loadProject(root), id, redact(reason)))}.\n`);
+      process.stderr.write(`Dismissed ${inertLine(dismiss(loadProject(root), id, reason))}.\n`);
     }
     const report = statusReport(loadProject(root), selects);
     for (const warning of report.warnings) warn(warning);

@@ -18,6 +18,7 @@ import type { Step } from '../core/scenario.js';
 import { failAndContinue } from '../internals/cucumber-step-result.js';
 import { runDir } from '../ledger/paths.js';
 import type { Remark } from '../run/link.js';
+import { secrets } from '../secrets/registry.js';
 
 const PAGE_ERRORS_SHOWN = 20;
 const NOT_RUN: Partial<Record<string, string>> = {
@@ -42,7 +43,7 @@ export class ScenarioRun {
   }
 
   #say(kind: Remark, text: string): Promise<void> {
-    return this.#session.link.say(this.attempt.id, kind, this.#session.redact(text));
+    return this.#session.link.say(this.attempt.id, kind, text);
   }
 
   async adopt(tab: Tab): Promise<void> {
@@ -69,7 +70,7 @@ export class ScenarioRun {
     attempt.recorded.clear();
     this.#failureBeforeStep = attempt.failure;
     if (this.#caption) {
-      const words = this.#session.redact(narrateStep(pickleStep.text));
+      const words = secrets.redact(narrateStep(pickleStep.text));
       registry.demo.stepsNarrated++;
       await Promise.all([this.#say('narration', words), this.#caption(words)]);
     }
@@ -87,24 +88,24 @@ export class ScenarioRun {
 
   async afterStep({ result, error }: ITestStepHookParameter): Promise<void> {
     const { attempt } = this;
-    const { link, settings, redact } = this.#session;
+    const { link, settings } = this.#session;
     const { step } = attempt;
     try {
       if (!step || !result || result.status === Status.SKIPPED) return;
       if (result.status === Status.PASSED) {
         // The step may have caught the error of a check, or have recorded a failure itself.
         const [caught = this.#failureBeforeStep ? null : attempt.failure] = attempt.recorded;
-        if (!caught) return await link.progress({ event: 'check-pass', step: redact(step.body) });
+        if (!caught) return await link.progress({ event: 'check-pass', step: step.body });
         failAndContinue(result, caught);
-        return await link.progress({ event: 'check-fail', step: redact(step.body), error: caught });
+        return await link.progress({ event: 'check-fail', step: step.body, error: caught });
       }
       const cause = error ?? NOT_RUN[result.status] ?? result.message;
       const message = this.#session.describe(cause);
       if (!attempt.recorded.has(message)) await this.#failStep(step, cause);
-      await link.progress({ event: 'check-fail', step: redact(step.body), error: message });
+      await link.progress({ event: 'check-fail', step: step.body, error: message });
       if (!settings.demo.pauseOnFail || result.status !== Status.FAILED) return;
       registry.demo.failuresPaused++;
-      if ((await link.pause(attempt.id, redact(step.text))) === 'continue') failAndContinue(result, message);
+      if ((await link.pause(attempt.id, step.text)) === 'continue') failAndContinue(result, message);
     } finally {
       attempt.step = undefined;
     }

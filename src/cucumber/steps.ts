@@ -35,8 +35,7 @@ async function navigate(world: CabinetVerifyWorld, route: string): Promise<void>
   const address = addressOf(world.baseUrl, registry.everyday?.fillIn(world, route) ?? route);
   const status = (await world.page.goto(address))?.status() ?? 0;
   const session = registry.running;
-  if (status >= 400)
-    await session.link.say(session.current().id, 'warning', session.redact(`${route} answered HTTP ${status}`));
+  if (status >= 400) await session.link.say(session.current().id, 'warning', `${route} answered HTTP ${status}`);
 }
 
 export function defineSteps(): void {

@@ -57,14 +57,14 @@ export class Worker {
 
   async before(world: CabinetVerifyWorld, parameter: ITestCaseHookParameter): Promise<'skipped' | undefined> {
     const session = registry.running;
-    const { settings, link, redact } = session;
+    const { settings, link } = session;
     // Cucumber skips the After hooks of a scenario with no steps whose Before hook failed. That failure has its row already.
     await this.after({}).catch(() => {});
     const scenario = this.#scenarioOf(parameter);
-    const written = scenario.steps.map((step) => redact(argumentText(step)));
+    const written = scenario.steps.map(argumentText);
     const id = await link.beginAttempt({
       scenario: scenario.ref,
-      steps: scenario.steps.map(({ text }) => redact(text)),
+      steps: scenario.steps.map(({ text }) => text),
       stepArguments: written.some(Boolean) ? clipTexts(written) : undefined,
       stepsHash: scenario.stepsHash,
     });

@@ -6,11 +6,12 @@ import { registry } from '../checks/registry.js';
 import { StepTimer } from '../checks/step-timer.js';
 import { VerifyError } from '../core/errors.js';
 import type { Definition, UserCode } from '../internals/cucumber-support-code.js';
+import { secrets } from '../secrets/registry.js';
 import { builtInSteps } from './steps.js';
 
-/** Cucumber prints the error itself, so the password has to go from the error too. */
+/** Cucumber prints the error itself, so secrets have to go from the error too. */
 function redacted(error: unknown): unknown {
-  const redact = registry.session?.redact ?? String;
+  const { redact } = secrets.readEnv(process.env);
   if (typeof error === 'string') return redact(error);
   for (let link = error, depth = 0; link instanceof Error && depth < 5; link = link.cause, depth++) {
     for (const key of ['message', 'stack', 'actual', 'expected']) {

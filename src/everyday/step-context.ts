@@ -4,12 +4,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { Locator, Page } from '../browser/playwright.js';
 import { Framed } from '../capture/frames.js';
-import { isSecretVariable } from '../capture/outline-secrets.js';
-import { noteTypedSecret } from '../capture/typed-secrets.js';
 import { waitForCalm } from '../capture/wait-for-calm.js';
 import { registry } from '../checks/registry.js';
 import { messageOf, VerifyError } from '../core/errors.js';
-import { redactor } from '../core/secrets.js';
+import { mentionsSecret } from '../secrets/names.js';
+import { secrets } from '../secrets/registry.js';
 import { Answers } from './answers.js';
 import { findNow } from './find.js';
 import { patiently } from './patience.js';
@@ -17,8 +16,6 @@ import { type Named, Phrase, type Thing, type ValuesOf } from './phrase.js';
 import type { Search } from './searches.js';
 
 const VARIABLE = /(\$?)\$\{([A-Za-z_]\w*)\}/g;
-/** A shorter value would hide ordinary words and numbers all over the record. */
-const SHORTEST_HIDDEN = 4;
 const CALM_MS = 1500;
 /** One answer may lead to another request, and on a page that polls it always does. */
 const MOST_ROUNDS = 3;
@@ -35,8 +32,8 @@ export class StepContext {
   within: Named[] = [];
   /** The step says that the page counts as loaded, whatever it looks like. */
   isAsItStands = false;
-  /** The variables that the step has used, with their values. */
-  readonly variables = new Map<string, string>();
+  /** The variables that the step has used. */
+  readonly variables = new Set<string>();
 
   constructor(world: EverydayWorld) {
     this.world = world;
@@ -54,15 +51,14 @@ export class StepContext {
         throw new VerifyError(
           `The variable ${name} is not set. Put it in .env.local, or write $${written} to mean these very signs.`,
         );
-      this.variables.set(name, value);
-      if (value.length >= SHORTEST_HIDDEN) registry.running.hide(value);
-      if (isSecretVariable(name)) noteTypedSecret(this.page.context(), value);
+      this.variables.add(name);
+      secrets.addVariable(name, value);
       return value;
     });
 
   /** Whether a variable that the step has used is a secret by its name. */
   get hasSecret(): boolean {
-    return [...this.variables.keys()].some(isSecretVariable);
+    return [...this.variables].some(mentionsSecret);
   }
 
   /** A person lets a page come to rest before acting on it. One that never does is still given time for its answers. */
@@ -146,14 +142,7 @@ export function everyday<Template extends string>(
         () => {},
         (error: unknown) => Promise.reject(inPlainWords(error)),
       );
-    if (context.variables.size === 0) return act();
-    const hide = redactor([...context.variables.values()]);
-    await registry.running
-      .current()
-      .privately(act)
-      .catch((error: unknown) => {
-        throw new VerifyError(hide(messageOf(error)));
-      });
+    return context.variables.size === 0 ? act() : registry.running.current().privately(act);
   };
   return { phrase, run };
 }

@@ -2,10 +2,10 @@
 
 import { messageOf, VerifyError } from '../core/errors.js';
 import { newId } from '../core/ids.js';
-import type { Redact } from '../core/secrets.js';
 import { RecordRef, syncedRemotes } from '../git/record-ref.js';
 import { addToReceipts, readClaims } from '../ledger/receipts.js';
 import { sync } from '../ledger/sync/sync.js';
+import type { Redact } from '../secrets/registry.js';
 import { binCommand, fromHere } from '../terminal/commands.js';
 
 /** After that, its maker is taken to have been killed. */

@@ -1,6 +1,5 @@
 // Files a run's actions, each once for the whole team.
 import { messageOf, VerifyError } from '../core/errors.js';
-import type { Redact } from '../core/secrets.js';
 import { acquireLock } from '../files/lock.js';
 import { lastingFixOf } from '../history/issues.js';
 import { gateOf } from '../history/status.js';
@@ -8,6 +7,7 @@ import { receiptsPath } from '../ledger/paths.js';
 import { loadProject, type Project, runNamed } from '../ledger/project.js';
 import { addToReceipts, type Receipt, readReceipts } from '../ledger/receipts.js';
 import { loadRunReport } from '../reports/run-report.js';
+import type { Redact } from '../secrets/registry.js';
 import { readConfig } from '../settings/config-file.js';
 import { keyOf, receiptFor } from './already-filed.js';
 import { Team } from './claim.js';

@@ -3,10 +3,10 @@
 import { posix } from 'node:path';
 import { clipMessage } from '../core/limits.js';
 import { NO_ROLE, placeOf, scenarioLabel } from '../core/scenario.js';
-import type { Redact } from '../core/secrets.js';
 import type { Project } from '../ledger/project.js';
 import type { Finding } from '../reports/run-report.js';
 import { byline } from '../reports/status-words.js';
+import type { Redact } from '../secrets/registry.js';
 import { binCommand } from '../terminal/commands.js';
 import { indent, inert, inertLine } from '../terminal/style.js';
 

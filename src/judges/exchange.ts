@@ -12,6 +12,7 @@ import { STAND_INS } from '../core/verdict.js';
 import { acquireLock, type Lock } from '../files/lock.js';
 import { readText } from '../files/text-file.js';
 import { writeWhole } from '../files/write.js';
+import { secrets } from '../secrets/registry.js';
 import { binCommand, fromHere } from '../terminal/commands.js';
 import type { Printer } from '../terminal/printer.js';
 import { warningLine } from '../terminal/style.js';
@@ -49,7 +50,14 @@ export class ExchangeJudge implements Judge {
 
   #setAside(): void {
     rmSync(this.#path(IGNORED), { force: true, recursive: true });
-    if (existsSync(this.#path(RESPONSE))) renameSync(this.#path(RESPONSE), this.#path(IGNORED));
+    if (!existsSync(this.#path(RESPONSE))) return;
+    renameSync(this.#path(RESPONSE), this.#path(IGNORED));
+    try {
+      const reply = readText(this.#path(IGNORED), LIMITS.lineBytes);
+      if (secrets.isIn(reply)) writeWhole(this.#path(IGNORED), secrets.withoutKnown(reply));
+    } catch {
+      // It is no text, or too long for a reply.
+    }
   }
 
   #refuse(question: Pending, reason: string): void {

@@ -8,8 +8,12 @@ import { rowDigest, rowProblem, type VerdictRow } from '../core/row.js';
 import { someOf } from '../core/text.js';
 import { type HumanVerdictChar, VERDICT_WORDS } from '../core/verdict.js';
 import { appendLines } from '../files/write.js';
+import { redactKeys } from '../secrets/redact-data.js';
 import { RUN_FILES, reportsDir, runDir, runFile, runIdAt } from './paths.js';
 import { recordLine } from './schemas.js';
+
+/** The free text of a record or row that no worker has passed on. */
+const TEXTS = ['notes', 'reason', 'failure', 'stopped', 'address'];
 
 /** The disk refused a write. The run cannot go on, as further verdicts would be lost too. */
 export class LedgerError extends VerifyError {}
@@ -51,8 +55,9 @@ export function touchLedger(root: string, runId: string): void {
 }
 
 export function appendRecords(root: string, runId: string, records: WrittenRecord[], sync = false): void {
+  const lines = records.map((record) => recordLine(redactKeys(record, TEXTS)));
   try {
-    appendLines(runFile(root, runId, 'records'), records.map(recordLine), { sync, create: true });
+    appendLines(runFile(root, runId, 'records'), lines, { sync, create: true });
   } finally {
     touchLedger(root, runId);
   }
@@ -62,12 +67,19 @@ export function syncLedger(root: string, runId: string): void {
   appendLines(runFile(root, runId, 'ledger'), [], { sync: true });
 }
 
-/** Rows of look-alike checks can agree in every field. A millisecond more tells this one from those that have a record. */
+/**
+ * The row as it is written, with no secret. Rows of look-alike checks can agree in every field, so a millisecond more
+ * tells this one from those that have a record.
+ */
 export function distinctRow(
   row: VerdictRow,
   isTaken: (digest: string) => boolean,
 ): { row: VerdictRow; digest: string } {
-  for (let distinct = row; ; distinct = { ...distinct, durationMs: (distinct.durationMs + 1) % 2 ** 52 }) {
+  for (
+    let distinct = redactKeys(row, TEXTS);
+    ;
+    distinct = { ...distinct, durationMs: (distinct.durationMs + 1) % 2 ** 52 }
+  ) {
     const digest = rowDigest(distinct);
     if (!isTaken(digest)) return { row: distinct, digest };
   }

@@ -13,6 +13,7 @@ import { RESPONSE, readPending } from '../judges/exchange-files.js';
 import { type Given, reviewerName, rowFields, rowOn, verdictRecord } from '../ledger/give-verdict.js';
 import type { Project } from '../ledger/project.js';
 import { readRun } from '../ledger/read-run.js';
+import { secrets } from '../secrets/registry.js';
 import { append, type Entry } from './append.js';
 import { itemOf, revisionOf } from './items.js';
 import type { Found, ReviewQueue } from './queue.js';
@@ -40,7 +41,14 @@ async function answerRun(
   { id, run }: Capture,
   { verdict, notes, all }: VerdictRequest,
 ): Promise<boolean> {
-  placeReply(root, { verdict, notes, all, requestId: id, via: 'page', reviewer: reviewerName(root) });
+  placeReply(root, {
+    verdict,
+    notes: secrets.redact(notes),
+    all,
+    requestId: id,
+    via: 'page',
+    reviewer: reviewerName(root),
+  });
   for (const deadline = performance.now() + CONFIRM_MS; performance.now() < deadline; await sleep(10)) {
     const answered = readRun(root, run).records.find((record) => 'capture' in record && record.capture === id);
     if (answered?.type === 'verdict' && answered.verdict === verdict && answered.via === 'page') return true;
@@ -76,8 +84,8 @@ function entryFor(project: Project, capture: Capture, given: Given, shown: Issue
   };
 }
 
-function givenBy(root: string, queue: ReviewQueue, { verdict, notes }: GroupRequest | VerdictRequest): Given {
-  const typed = typedNotes(verdict, queue.redact(notes));
+function givenBy(root: string, { verdict, notes }: GroupRequest | VerdictRequest): Given {
+  const typed = typedNotes(verdict, notes);
   return { verdict, source: 'human', notes: typed, by: reviewerName(root), via: 'page' };
 }
 
@@ -99,7 +107,7 @@ export async function answer(
     if (!isLive && queue.isBeingAsked(project, queued.capture))
       throw new RequestError(409, 'Its run is still asking this elsewhere. Answer it there, or try again in a moment.');
     if (isLive && (await answerRun(root, queued.capture, request))) break;
-    const given = givenBy(root, queue, request);
+    const given = givenBy(root, request);
     await append(root, () => asSeen(queue, [request]).flatMap((found) => entriesFor(found, given)));
   }
   return queue.itemsFor([request])[0];
@@ -108,7 +116,7 @@ export async function answer(
 /** All of the checks get the verdict, or none does. */
 export async function answerGroup(root: string, queue: ReviewQueue, request: GroupRequest): Promise<ReviewItem[]> {
   const checks = [...new Map(request.checks.map((seen) => [seen.id, seen])).values()];
-  const given = { ...givenBy(root, queue, request), decision: newId() };
+  const given = { ...givenBy(root, request), decision: newId() };
   asSeen(queue, checks);
   await append(root, () => {
     const members = asSeen(queue, checks);

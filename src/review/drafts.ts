@@ -6,6 +6,8 @@ import { parseJson } from '../core/text.js';
 import { readText } from '../files/text-file.js';
 import { writeWhole } from '../files/write.js';
 import { draftsPath, reportsDir } from '../ledger/paths.js';
+import { redactAll } from '../secrets/redact-data.js';
+import { secrets } from '../secrets/registry.js';
 import { DraftsSchema } from './requests.js';
 import type { Draft } from './wire.js';
 
@@ -19,6 +21,6 @@ export function readDrafts(root: string): Record<string, Draft> {
 /** Null drops it. */
 export function keepDraft(root: string, id: string, draft: Draft | null): void {
   const others = Object.entries(readDrafts(root)).filter(([other]) => other !== id);
-  const drafts = [...others, ...(draft ? [[id, draft]] : [])].slice(-MOST_KEPT);
+  const drafts = [...others, ...(draft ? [[id, redactAll(draft, secrets.redact)]] : [])].slice(-MOST_KEPT);
   if (existsSync(reportsDir(root))) writeWhole(draftsPath(root), JSON.stringify(Object.fromEntries(drafts)));
 }

@@ -1,13 +1,13 @@
 // The release gate, as the page shows it once everything is judged.
 
 import { scenarioLabel } from '../core/scenario.js';
-import type { Redact } from '../core/secrets.js';
 import { STATUSES } from '../history/status.js';
 import { heardWords } from '../reports/heard-words.js';
 import { nextSteps } from '../reports/next-steps.js';
 import { reasonsOf } from '../reports/status-reasons.js';
 import type { StatusReport } from '../reports/status-report.js';
 import { StatusWords } from '../reports/status-words.js';
+import type { Redact } from '../secrets/registry.js';
 import type { ReviewGate } from './wire.js';
 
 const SCENARIOS_LISTED = 30;

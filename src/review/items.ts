@@ -5,7 +5,6 @@ import { basename, join } from 'node:path';
 import { sha256 } from '../core/ids.js';
 import type { Capture, Verdict } from '../core/records.js';
 import { placeOf, scenarioKey, scenarioLabel } from '../core/scenario.js';
-import type { Redact } from '../core/secrets.js';
 import { storedPath } from '../files/paths.js';
 import { hasCodeOf } from '../history/branches.js';
 import { byRank, type History } from '../history/history.js';
@@ -14,6 +13,7 @@ import { answerOn } from '../history/run-outcome.js';
 import { asEarlier, changeSetOf, isPass, isReuse, matchOf, standingOn, verdictOn } from '../history/verdicts.js';
 import type { Project } from '../ledger/project.js';
 import { commitText } from '../reports/status-words.js';
+import type { Redact } from '../secrets/registry.js';
 import { filesOf } from './downloads.js';
 import type { ReviewItem } from './wire.js';
 

@@ -2,7 +2,6 @@
 import { basename, dirname } from 'node:path';
 import { sha256 } from '../core/ids.js';
 import type { Capture } from '../core/records.js';
-import type { Redact } from '../core/secrets.js';
 import { ensure } from '../core/text.js';
 import { verdictOn } from '../history/verdicts.js';
 import { readPending } from '../judges/exchange-files.js';
@@ -11,6 +10,7 @@ import { possibleRunIds } from '../ledger/paths.js';
 import { loadProject, openRepository, type Project } from '../ledger/project.js';
 import { currentSignature, latestRunHere } from '../ledger/run-entry.js';
 import { type StatusReport, statusReport } from '../reports/status-report.js';
+import type { Redact } from '../secrets/registry.js';
 import { reviewGate } from './gate.js';
 import { itemOf, type Queued } from './items.js';
 import { Listing } from './listing.js';

@@ -11,7 +11,7 @@ import { chooseJudge } from '../judges/choose.js';
 import { appendProgress, clearDeadQuestion, resetProgress } from '../judges/exchange-files.js';
 import type { Judge } from '../judges/judge.js';
 import { codeLabel } from '../reports/banner.js';
-import { redactorFor } from '../settings/credentials.js';
+import { HIDDEN, type Secret, secrets } from '../secrets/registry.js';
 import type { Settings } from '../settings/settings.js';
 import { Printer } from '../terminal/printer.js';
 import { type Closed, closeRun } from './closing.js';
@@ -40,6 +40,7 @@ export class RunHost implements RunLink {
   #anyFailed = false;
 
   constructor(root: string, settings: Settings, selection: Selection, interrupt: () => Promise<never>) {
+    secrets.readEnv(process.env);
     const printer = this.#printer;
     const recorder = new Recorder(root, settings, selection);
     const output = new Output(printer, root, { interleaved: selection.parallel, debug: settings.debug });
@@ -58,7 +59,6 @@ export class RunHost implements RunLink {
       recorder,
       printer,
       output,
-      redact: redactorFor(process.env),
       interrupt,
     });
     clearDeadQuestion(root);
@@ -147,7 +147,7 @@ export class RunHost implements RunLink {
     }
     const { checkId, pathHash, role, stepText, acItemId, costUsd } = row;
     const question = { checkId, pathHash, role, question: text, planned: false };
-    const { attempt: id, slot, planned, pass } = await this.reach(attempt, question);
+    const { attempt: id, slot, planned, pass, question: words } = await this.reach(attempt, question);
     const seen = {
       stepText,
       stepCount: 0,
@@ -158,11 +158,20 @@ export class RunHost implements RunLink {
       differs: false,
       lookAlikes: [],
     };
-    this.#questions.takeRow({ ...question, attempt: id, slot, planned, ...seen }, row);
+    this.#questions.takeRow({ ...question, question: words, attempt: id, slot, planned, ...seen }, row);
   }
 
-  async reach(ref: AttemptRef, question: Question): Promise<Reached> {
+  /** A custom step's check is known by its words, in which an earlier run may have hidden more than this one does. */
+  #asStored(given: Question): Question {
+    const isSame = ({ pathHash, question }: Question): boolean =>
+      pathHash === given.pathHash && question.includes(HIDDEN) && secrets.mayRead(question, given.question);
+    const stored = given.planned ? undefined : this.recorder.history.all('capture').findLast(isSame);
+    return { ...given, question: stored?.question ?? given.question };
+  }
+
+  async reach(ref: AttemptRef, given: Question): Promise<Reached> {
     const { recorder } = this;
+    const question = this.#asStored(given);
     const [attempt = ''] = this.#attemptIds(ref, question);
     const open = recorder.attempts.get(attempt);
     if (!open)
@@ -181,6 +190,7 @@ export class RunHost implements RunLink {
       attempt,
       slot,
       planned,
+      question: question.question,
       ...recall(
         recorder.today,
         open.record.scenario,
@@ -211,6 +221,10 @@ export class RunHost implements RunLink {
 
   async progress(event: Record<string, unknown>): Promise<void> {
     appendProgress(this.#root, { ...event, runId: this.recorder.files.id });
+  }
+
+  async learn(secret: Secret): Promise<void> {
+    secrets.add(secret);
   }
 
   #recordHookFailure(id: string | null, stepText: string, notes: string): void {

@@ -4,6 +4,7 @@ import type { RowDraft, RunFields } from '../core/row.js';
 import type { ScenarioRef } from '../core/scenario.js';
 import type { HumanVerdictResult } from '../core/verdict.js';
 import type { Recall } from '../history/reuse.js';
+import type { Secret } from '../secrets/registry.js';
 
 /** An attempt's id, or for a caller outside a Cucumber scenario, the scenario that it named. */
 export type AttemptRef = string | ScenarioRef;
@@ -17,6 +18,8 @@ export interface Reached extends Recall {
   attempt: string;
   slot: string;
   planned: boolean;
+  /** As the history has it. */
+  question: string;
 }
 
 /** A question with what the worker saw. */
@@ -70,6 +73,8 @@ export interface RunLink {
   pause(attempt: string | null, step: string): Promise<'continue' | 'abort'>;
   say(attempt: string | null, kind: Remark, text: string): Promise<void>;
   progress(event: Record<string, unknown>): Promise<void>;
+  /** A secret that only the worker has met. */
+  learn(secret: Secret): Promise<void>;
   /** For a failure outside every scenario. */
   failRun(where: string, message: string): Promise<void>;
 }
@@ -86,6 +91,7 @@ export const LINK_METHODS = [
   'pause',
   'say',
   'progress',
+  'learn',
   'failRun',
 ] as const satisfies readonly (keyof RunLink)[];
 

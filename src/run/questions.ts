@@ -7,7 +7,6 @@ import type { Capture, VerdictRef } from '../core/records.js';
 import type { RowDraft, VerdictRow } from '../core/row.js';
 import { scenarioKey } from '../core/scenario.js';
 import { isRepeatable, isStoredPicture, screenOf } from '../core/screen.js';
-import type { Redact } from '../core/secrets.js';
 import { kindOfVerdict, LABELS, reuseNote, STAND_INS, typedNotes, verdictLabel } from '../core/verdict.js';
 import { History } from '../history/history.js';
 import { answerOn } from '../history/run-outcome.js';
@@ -19,6 +18,7 @@ import { type Given, reviewerName, rowOn } from '../ledger/give-verdict.js';
 import { handlingOf, meaningOf } from '../ledger/legacy/row-meaning.js';
 import { readRun } from '../ledger/read-run.js';
 import { givenBy } from '../reports/status-words.js';
+import { secrets } from '../secrets/registry.js';
 import type { Settings } from '../settings/settings.js';
 import { openExternally } from '../terminal/open.js';
 import type { Printer } from '../terminal/printer.js';
@@ -38,7 +38,6 @@ export interface QuestionParts {
   recorder: Recorder;
   printer: Printer;
   output: Output;
-  redact: Redact;
   /** The person ended the run at a prompt. */
   interrupt(): Promise<never>;
 }
@@ -97,7 +96,7 @@ export class Questions {
   }
 
   #record(capture: Capture, response: Response, more: Partial<RowDraft>): CheckResult {
-    const { recorder, output, printer, redact } = this.#parts;
+    const { recorder, output, printer } = this.#parts;
     if ('timeout' in response) {
       const draft = rowOn(recorder.history, capture, {
         ...more,
@@ -109,7 +108,7 @@ export class Questions {
       return { verdict: 'S', notes: STAND_INS.timeout.result, label: LABELS.waiting, recorded: true };
     }
     const { verdict, source, via, reviewer } = response;
-    const notes = typedNotes(verdict, redact(response.notes));
+    const notes = typedNotes(verdict, secrets.redact(response.notes));
     const changeSet = response.all && kindOfVerdict(response) === 'pass' ? changeSetOf(capture) : undefined;
     const given = { verdict, source, via, notes, by: reviewer ?? this.reviewer, decision: changeSet && newId() };
     const row = recorder.addVerdict(capture, given, more);

@@ -1,6 +1,5 @@
-// A role's email and password, and the secrets to keep out of all output.
+// A role's email and password.
 import { VerifyError } from '../core/errors.js';
-import { type Redact, redactor } from '../core/secrets.js';
 import type { Env } from './env-file.js';
 
 export interface Credentials {
@@ -29,10 +28,4 @@ export function credentialsFor(role: string, env: Env = process.env): Credential
 export function configuredRoles(env: Env): string[] {
   const names = Object.keys(env).filter((name) => env[name]?.trim());
   return [...new Set(names.flatMap((name) => /^CABINET_VERIFY_(.+)_(?:EMAIL|PASSWORD)$/.exec(name)?.[1] ?? []))];
-}
-
-export function redactorFor(env: Env, more: string[] = []): Redact {
-  const passwords = Object.keys(env).filter((name) => /^CABINET_VERIFY_.*PASSWORD$/.test(name));
-  const inUrl = /^(?:\w+:\/\/)?[^/:@]*:([^/]+)@/.exec(env.CABINET_VERIFY_DEV_URL ?? '')?.[1];
-  return redactor([...passwords.map((name) => (env[name]?.trim() ? env[name] : '')), inUrl ?? '', ...more]);
 }

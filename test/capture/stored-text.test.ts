@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { contentOf, sameContent } from '../../src/capture/download-content.ts';
-import { secretsHider } from '../../src/capture/outline-secrets.ts';
 import { folder } from '../support/folder.ts';
 
 const zip = (text, mtime) => Buffer.from(zipSync({ 'sheet.xml': Buffer.from(text) }, { mtime }));
@@ -23,22 +22,4 @@ test.each([
 ])('downloads that differ in %s', (_what, a, b, isSame) => {
   const root = folder({ a, b });
   expect(sameContent(contentOf(join(root, 'a')), contentOf(join(root, 'b')), ['date'])).toBe(isSame);
-});
-
-test('secrets are hidden, and ordinary text is not', () => {
-  const hide = secretsHider(String, { STRIPE_API_KEY: 'plain-words', USE_TOKEN: 'true' }, ['hunter two']);
-  const secrets = [
-    'plain-words',
-    'hunter two',
-    'ghp_x7Kq2LmN9pRt4VwY8zAb3CdE',
-    'eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxMjM0In0.abc',
-  ];
-  expect(secrets.map((secret) => hide(`Key: ${secret}`))).toEqual(secrets.map(() => 'Key: ••••'));
-  expect(hide('9f86d081884c7d659a2feaa0c55ad015a3bf4f1b')).toBe('9f86d08…');
-  for (const text of [
-    'true',
-    'https://shop.example/orders/2026/invoice-1042.pdf',
-    'Donaudampfschifffahrtsgesellschaft',
-  ])
-    expect(hide(text)).toBe(text);
 });

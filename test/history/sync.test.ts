@@ -1,11 +1,11 @@
 import { appendFileSync, chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { redactor } from '../../src/core/secrets.ts';
 import { loadProject } from '../../src/ledger/project.ts';
 import { sync } from '../../src/ledger/sync/sync.ts';
 import { statusJson } from '../../src/reports/formats/status-json.ts';
 import { statusReport } from '../../src/reports/status-report.ts';
+import { Secrets } from '../../src/secrets/registry.ts';
 import { folder, git } from '../support/folder.ts';
 import { restoreCompat, restoreReleased } from '../support/released.ts';
 import { Member, ONE_CHECK, REF, Remote } from '../support/team.ts';
@@ -241,7 +241,7 @@ describe('the history of an earlier release', () => {
     const ledger = join(root, `reports/${issue.run}.jsonl`);
     writeFileSync(ledger, readFileSync(ledger, 'utf8').replace(issue.notes.split('\n')[0], 'typed hunter2 here'));
     const before = readFileSync(ledger, 'utf8');
-    const { other, bare } = await sharedFrom(root, redactor(['hunter2']));
+    const { other, bare } = await sharedFrom(root, new Secrets().readEnv({ A_PASSWORD: 'hunter2' }).redact);
     expect(git(bare, 'log', '-p', REF)).not.toContain('hunter2');
     expect(loadProject(other).history.get('verdict', issue.id).notes).toContain('typed •••• here');
     rmSync(join(root, 'reports/.synced'));

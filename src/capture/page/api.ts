@@ -24,7 +24,7 @@ import {
   scrollTo,
   visiblePart,
 } from './scrolling.js';
-import { editableTexts, showDots, watchPasswords } from './secret-fields.js';
+import { editableTexts, secretValues, showDots, watchSecretFields } from './secret-fields.js';
 import { contentOfEach, nameElements, nameWidget, widestElement } from './selectors.js';
 import { animations } from './stabilisers/animations.js';
 import { caption } from './stabilisers/caption.js';
@@ -102,9 +102,7 @@ export const api = {
   timersDueIn,
   editTimersDueIn,
 
-  /** For a secret that is also shown elsewhere. These never leave the runtime's memory. */
-  passwords: (): string[] => findAll<HTMLInputElement>('input[type=password]').map(({ value }) => value),
-
+  secretValues,
   editableTexts,
   showDots: (ids: number[]): void => showDots(ids, afterCheck),
 
@@ -270,7 +268,7 @@ export function install(selectors: string[]): void {
   watchDom();
   watchEvents();
   watchInput();
-  watchPasswords();
+  watchSecretFields();
   watchEditing();
   watchForms();
   for (const stabiliser of STABILISERS) stabiliser.watch?.();

@@ -1,21 +1,43 @@
 // Keeps what is typed into a secret field out of the outline and the picture.
+import { mentionsSecret, namesSecret } from '../../secrets/names.js';
 import { findAll, idOf, matches, nodeOf, onEachRoot, restyle, type Undo } from './dom.js';
 import type { Box } from './survey.js';
-
-const SECRET_NAME =
-  /pass(?:word|wd|code|phrase)|pwd|secret|token|api.?key|private.?key|one-time-code|cc-(?:number|csc)|card.?number|\b(?:pass|pin|otp|cv[cv])\b/i;
+import { TYPING_BINDING } from './wire.js';
 
 /** A "show password" button turns the field into a plain one. */
-const wasPassword = new WeakSet<EventTarget>();
+const wasPassword = new WeakSet<Element>();
 
-export function watchPasswords(): void {
-  onEachRoot((root) =>
-    root.addEventListener(
-      'input',
-      ({ target }) => target instanceof Element && matches(target, '[type=password]') && wasPassword.add(target),
-      true,
-    ),
-  );
+function namesOf(field: Element): string[] {
+  const attributes = ['type', 'name', 'id', 'autocomplete', 'aria-label', 'placeholder'];
+  const labels = [...((field as HTMLInputElement).labels ?? [])].map((label) => label.textContent);
+  return [...attributes.map((name) => field.getAttribute(name)), ...labels].filter((name) => name !== null);
+}
+
+function isPassword(field: Element): boolean {
+  return matches(field, '[type=password]') || wasPassword.has(field);
+}
+
+function takesSecret(field: Element): field is HTMLInputElement {
+  const takesText = matches(field, 'textarea, input:not([type=checkbox], [type=radio], [type=submit], [type=button])');
+  return takesText && (isPassword(field) || namesOf(field).some(namesSecret));
+}
+
+/** What is typed is told at once, as the page may be gone by the time of a check or a failure. */
+export function watchSecretFields(): void {
+  const onInput = ({ target }: Event): void => {
+    if (!(target instanceof Element) || !takesSecret(target)) return;
+    if (isPassword(target)) wasPassword.add(target);
+    Reflect.get(globalThis, TYPING_BINDING)?.(target.value)?.catch?.(() => {});
+  };
+  onEachRoot((root) => root.addEventListener('input', onInput, true));
+}
+
+/** Also what the page itself has put into its secret fields. */
+export function secretValues(): { value: string; isReadable: boolean }[] {
+  return findAll('input, textarea')
+    .filter(takesSecret)
+    .map((field) => ({ value: field.value, isReadable: !isPassword(field) }))
+    .filter(({ value }) => value !== '');
 }
 
 /** What each field holds, and each line of a code editor. */
@@ -40,12 +62,7 @@ export function hidesItsText({ style }: Box): boolean {
 }
 
 export function isSecretField(box: Box): boolean {
-  const field = box.element as HTMLInputElement;
-  const names = ['type', 'name', 'id', 'autocomplete', 'aria-label', 'placeholder'].map((name) =>
-    field.getAttribute(name),
-  );
-  const labels = [...(field.labels ?? [])].map((label) => label.textContent);
-  return wasPassword.has(field) || hidesItsText(box) || SECRET_NAME.test([...names, ...labels].join(' '));
+  return isPassword(box.element) || hidesItsText(box) || namesOf(box.element).some(mentionsSecret);
 }
 
 export function fieldText(box: Box): string {

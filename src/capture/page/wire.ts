@@ -5,6 +5,7 @@ import type { VolatileRule } from '../../core/volatile-text.js';
 
 export const MASK_ATTRIBUTE = '[data-verify-mask]';
 export const NOTICE_BINDING = '__cabinetVerifyNotice';
+export const TYPING_BINDING = '__cabinetVerifyTyping';
 
 /** Something that a stabiliser is waiting for. */
 export interface Wait {

@@ -3,10 +3,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS } from '../../core/limits.js';
-import { HIDDEN } from '../../core/secrets.js';
 import { parseJson } from '../../core/text.js';
 import { decodeText, readBytes } from '../../files/text-file.js';
 import { holdsBytes } from '../../git/record-ref.js';
+import { HIDDEN } from '../../secrets/registry.js';
 import { linesIn, missingFrom } from '../lines.js';
 import type { TeamRecord } from './team-record.js';
 

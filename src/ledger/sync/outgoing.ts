@@ -7,10 +7,10 @@ import { LIMITS, sizeLabel } from '../../core/limits.js';
 import type { Capture } from '../../core/records.js';
 import { rowDigest } from '../../core/row.js';
 import { isStoredPicture } from '../../core/screen.js';
-import type { Redact } from '../../core/secrets.js';
 import { parseJson } from '../../core/text.js';
 import { fileWithin } from '../../files/paths.js';
 import { decodeText } from '../../files/text-file.js';
+import { type Redact, secrets } from '../../secrets/registry.js';
 import { capturesIn, picturesOf } from '../capture-files.js';
 import { needsTranslating } from '../legacy/read-legacy.js';
 import { meaningOf } from '../legacy/row-meaning.js';
@@ -77,7 +77,7 @@ export class Outgoing {
     if (statSync(file).size > limit) return this.#withheld(path, `is over the limit of ${sizeLabel(limit)}`);
     const bytes = readFileSync(file);
     const text = isDownload ? decodeText(bytes) : '';
-    if (this.#redact(text) !== text) return this.#withheld(path, 'holds a password');
+    if (secrets.isIn(text)) return this.#withheld(path, 'holds a password');
     if (isDownload && /(^|\.)env(\.|$)|^trace.*\.zip$/i.test(basename(path)))
       return this.#withheld(path, 'may hold secrets');
     if (!matchesName(shared, path, bytes)) return null;

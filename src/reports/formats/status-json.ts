@@ -1,9 +1,10 @@
 // The status report as JSON.
 
 import type { Verdict } from '../../core/records.js';
-import { type Redact, redactAll } from '../../core/secrets.js';
 import type { CheckStatus } from '../../history/check-status.js';
 import { whereOf } from '../../history/verdicts.js';
+import { redactAll } from '../../secrets/redact-data.js';
+import type { Redact } from '../../secrets/registry.js';
 import { nextSteps } from '../next-steps.js';
 import type { Since } from '../since/since.js';
 import { dismissalsOf, noteOn, reasonsOf } from '../status-reasons.js';

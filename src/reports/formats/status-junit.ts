@@ -2,7 +2,7 @@
 
 import { firstLine } from '../../core/errors.js';
 import { placeOf } from '../../core/scenario.js';
-import type { Redact } from '../../core/secrets.js';
+import type { Redact } from '../../secrets/registry.js';
 import { distinctNames } from '../sign-off/plain-words.js';
 import type { SignOff } from '../sign-off/sign-off.js';
 import { passedBy } from '../status-reasons.js';

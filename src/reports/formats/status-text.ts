@@ -1,11 +1,11 @@
 // The status report as text.
 
 import { placeOf, scenarioLabel } from '../../core/scenario.js';
-import type { Redact } from '../../core/secrets.js';
 import { plural, shortSha } from '../../core/text.js';
 import { isUncommitted } from '../../git/code.js';
 import { STATUSES } from '../../history/status.js';
 import type { Project } from '../../ledger/project.js';
+import type { Redact } from '../../secrets/registry.js';
 import { type Colors, indent, inert, inertLine } from '../../terminal/style.js';
 import { closableText } from '../closable-tickets.js';
 import { heardWords } from '../heard-words.js';
