@@ -26,3 +26,25 @@ export function restoreCompat() {
   commit(root);
   return root;
 }
+
+/** The team's remote as 1.1.0 left it: the branches, the tag and the record. */
+export function remoteOf110() {
+  const bare = folder();
+  git(bare, 'clone', '-q', '--mirror', fixture('released-1.1.0/remote.bundle'), '.');
+  return bare;
+}
+
+/** A clone that has never synced. Returns the e2e folder. */
+export function cloneOf110({ top = folder(), branch = 'main', remote = remoteOf110() } = {}) {
+  git(top, 'clone', '-q', '-b', branch, remote, '.');
+  return join(top, 'e2e');
+}
+
+/** The clone in which 1.1.0 ran, just after its last sync. Returns the e2e folder. */
+export function restore110(options) {
+  const root = cloneOf110(options);
+  git(root, 'fetch', '-q', 'origin', 'refs/cabinet-verify/record:refs/cabinet-verify/fetched/origin');
+  for (const name of ['reports', 'screenshots'])
+    cpSync(fixture(`released-1.1.0/${name}`), join(root, name), { recursive: true });
+  return root;
+}
