@@ -8,6 +8,7 @@ import { codeOf, messageOf } from '../core/errors.js';
 import { sha256 } from '../core/ids.js';
 import { LIMITS } from '../core/limits.js';
 import { type PlannedCheck, questionOf, type Scenario } from '../core/scenario.js';
+import { isLitter } from '../files/litter.js';
 import { decodeText, readBytes } from '../files/text-file.js';
 import { loadChecklist } from './checklist.js';
 import { compileScenarios, GherkinParseError, parseFeature } from './gherkin.js';
@@ -39,7 +40,7 @@ export function featureFiles(root: string, folder = 'features', visited = new Se
       const path = `${folder}/${entry.name}`;
       const target = entry.isSymbolicLink() ? statSync(join(root, path), { throwIfNoEntry: false }) : entry;
       if (target?.isDirectory()) return entry.name === 'node_modules' ? [] : featureFiles(root, path, visited);
-      return target && isFeatureFile(entry.name) && !entry.name.startsWith('._') ? [path] : [];
+      return target && isFeatureFile(entry.name) && !isLitter(entry.name) ? [path] : [];
     });
     return files.sort();
   } catch (error) {

@@ -1,29 +1,46 @@
 // How much of a commit's work has reached a history that does not descend from it, as after a rebase or a squash.
-import { tryGit } from './git.js';
+import { MOST_PATHS_NAMED, tryGit } from './git.js';
+import { folded } from './lines.js';
+import { prefetch } from './partial-clone.js';
 
 /** `most` is also for a commit that was amended. */
 export type Arrival = 'ancestor' | 'whole' | 'most' | 'none';
 
 const MOST_PATCH_BYTES = 64 * 1024 * 1024;
-const MOST_PATHS_NAMED = 200;
 const LATER_COMMITS_TRIED = 12;
 const REFS = ['--branches', '--remotes', '--tags'];
 const PATCH = ['-p', '-U0', '--full-index', '--no-renames', '--no-color', '--no-ext-diff', '--no-textconv'];
 /** A rebase or an amendment keeps these. */
 const AUTHORSHIP = '--format=authored %at %ae %s';
 
-/** Each line that a patch adds or removes, after the name of its file. A binary file is its hash. */
-function changesIn(patch: string): string[] {
+/** Less each line that was only indented, spaced or moved. */
+function withoutSpacing(lines: string[]): string[] {
+  const balance = new Map<string, number>();
+  for (const line of lines) {
+    const text = folded(line.slice(1));
+    if (text !== '') balance.set(text, (balance.get(text) ?? 0) + (line.startsWith('+') ? 1 : -1));
+  }
+  return [...balance].flatMap(([text, count]) => Array<string>(Math.abs(count)).fill((count > 0 ? '+' : '-') + text));
+}
+
+/** For each file of a patch, the lines that it adds or removes, after the file's name. A binary file is its hash. */
+function filesIn(patch: string): { exact: string[]; plain: string[] }[] {
   return patch
     .split(/^diff --git /m)
     .slice(1)
-    .flatMap((file) => {
+    .map((file) => {
       const [name] = file.split('\n', 1);
       const body = file.indexOf('\n@@');
       const hash = /^index \w+\.\.(\w+)|^new mode (\d+)/m.exec(file)?.slice(1).join('');
-      const lines = body === -1 ? [`+${hash}`] : file.slice(body).split('\n');
-      return lines.filter((line) => /^[+-]/.test(line)).map((line) => `${name}\0${line}`);
+      const lines = (body === -1 ? [`+${hash}`] : file.slice(body).split('\n')).filter((line) => /^[+-]/.test(line));
+      const named = (some: string[]): string[] => some.map((line) => `${name}\0${line}`);
+      return { exact: named(lines), plain: named(withoutSpacing(lines)) };
     });
+}
+
+/** White space counts only in a file where nothing else has changed: there it is the work. */
+function changesIn(patch: string): string[] {
+  return filesIn(patch).flatMap(({ exact, plain }) => (plain.length > 0 ? plain : exact));
 }
 
 /** By length, as a lone brace says little. Two branches remove the same line when each edits it in its own way. */
@@ -68,6 +85,22 @@ class Comparison {
     return this.ask('merge-base', commit, this.#head).trim();
   }
 
+  /** For a partial clone: the trees, or the versions of these files, that any branch has had since `base`. */
+  prefetch(kind: 'blobs' | 'trees', base: string, commit: string, only: string[] = ['--']): void {
+    const log = (...flags: string[]): string =>
+      this.ask('log', ...flags, ...REFS, commit, this.#head, `^${base}`, ...only);
+    prefetch(this.#top, kind, () => {
+      if (kind === 'trees') return log('--boundary', '--format=%T').match(/\w+/g) ?? [];
+      const raw = log('--full-history', '-m', '--raw', '--no-abbrev', '--no-renames', '--format=');
+      return [...raw.matchAll(/^:(\d+) (\d+) (\w+) (\w+)/gm)].flatMap(
+        ([, oldMode, newMode, before = '', after = '']) => [
+          ...(/^1[02]/.test(oldMode ?? '') ? [before] : []),
+          ...(/^1[02]/.test(newMode ?? '') ? [after] : []),
+        ],
+      );
+    });
+  }
+
   /** What both sides have done since they parted. `only` names the files. */
   patches(base: string, commit: string, only: string[]): { since: string; all: string[]; arrived: Set<string> } {
     const prefixes = ['--src-prefix=a/', '--dst-prefix=b/'];
@@ -81,7 +114,7 @@ class Comparison {
       ...only,
     );
     const all = since === '' ? [] : changesIn(this.ask('diff-tree', ...PATCH, base, commit, ...only));
-    return { since, all, arrived: new Set(changesIn(since)) };
+    return { since, all, arrived: new Set(filesIn(since).flatMap(({ exact, plain }) => [...exact, ...plain])) };
   }
 
   /** A squash has only the last form of a line, so the commit's own may never have arrived. */
@@ -111,6 +144,7 @@ export function arrivalOf(
   if (base === commit) return 'ancestor';
   if (git.hasFailed || (isShallow && git.ask('rev-list', '--max-parents=0', `${base}..${head}`, '--') !== ''))
     return null;
+  git.prefetch('trees', base, commit);
   const paths = git
     .ask('diff-tree', '-r', '--name-only', '-z', '--no-renames', base, commit)
     .split('\0')
@@ -118,6 +152,7 @@ export function arrivalOf(
   if (paths.length === 0 || base === head) return sure(paths.length === 0 ? 'whole' : 'none');
 
   const only = ['--', ...(paths.length > MOST_PATHS_NAMED ? [] : paths)];
+  git.prefetch('blobs', base, commit, only);
   const { since, all, arrived } = git.patches(base, commit, only);
   if (since === '') return sure('none');
   if (all.every((change) => arrived.has(change))) return sure('whole');

@@ -7,6 +7,7 @@ import type picomatch from 'picomatch';
 import { messageOf } from '../core/errors.js';
 import { sha256 } from '../core/ids.js';
 import { type CodeVersion, type Origin, UNKNOWN_CODE } from '../core/records.js';
+import { isLitter } from '../files/litter.js';
 import { type Answers, GitAncestry } from './ancestry.js';
 import { differingFiles, type FileList, type Scope, WorkTree } from './file-lists.js';
 import { tryGit } from './git.js';
@@ -77,6 +78,7 @@ function scopeOf(own: string, e2e: string, ignorePaths: string[]): Scope {
     skipped: OUTPUTS.map((name) => e2e + name),
     isCode: (path) =>
       !(path.startsWith(e2e) && isOutput(path.slice(e2e.length))) &&
+      !isLitter(path) &&
       !isIgnored(path) &&
       !(own !== '' && path.startsWith(own) && isIgnored(path.slice(own.length))),
   };

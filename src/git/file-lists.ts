@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../core/errors.js';
-import { git, isCommitHash, tryGit } from './git.js';
+import { git, isCommitHash, MOST_PATHS_NAMED, tryGit } from './git.js';
 
 /** From a path under the outermost repository to `mode hash`. The files of submodules are listed like any others. */
 export type FileList = Map<string, string>;
@@ -36,6 +36,26 @@ function lstat(path: Buffer): ReturnType<typeof lstatSync> {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
     throw error;
   }
+}
+
+/** git does the hashing, as it applies the filters that a commit would, such as line endings. */
+function hashesOf(folder: string, raws: string[], ...flags: string[]): Map<string, string> {
+  if (raws.length === 0) return new Map();
+  const names = Buffer.from(raws.map((raw) => `${quoted(raw)}\n`).join(''));
+  const hashes = git(folder, ['hash-object', ...flags, '--stdin-paths'], names)
+    .toString()
+    .split('\n');
+  return new Map(raws.map((raw, at) => [raw, hashes[at] ?? '']));
+}
+
+/** Where git guesses what is text, a commit leaves alone a file that has CRLF in the index. `hash-object` reads no index. */
+function keepingCrlf(folder: string, raws: string[]): string[] {
+  if (raws.length === 0) return [];
+  const only = raws.length > MOST_PATHS_NAMED ? [] : raws.map(nameOf);
+  const asked = new Set(raws);
+  return entriesOf(git(folder, ['--literal-pathspecs', 'ls-files', '-z', '--eol', '--', ...only]))
+    .flatMap((entry) => /^i\/(?:crlf|mixed) +w\/\S* +attr\/(?:text=auto[^\t]*| *)\t(.*)/s.exec(entry)?.[1] ?? [])
+    .filter((raw) => asked.has(raw));
 }
 
 /** A file whose content the index cannot vouch for. */
@@ -90,13 +110,18 @@ export class WorkTree {
         else toHash.push({ path, raw, mode, stamp });
       }
     }
-    if (toHash.length === 0) return;
-    // git does the hashing, as it applies the filters that a commit would, such as line endings.
-    const names = Buffer.from(toHash.map(({ raw }) => `${quoted(raw)}\n`).join(''));
-    const hashes = git(folder, ['hash-object', '--stdin-paths'], names).toString().split('\n');
-    for (const [index, { path, mode, stamp }] of toHash.entries()) {
-      this.#hashes.set(path, { stamp, hash: hashes[index] ?? '' });
-      files.set(path, `${mode} ${hashes[index]}`);
+    const hashes = hashesOf(
+      folder,
+      toHash.map(({ raw }) => raw),
+    );
+    const asTheyAre = keepingCrlf(
+      folder,
+      toHash.flatMap(({ raw }) => (unsure.get(prefix + nameOf(raw))?.indexMode ? raw : [])),
+    );
+    for (const [raw, hash] of hashesOf(folder, asTheyAre, '--no-filters')) hashes.set(raw, hash);
+    for (const { path, raw, mode, stamp } of toHash) {
+      this.#hashes.set(path, { stamp, hash: hashes.get(raw) ?? '' });
+      files.set(path, `${mode} ${hashes.get(raw)}`);
     }
   }
 

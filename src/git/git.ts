@@ -12,6 +12,9 @@ const THOROUGH = ['core.fsmonitor=false', 'core.trustctime=true', 'core.checkSta
   setting,
 ]);
 
+/** More would make a command line too long. */
+export const MOST_PATHS_NAMED = 200;
+
 export interface GitResult {
   /** Null if it succeeded; otherwise git's own words. */
   problem: string | null;

@@ -2,6 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { codeOf } from '../core/errors.js';
+import { isLitter } from '../files/litter.js';
 
 export function reportsDir(root: string): string {
   return join(root, 'reports');
@@ -85,7 +86,7 @@ export function possibleRunIds(root: string): string[] {
   const ids = new Set<string>();
   try {
     for (const name of readdirSync(reportsDir(root))) {
-      if (name.startsWith('.') || name.endsWith('.summary.json') || name === 'outlines') continue;
+      if (name.startsWith('.') || isLitter(name) || name.endsWith('.summary.json') || name === 'outlines') continue;
       if (name.endsWith('.jsonl')) ids.add(name.slice(0, -'.jsonl'.length));
       else ids.add(name);
     }

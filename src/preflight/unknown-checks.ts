@@ -10,6 +10,7 @@ import { within } from '../browser/playwright.js';
 import { bareId, builtInStep, wordsOfCheck } from '../core/check-id.js';
 import type { Scenario } from '../core/scenario.js';
 import { CHECKS } from '../everyday/checks.js';
+import { isLitter } from '../files/litter.js';
 import { packageFile } from '../files/package-info.js';
 import { at, type PreflightFinding } from './finding.js';
 
@@ -28,7 +29,7 @@ function supportText(root: string): string {
     readdirSync(folder, { recursive: true }).map((name) => join(folder, `${name}`)),
   );
   return files
-    .filter((file) => /\.[cm]?[jt]s$/.test(file) && !file.includes('node_modules'))
+    .filter((file) => /\.[cm]?[jt]s$/.test(file) && !file.includes('node_modules') && !isLitter(file))
     .map((file) => readFileSync(file, 'utf8'))
     .join('\n');
 }

@@ -52,6 +52,22 @@ describe('committing changes nothing', () => {
     expect(p.id()).toBe(changed);
   });
 
+  test.each([
+    ['core.autocrlf=input', 'input', ''],
+    ['core.autocrlf=true', 'true', ''],
+    ['text=auto', 'false', '* text=auto'],
+    ['text=auto eol=lf', 'false', '* text=auto eol=lf'],
+    ['text', 'false', '*.js text'],
+  ])('after an edit of a file that was committed with CRLF, under %s', (_name, autocrlf, attributes) => {
+    const p = project({ 'app.js': '1\r\n', 'plain.js': '1\n' });
+    git(p.top, 'config', 'core.autocrlf', autocrlf);
+    p.write({ '.gitattributes': attributes, 'app.js': '1\r\n2\r\n', 'plain.js': '1\r\n2\r\n' });
+    const changed = p.id();
+    commit(p.top);
+    expect(p.open().describe(p.open().read()).edits).toEqual({});
+    expect(p.id()).toBe(changed);
+  });
+
   test('in a repository with no commit yet', () => {
     const top = folder({ 'e2e/a': '1' });
     git(top, 'init', '-q');
@@ -127,6 +143,23 @@ test('our outputs, ignored files and a rewrite with the same content are not a c
   const change = () =>
     p.write({ ...Object.fromEntries(outputs.map((name) => [`e2e/${name}`, ''])), 'dist/a': '', 'app.js': '1' });
   expect(differingAfter(p.open, change)).toEqual([]);
+});
+
+test('what a desktop or an editor leaves behind is not code, also where it was committed', () => {
+  const p = project({ '.DS_Store': '1' });
+  const litter = [
+    '.DS_Store',
+    'e2e/.DS_Store',
+    'img/Thumbs.db',
+    '._app.js',
+    '.app.js.swp',
+    'app.js~',
+    '#app.js#',
+    '.#app.js',
+  ];
+  const own = ['.swcrc', 'movie.swf', 'thumbs.js'];
+  const change = () => p.write(Object.fromEntries([...litter, ...own].map((name) => [name, '2'])));
+  expect(differingAfter(p.open, change)).toEqual(own);
 });
 
 test.each([

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { Remote } from '../support/team.ts';
 
@@ -180,6 +182,61 @@ describe('an issue on a line that a later commit has reworked', () => {
     clone.change('blue', { 'a.css': 'p { color: blue }\n' });
     expect(clone.statusOfOne()).toBe('unverdicted');
   });
+});
+
+describe('white space', () => {
+  const page = (href, indent = '') => ({ 'a.html': `<nav>\n${indent}<a href="${href}">Help</a>\n</nav>\n` });
+
+  async function judgedOnTopic(before, files, word) {
+    const clone = new Remote().first;
+    clone.change('page', page('/help'));
+    await clone.run({ One: before });
+    clone.git('checkout', '-qb', 'topic');
+    clone.change('edit', files);
+    await clone.run({ One: word });
+    clone.git('checkout', '-q', 'main');
+    clone.change('indent', page('/help', '    '));
+    return clone;
+  }
+
+  test("does not keep a branch's issue from arriving, and does not bring it", async () => {
+    const clone = await judgedOnTopic('P@A', page('/dead'), 'I@A');
+    expect(clone.statusOfOne()).toBe('unverdicted');
+    clone.change('squashed', page('/dead', '    '));
+    expect(clone.statusOfOne()).toBe('has-issues');
+  });
+
+  test('is the work of a fix that changed nothing else', async () => {
+    const clone = await judgedOnTopic('I@A', page('/help', '\t'), 'P@A');
+    expect(clone.statusOfOne()).toBe('has-issues');
+    clone.change('squashed', page('/help', '\t'));
+    expect(clone.statusOfOne()).toBe('clean');
+  });
+});
+
+test.each([
+  ['blob:none', 1],
+  ['tree:0', 2],
+])('a clone with --filter=%s asks about a branch with %i fetch at most', async (filter, most) => {
+  const remote = new Remote();
+  const clone = remote.first;
+  remote.git('config', 'uploadpack.allowFilter', 'true');
+  clone.git('checkout', '-qb', 'topic');
+  for (const n of [1, 2, 3]) clone.change('topic', { 'start.js': `on the branch ${n}\n` });
+  await clone.run({ One: 'I@B' });
+  clone.git('checkout', '-q', 'main');
+  for (const n of [1, 2, 3, 4, 5]) clone.change('main', { 'start.js': `elsewhere ${n}\n` });
+  clone.git('push', '-q', 'origin', 'main', 'topic');
+  await clone.sync();
+  const partial = remote.clone(`--filter=${filter}`);
+  await partial.sync();
+  const log = join(remote.top, 'fetches');
+  partial.git('config', 'remote.origin.uploadpack', `echo >>${log}; git-upload-pack`);
+  expect(partial.statusOfOne()).toBe('unverdicted');
+  expect(readFileSync(log, 'utf8').length).toBeLessThanOrEqual(most);
+  partial.change('later');
+  expect(partial.statusOfOne()).toBe('unverdicted');
+  expect(readFileSync(log, 'utf8').length).toBeLessThanOrEqual(most);
 });
 
 test('a pass on an older version of the app does not close an issue for a newer one', async () => {
