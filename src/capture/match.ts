@@ -6,7 +6,7 @@ import { grownMask, ignoredAreas } from '../changes/masks.js';
 import { NOISE_LEVELS } from '../changes/same-pixel.js';
 import { isRepeatable } from '../core/screen.js';
 import { plural } from '../core/text.js';
-import { sameButVolatile } from '../core/volatile-text.js';
+import { countFutureTimes, sameButVolatile } from '../core/volatile-text.js';
 import type { PassedPicture, StoredPicture } from '../history/reuse.js';
 import type { Tolerance } from '../settings/settings.js';
 import { takeWith } from './earlier-texts.js';
@@ -60,6 +60,13 @@ export async function sameness(now: Shot, earlier: Picture, tolerance?: Toleranc
   return now.masks.length > 0 ? 'identical outside the masks' : 'identical';
 }
 
+/** Up to 1.1.0, "in 3 days" had the placeholder of "3 days ago", so only the outlines tell the two apart. */
+function hasTimePassed({ real, camera }: Screen, earlier: Picture): boolean {
+  const countIn = (picture: Picture): number =>
+    countFutureTimes((picture.outline() ?? []).map(({ text }) => text).join(' '), camera.options.volatileText);
+  return countIn(real) < countIn(earlier);
+}
+
 export class Matcher {
   readonly passed: PassedPicture[];
   readonly #root: string;
@@ -80,7 +87,8 @@ export class Matcher {
     const now = steadied && windows !== screen.real.windows && (await screen.steadied());
     const same =
       now && (await sameness(now, storedPicture(this.#root, steadied.picture, steadied, maskRules), this.#tolerance));
-    return same ? same + BUT_VOLATILE : sameness(screen.real, this.#pictureOf(other), this.#tolerance);
+    if (same && !hasTimePassed(screen, this.#pictureOf(other))) return same + BUT_VOLATILE;
+    return sameness(screen.real, this.#pictureOf(other), this.#tolerance);
   }
 
   /** The texts that would make the page read as it did. Null unless volatile text is all that differs. */

@@ -5,8 +5,11 @@ export type VolatileRule = string | { text: string; within: string };
 
 const UNIT = '(?:(?:second|sec|minute|min|hour|hr|day|week|month|year|yr|moment)s?|mo|[smhdwy])';
 const AMOUNT = `(?:(?:about|almost|over|less than|under) )?(?:\\d+ ?|(?:an?|one|a few|few|half an?) )${UNIT}(?:,? (?:and )?\\d+ ?${UNIT})*`;
-const NAMED_TIMES =
-  '(?:just |right )?now|today|yesterday|tomorrow|(?:moments|seconds) ago|(?:last|this|next) (?:minute|hour|week|month|year)';
+const PERIOD = '(?:minute|hour|week|month|year)';
+/** The present counts as the past, as "just now" turns into "a minute ago" by itself. */
+const PAST = `${AMOUNT} ago|(?:just |right )?now|today|yesterday|(?:moments|seconds) ago|(?:last|this) ${PERIOD}`;
+const FUTURE = `${AMOUNT} from now|in (?!${AMOUNT} ago)${AMOUNT}|tomorrow|next ${PERIOD}`;
+const FUTURE_PLACEHOLDER = '[future-time]';
 const MONTH =
   '(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\\.?';
 const WEEKDAY = '(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs?)?|Fri|Sat(?:ur)?|Sun)(?:day)?\\.?,? ';
@@ -25,7 +28,7 @@ const END = '(?![\\p{L}\\p{N}])';
 /** Where two kinds match the same text, the earlier one has it. */
 const PATTERNS = {
   uuid: [`${START}[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}${END}`, 'i'],
-  'relative-time': [`${START}(?:${AMOUNT} (?:ago|from now)|in ${AMOUNT}|${NAMED_TIMES})${END}`, 'i'],
+  'relative-time': [`${START}(?:${PAST}|(?<future>${FUTURE}))${END}`, 'i'],
   date: [`${START}(?:${WEEKDAY})?(?:${DATES.join('|')})(?:${END}|(?=T\\d))`, 'i'],
   time: [
     `(?:${START}|(?<=\\dT))(?:2[0-3]|[01]?\\d):[0-5]\\d(?::[0-5]\\d(?:[.,]\\d+)?)?(?: ?(?:[ap]m|[ap]\\.m\\.)|Z|[+-]\\d\\d:?\\d\\d)?${END}`,
@@ -75,12 +78,13 @@ export function volatileSpans(text: string, rules: readonly VolatileRule[]): Spa
   const taken = new Uint8Array(text.length);
   const rank = (rule: string): number => (KINDS as string[]).indexOf(rule);
   for (const rule of rules.map(textOf).sort((a, b) => rank(a) - rank(b))) {
-    for (const { 0: found, index: start } of text.matchAll(patternOf(rule))) {
+    for (const { 0: found, index: start, groups } of text.matchAll(patternOf(rule))) {
       const end = start + found.length;
       if (!found.trim() || taken.subarray(start, end).includes(1)) continue;
       taken.fill(1, start, end);
       const sure = rule !== 'hex-id' || (/\d/.test(found) && /\D/.test(found));
-      spans.push({ start, end, placeholder: isKind(rule) ? `[${rule}]` : '[text]', sure });
+      const placeholder = !isKind(rule) ? '[text]' : groups?.future ? FUTURE_PLACEHOLDER : `[${rule}]`;
+      spans.push({ start, end, placeholder, sure });
     }
   }
   return spans.sort((a, b) => a.start - b.start);
@@ -104,6 +108,10 @@ export function sameButVolatile(a: string, b: string, rules: readonly VolatileRu
   const agrees = ({ start, end, sure }: Span, at: number): boolean =>
     sure || inB[at]?.sure || a.slice(start, end) === b.slice(inB[at]?.start, inB[at]?.end);
   return withPlaceholders(a, inA) === withPlaceholders(b, inB) && inA.length === inB.length && inA.every(agrees);
+}
+
+export function countFutureTimes(text: string, rules: readonly VolatileRule[]): number {
+  return volatileSpans(text, rules).filter(({ placeholder }) => placeholder === FUTURE_PLACEHOLDER).length;
 }
 
 /** The pieces of these texts that the rules would replace. */

@@ -11,7 +11,7 @@ const SAMPLES = {
   uuid: fc.uuid(),
   'relative-time': fc
     .tuple(
-      fc.integer({ min: -59, max: 59 }),
+      fc.integer({ min: -59, max: 0 }),
       fc.constantFrom('second', 'minute', 'hour', 'day', 'week', 'month', 'year'),
     )
     .map(([amount, unit]) => new Intl.RelativeTimeFormat('en', { numeric: 'auto' }).format(amount, unit)),
@@ -48,8 +48,20 @@ test.each([
   ['2 minutes ago', 'Invalid Date'],
   ['2 minutes ago', 'NaN minutes ago'],
   ['2 minutes ago', ''],
+  ['Due in 3 days', 'Due 3 days ago'],
+  ['Due 3 days from now', 'Due 3 days ago'],
+  ['Due tomorrow', 'Due yesterday'],
+  ['Due next week', 'Due last week'],
 ])('no kind takes "%s" for "%s"', (a, b) => {
   expect(sameButVolatile(a, b, KINDS)).toBe(false);
+});
+
+test.each([
+  ['Due in 3 days', 'Due tomorrow'],
+  ['Due next week', 'Due 2 hours from now'],
+  ['Signed in just now', 'Signed in 3 days ago'],
+])('"%s" and "%s" point the same way', (a, b) => {
+  expect(sameButVolatile(a, b, ['relative-time'])).toBe(true);
 });
 
 test('matches never overlap, whatever the text', () => {

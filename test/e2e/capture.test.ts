@@ -60,6 +60,15 @@ describe('a restless screen', () => {
     expect((await p.run()).ids).toEqual([]);
   });
 
+  test('is asked once a time to come has gone by', async () => {
+    const p = await tour({ '/due': 'Due in 3 days' }, { files: config({ volatileText: ['relative-time'] }) });
+    await p.run();
+    p.pages['/due'] = 'Due tomorrow';
+    expect((await p.run()).ids).toEqual([]);
+    p.pages['/due'] = 'Due 3 days ago';
+    expect(reasons(await p.run())).toEqual({ due: 'screen-changed' });
+  });
+
   test('is not what one real change, or two changes of the code, make it', async () => {
     const p = await tour({ '/a': 'Total 41' });
     await p.run();
