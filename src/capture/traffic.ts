@@ -20,11 +20,11 @@ interface Traffic {
 
 const traffic = new WeakMap<BrowserContext, Traffic>();
 
-const statuses = new WeakMap<Frame, number>();
+const documents = new WeakMap<Frame, Response>();
 
 function noteStatus({ failed }: Traffic, response: Response): void {
   try {
-    statuses.set(response.frame(), response.status());
+    documents.set(response.frame(), response);
     if (!response.frame().parentFrame()) failed.clear();
   } catch {
     // The first document of a popup comes before its frame.
@@ -85,9 +85,26 @@ export function awaitedAnswer(page: Page): string | undefined {
   return open && `it waits for ${wordsFor(open)}`;
 }
 
+/** What the server answered for the page on show. Nothing once a script has led on to another path. */
+function documentOf(page: Page): Response | undefined {
+  const response = documents.get(page.mainFrame());
+  const pathOf = (url: string): string => url.replace(/[?#].*/, '');
+  return response && (pathOf(response.url()) === pathOf(page.url()) || !page.url().startsWith('http'))
+    ? response
+    : undefined;
+}
+
+/** The status of an error page. A form that comes back with a 4xx status is none. */
+export function errorStatus(page: Page): number | undefined {
+  const response = documentOf(page);
+  return response && response.status() >= (response.request().method() === 'GET' ? 400 : 500)
+    ? response.status()
+    : undefined;
+}
+
 /** In words, why the page may lack some of its content. */
 export function missingAnswer(page: Page): string | undefined {
-  const [state, status] = [traffic.get(page.context()), statuses.get(page.mainFrame()) ?? 0];
+  const [state, status] = [traffic.get(page.context()), documentOf(page)?.status() ?? 0];
   if (status >= 400) return `the server answered HTTP ${status}`;
   return (
     awaitedAnswer(page) ?? [...(state?.failed.values() ?? [])].find((failure) => failure.page === page.url())?.words

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { Locator, Page } from '../browser/playwright.js';
 import { Framed } from '../capture/frames.js';
+import { errorStatus } from '../capture/traffic.js';
 import { waitForCalm } from '../capture/wait-for-calm.js';
 import { registry } from '../checks/registry.js';
 import { messageOf, VerifyError } from '../core/errors.js';
@@ -147,7 +148,7 @@ export function everyday<Template extends string>(
   return { phrase, run };
 }
 
-/** No check passes while the answer to a request is still to come. */
+/** No check passes on an error page, or while the answer to a request is still to come. */
 export function check<Template extends string>(
   template: Template,
   work: (context: StepContext, ...values: ValuesOf<Template>) => Promise<unknown>,
@@ -156,9 +157,11 @@ export function check<Template extends string>(
     await work(context, ...values);
     const answers = Answers.of(context.page);
     if (context.isAsItStands) answers.takeOverdueForLongPolls();
-    if (answers.overdue)
-      throw new VerifyError(
-        `That is so for now, but ${answers.overdue} has had no answer within ${context.waitMs / 1000} s, which may change it. If that is as it should be, end the step with the words: as it stands`,
-      );
+    const status = !context.isAsItStands && errorStatus(context.page);
+    const doubt = status
+      ? `That is so, but on an error page: the server answered HTTP ${status}`
+      : answers.overdue &&
+        `That is so for now, but ${answers.overdue} has had no answer within ${context.waitMs / 1000} s, which may change it`;
+    if (doubt) throw new VerifyError(`${doubt}. If that is as it should be, end the step with the words: as it stands`);
   });
 }

@@ -145,6 +145,12 @@ in stock<p>It couldn’t be saved<p>Order No 41<p><s>€12.00</s> €9.00<p><s>T
   '/blank': '<div id=root></div>',
   '/loading': '<h1>Basket</h1><p>Loading…</p>',
   '/broken': (_request, response) => response.writeHead(500).end('Something went wrong'),
+  '/lost': ({ method }, response) =>
+    response
+      .writeHead(method === 'POST' ? 422 : 404, { 'content-type': 'text/html' })
+      .end(
+        `<nav>Reports</nav><form method=post><button>Send</button></form><button onclick="history.pushState(0, '', '/home')">Home</button>`,
+      ),
   '/leaving': `<h1>Basket</h1><button onclick="fetch('/slow').then(() => g.remove())">Remove</button><p id=g>Gift</p>
 <button onclick="t.textContent = 'Error 7'; setTimeout(() => t.remove(), 2500)">Save</button><p role=alert id=t></p>`,
   '/tray': `<div style="position: fixed; inset: 0; overflow: auto"><p style="margin: 300px 5000px 0 600px; width: 90px">Node</div>
@@ -606,6 +612,12 @@ export const CASES = {
   'a blank row': ['/amounts', check('there is 1 row'), /may be a placeholder/],
   'absent beside a long poll': ['/polling', check('the page does not show "Gift"')],
   'absent from an error page as it stands': ['/broken', check('the page does not show "Gift" as it stands')],
+  'shown on an error page': ['/broken', said('Something went wrong'), /error page.*HTTP 500.*as it stands/],
+  'shown on an error page as it stands': ['/broken', check('the page shows "Something went wrong" as it stands')],
+  'shown in the navigation of a missing page': ['/lost', said('Reports'), /HTTP 404/],
+  'the address of a missing page': ['/lost', check('the address is "/lost"'), /HTTP 404/],
+  'shown by a form that was turned down': ['/lost', 'I click "Send"', said('Reports')],
+  'shown once a script has left the error page': ['/lost', 'I click "Home"', said('Reports')],
   'absent once it has been removed': ['/leaving', 'I click "Remove"', check('the page does not show "Gift"')],
   'an error that leaves by itself': [
     '/leaving',
