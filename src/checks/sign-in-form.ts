@@ -4,7 +4,7 @@ import type { APIResponse, Frame, Request, Response } from '../browser/playwrigh
 import { type Locator, type Page, within } from '../browser/playwright.js';
 import { Framed } from '../capture/frames.js';
 import { waitForCalm } from '../capture/wait-for-calm.js';
-import { firstLine, VerifyError } from '../core/errors.js';
+import { firstLine, messageOf, VerifyError } from '../core/errors.js';
 import { addressOf } from '../settings/address.js';
 import { type Credentials, credentialPrefix } from '../settings/credentials.js';
 
@@ -57,6 +57,20 @@ async function frameWith(page: Page, selector: string, inDoubt = false): Promise
 export async function showsSignInForm(page: Page): Promise<boolean> {
   await waitForCalm(page, 3000);
   return (await frameWith(page, PASSWORD)) !== undefined;
+}
+
+/** Opens the app's first page, and says whether that wants a sign-in. */
+export async function asksForSignIn(page: Page, baseUrl: string, signInPath: string | undefined): Promise<boolean> {
+  try {
+    if ((await page.goto(addressOf(baseUrl, '/')))?.status() === 401) return true;
+  } catch (error) {
+    // Chromium shows no page for a challenge that nobody answers.
+    if (messageOf(error).includes('ERR_INVALID_AUTH_CREDENTIALS')) return true;
+    throw error;
+  }
+  if (await showsSignInForm(page)) return true;
+  const isAtSignIn = signInPath && page.url().split('?')[0] === addressOf(baseUrl, signInPath);
+  return Boolean(isAtSignIn && (await frameWith(page, NAMED)));
 }
 
 async function nameField(frame: Frame): Promise<Locator | null> {

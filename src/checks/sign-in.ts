@@ -1,10 +1,9 @@
 // The sign-in step: the project's handler or the default one, then funding, and sessions kept for reuse.
 import type { BrowserContext, Page } from '../browser/playwright.js';
 import { VerifyError } from '../core/errors.js';
-import { addressOf } from '../settings/address.js';
 import { type Credentials, configuredRoles, credentialPrefix, credentialsFor } from '../settings/credentials.js';
 import { registry } from './registry.js';
-import { showsSignInForm, signInByDefault } from './sign-in-form.js';
+import { asksForSignIn, showsSignInForm, signInByDefault } from './sign-in-form.js';
 
 interface SigningIn {
   page: Page;
@@ -58,10 +57,15 @@ export class SignIns {
     const credentials = credentialsFor(role);
     world.role = role;
     if (!credentials) {
+      const prefix = credentialPrefix(role);
+      const lack = `the role "${role}" has no ${prefix}_EMAIL and ${prefix}_PASSWORD`;
+      if (await asksForSignIn(world.page, world.baseUrl, session.settings.signInPath))
+        throw new VerifyError(
+          `The app asks for a sign-in, but ${lack}. Set both in .env.local, or among the secrets of your CI. For a visitor who is not signed in, write: I navigate to "/"`,
+        );
       // A project with no credentials at all has no sign-in; in any other, this may be a slip.
-      const warning = `the role "${role}" has no ${credentialPrefix(role)}_EMAIL and _PASSWORD, so nobody is signed in`;
-      if (configuredRoles(process.env).length > 0) await session.link.say(session.current().id, 'warning', warning);
-      await world.page.goto(addressOf(world.baseUrl, '/'));
+      if (configuredRoles(process.env).length > 0)
+        await session.link.say(session.current().id, 'warning', `${lack}, so nobody is signed in`);
       return;
     }
     await session.current().privately(() => this.#signIn(world, role, credentials));

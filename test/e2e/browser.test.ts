@@ -28,9 +28,8 @@ describe('signing in', () => {
         switches: [signIn('user'), 'check "who" user', signIn('admin'), 'check "who" admin'],
         refused: [signIn('billing-manager')],
         half: [signIn('half')],
-        anonymous: [signIn('guest'), 'check "form"'],
+        anonymous: [signIn('guest')],
       },
-      steps: "cv.registerCheck('form', ({ page, role }) => role === 'guest' && page.url().endsWith('/login'));",
       env: {
         $CABINET_VERIFY_SIGN_IN_PATH: undefined,
         BILLING_MANAGER_EMAIL: 'b@example.test',
@@ -38,14 +37,38 @@ describe('signing in', () => {
         HALF_EMAIL: 'h@example.test',
       },
     });
-    expect((await p.run()).output).toContain('"guest" has no CABINET_VERIFY_GUEST_EMAIL');
+    await p.run();
     expect(p.rows().map(({ role, verdict, notes }) => [role, notes ?? verdict])).toEqual([
       ['user', 'auto:pass'],
       ['admin', 'auto:pass'],
       ['billing-manager', expect.stringMatching(/refused.*CABINET_VERIFY_BILLING_MANAGER_PASSWORD/)],
       ['unknown', expect.stringContaining('CABINET_VERIFY_HALF_PASSWORD is missing')],
-      ['guest', 'auto:pass'],
+      [
+        'guest',
+        expect.stringMatching(/asks for a sign-in.*CABINET_VERIFY_GUEST_EMAIL and CABINET_VERIFY_GUEST_PASSWORD/),
+      ],
     ]);
+  });
+
+  test('with no credentials fails where the app wants some, and only there', async () => {
+    const p = await project({
+      scenarios: { one: [signIn('user'), 'check "who" nobody'] },
+      steps: WHO,
+      pages: { '/enter': '<input type="email">' },
+      env: { SIGN_IN_PATH: '/enter', ADMIN_EMAIL: 'ann', ADMIN_PASSWORD: 'secret-1' },
+    });
+    for (const answer of [
+      (response) => response.writeHead(401, { 'www-authenticate': 'Basic realm="x"' }).end(),
+      (response) => response.writeHead(401).end('Who are you?'),
+      (response) => response.writeHead(302, { location: '/enter?next=/' }).end(),
+    ]) {
+      p.pages['/'] = (_request, response) => answer(response);
+      await p.run();
+      expect(p.rows()).toMatchObject([{ notes: expect.stringContaining('CABINET_VERIFY_USER_PASSWORD') }]);
+    }
+    p.pages['/'] = '<p id="who">nobody</p><input type="email" placeholder="Newsletter">';
+    const { banner, output } = await p.run();
+    expect([banner, output]).toEqual(['PASSED', expect.stringContaining('so nobody is signed in')]);
   });
 
   test('answers HTTP basic auth, and a form that is handled by script', async () => {
