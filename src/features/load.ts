@@ -19,7 +19,8 @@ export interface Feature {
   file: string;
   title: string;
   scenarios: Scenario[];
-  /** What the file seems to say, but Cucumber will never run. */
+  /** What the file seems to say, but Cucumber will never run. It shuts the gate. */
+  problems: string[];
   warnings: string[];
 }
 
@@ -105,7 +106,8 @@ function compileFeature(file: string, text: string): Feature {
     file,
     title: document.feature?.name ?? '',
     scenarios,
-    warnings: [...neverRunLines(file, text, document), ...empty],
+    problems: neverRunLines(file, text, document),
+    warnings: empty,
   };
 }
 
@@ -125,7 +127,9 @@ export function loadFeatures(
   const problems: string[] = [];
   for (const file of files) {
     try {
-      features.push(loadFeature(root, file, cached));
+      const feature = loadFeature(root, file, cached);
+      features.push(feature);
+      problems.push(...feature.problems);
     } catch (error) {
       problems.push(messageOf(error));
     }

@@ -50,6 +50,6 @@ export function neverRunLines(file: string, text: string, document: GherkinDocum
     const fix = /[^\S ]/.test(line.slice(0, keyword.length))
       ? 'Use an ordinary space there, not a no-break space or a tab.'
       : `Write its keyword exactly as "${keyword.trim().replace(' :', ':')}".`;
-    return `${file}:${index + 1}: "${line.slice(0, 60)}" is read as a description, so it never runs. ${fix}`;
+    return `${file}:${index + 1}: "${line.slice(0, 60)}" is read as a description, so it never runs. ${fix} If it is a description, begin it with another word.`;
   });
 }

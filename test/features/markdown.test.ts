@@ -11,13 +11,13 @@ const load = (step) =>
 test('the checks of a feature in Markdown are planned', () => {
   expect(load('Then ask the human "1.01 fine?"')).toMatchObject({
     scenarios: [{ checks: [{ id: '1.01' }] }],
-    warnings: [],
+    problems: [],
   });
 });
 
 test.each(['then ask the human "1.01"', 'Then\u00a0ask the human "1.01"'])(
   'the bullet %j never runs, and is named',
   (step) => {
-    expect(load(step).warnings).toEqual([expect.stringContaining('a.feature.md:6')]);
+    expect(load(step).problems).toEqual([expect.stringContaining('a.feature.md:6')]);
   },
 );

@@ -43,6 +43,14 @@ describe.each(['records', 'rows alone'])('from %s', (source) => {
   });
 });
 
+test('a scenario that never runs, as its keyword is in lower case, shuts the gate', async () => {
+  const clone = await cloneAfter(['P'], SINGLE.replace('\n', '\n scenario: Lost\n  Then check "2.01 a" a\n'));
+  expect([clone.statuses(), clone.status()]).toMatchObject([
+    ['clean'],
+    { open: false, problems: [expect.stringMatching(/:2: "scenario: Lost" .* never runs/)] },
+  ]);
+});
+
 describe('the code', () => {
   test.each([
     ['stale', 'pass P blind'],

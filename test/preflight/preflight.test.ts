@@ -114,8 +114,8 @@ test('what would silently not run is named with its file and line', async () => 
   ).filter(({ level }) => level !== 'ok');
   expect(findings.map(({ level, text: words }) => `${level} ${words}`)).toEqual(
     [
-      /warning features\/a.feature:3: .*exactly as "Given"/,
-      /warning .*:4: .*no-break/,
+      /error features\/a.feature:3: .*exactly as "Given"/,
+      /error .*:4: .*no-break/,
       /warning .*:2: .*no cost tag/,
       /warning .*:8: .*two cost tags/,
       /error .*:6: .*1.01 is used twice/,
