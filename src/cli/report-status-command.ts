@@ -14,11 +14,13 @@ import { sinceRelease } from '../reports/since/since.js';
 import { statusReport } from '../reports/status-report.js';
 import { redactAll } from '../secrets/redact-data.js';
 import { inertJson, inertLine } from '../terminal/style.js';
+import { catchUp } from './catch-up.js';
 import type { Command } from './command.js';
 import { checkExportNames, exportFile, warnIfCode } from './export-file.js';
 
 const options = {
   check: { type: 'boolean' },
+  offline: { type: 'boolean' },
   tags: { type: 'string' },
   json: { type: 'boolean' },
   html: { type: 'string' },
@@ -35,8 +37,10 @@ export const reportStatusCommand: Command<typeof options> = {
   help: `Usage: cabinet-verify-report-status [options]
 
 Lists every scenario as clean, stale, has-issues or unverdicted, and says why.
+In a clone that has synced, --check and the exports first take in the team's record.
 
   --check                     Exit 1 unless every selected scenario is clean
+  --offline                   Go by what is in this folder, without asking the remote
   --tags EXPR                 Select scenarios, as in '@free and not @manual'
   --json                      Print the report as JSON
   --html FILE                 Also write the sign-off page: the whole release, for a client
@@ -56,7 +60,9 @@ Lists every scenario as clean, stale, has-issues or unverdicted, and says why.
         throw new UsageError('--dismiss ID and --reason TEXT go together. Say in the reason why it no longer matters.');
       process.stderr.write(`Dismissed ${inertLine(dismiss(loadProject(root), id, reason))}.\n`);
     }
-    const report = statusReport(loadProject(root), selects);
+    const decides = Boolean(flags.check || html || markdown || junit);
+    const { project, heard } = await catchUp(root, flags.offline === true || !decides, warn);
+    const report = statusReport(project, selects, heard);
     for (const warning of report.warnings) warn(warning);
     const since = flags.since === undefined ? null : await sinceRelease(report, flags.since.trim(), selects);
     const signOff = since || html || markdown || junit ? redactAll(signOffOf(report, since), redact) : null;
@@ -65,6 +71,6 @@ Lists every scenario as clean, stale, has-issues or unverdicted, and says why.
     if (signOff && junit) await exportFile(junit, statusJunit(report, signOff, redact));
     warnIfCode(report.project, [html, markdown, junit], warn);
     print(flags.json ? inertJson(statusJson(report, redact, since)) : statusText(c, report, redact, signOff?.since));
-    return flags.check && !report.open ? 1 : 0;
+    return (flags.check && !report.open) || heard?.problems.length ? 1 : 0;
   },
 };

@@ -2,9 +2,10 @@
 
 import { messageOf, VerifyError } from '../core/errors.js';
 import { newId } from '../core/ids.js';
-import { RecordRef, syncedRemotes } from '../git/record-ref.js';
+import { RecordRef } from '../git/record-ref.js';
+import { Marks } from '../git/remotes.js';
 import { addToReceipts, readClaims } from '../ledger/receipts.js';
-import { sync } from '../ledger/sync/sync.js';
+import { recordRefOf, sync } from '../ledger/sync/sync.js';
 import type { Redact } from '../secrets/registry.js';
 import { binCommand, fromHere } from '../terminal/commands.js';
 
@@ -22,12 +23,12 @@ export class Team {
     this.#root = root;
     this.#redact = redact;
     this.#warn = warn;
-    this.#remotes = syncedRemotes(root);
+    this.#remotes = new Marks(root).remotes;
   }
 
   /** Filing from outside the team's record would file again what is in it, and syncing unasked would publish pictures. */
   async #refuseOutsider(): Promise<void> {
-    const hasRecord = await new RecordRef(this.#root, 'origin').tip().catch(() => null);
+    const hasRecord = await new RecordRef(this.#root, 'origin', recordRefOf(this.#root)).tip().catch(() => null);
     if (hasRecord)
       throw new VerifyError(
         `The team's record on origin may have tickets for these already. Run ${fromHere(binCommand('sync'))}, then file again.`,

@@ -2,17 +2,18 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { messageOf, VerifyError } from '../core/errors.js';
 import { gitCall, tryGit } from './git.js';
+import { ONLY_OBJECTS } from './partial-clone.js';
+import { isAddress, withoutCredentials } from './remotes.js';
 
 export const RECORD_REF = 'refs/cabinet-verify/record';
 /** fast-import wants a ref to commit to. This one is dropped before it is ever written. */
 const SCRATCH_REF = 'refs/cabinet-verify/scratch';
-const FETCHED = 'refs/cabinet-verify/fetched/';
+const MESSAGE = 'Add to the record';
+const ROOM_FOR_TREES = 16 * 1024 * 1024;
 const NOBODY = 'cabinet-verify <cabinet-verify@localhost>';
 
 export interface Entry {
@@ -29,20 +30,18 @@ export function holdsBytes({ oid, size }: Entry, bytes: Buffer): boolean {
   return size === bytes.length && hash(oid.length === 40 ? 'sha1' : 'sha256', object(), 'hex') === oid;
 }
 
-/** The remotes that this repository has synced with. */
-export function syncedRemotes(cwd: string): string[] {
-  const refs = tryGit(cwd, ['for-each-ref', '--format=%(refname)', FETCHED]).stdout.toString().split('\n');
-  return refs.filter(Boolean).map((ref) => decodeURIComponent(ref.slice(FETCHED.length)));
-}
-
 export class RecordRef {
-  readonly remote: string;
   readonly #cwd: string;
+  readonly #address: string;
+  readonly #name: string;
+  /** Of the files in the last commit. */
+  #bytes = 0;
   #reader: { child: ChildProcessWithoutNullStreams; chunks: AsyncIterator<Buffer> } | undefined;
 
-  constructor(cwd: string, remote: string) {
+  constructor(cwd: string, address: string, name: string) {
     this.#cwd = cwd;
-    this.remote = remote;
+    this.#address = address;
+    this.#name = name;
   }
 
   #spawn(args: string[]): ChildProcessWithoutNullStreams {
@@ -61,32 +60,29 @@ export class RecordRef {
       throw new VerifyError(`git cannot be run: ${messageOf(error)}. Install git 2.29 or later.`);
     });
     if (unwritten instanceof VerifyError) throw unwritten;
-    if (status !== 0) throw new GitRefusal(stderr.trim() || `git ended with ${status}`);
+    if (status !== 0) throw new GitRefusal(withoutCredentials(stderr.trim()) || `git ended with ${status}`);
     return stdout;
   }
 
   /** Null while nobody has sent anything. */
   async tip(): Promise<string | null> {
-    const refs = (await this.#git(['ls-remote', '--', this.remote, RECORD_REF])).split('\n');
-    return refs.map((line) => line.split('\t')).find(([, name]) => name === RECORD_REF)?.[0] ?? null;
+    const refs = (await this.#git(['ls-remote', '--', this.#address, this.#name])).split('\n');
+    return refs.map((line) => line.split('\t')).find(([, name]) => name === this.#name)?.[0] ?? null;
   }
 
   /** It writes no ref, so syncs in the worktrees of one repository are not in each other's way. */
   async fetch(): Promise<void> {
-    const onlyThat = ['--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-prune', '--refmap='];
-    await this.#git(['fetch', '--quiet', '--no-auto-gc', '--no-filter', ...onlyThat, '--', this.remote, RECORD_REF]);
+    await this.#git(['fetch', ...ONLY_OBJECTS, '--no-filter', '--', this.#address, this.#name]);
   }
 
-  /** Spares the next fetch what this one has brought. A failure costs only that. */
-  keep(tip: string): void {
-    const ref = `${FETCHED}${encodeURIComponent(this.remote)}`;
-    const update = (): string | null => tryGit(this.#cwd, ['update-ref', ref, tip]).problem;
-    if (update() === null) return;
-    const lock = tryGit(this.#cwd, ['rev-parse', '--git-path', `${ref}.lock`])
-      .stdout.toString()
-      .trim();
-    if (lock) rmSync(resolve(this.#cwd, lock), { force: true });
-    update();
+  /** A branch that people commit to must not be taken for the record, and be written to. */
+  async checkIsRecord(tip: string): Promise<void> {
+    if (this.#name === RECORD_REF) return;
+    const first = await this.#git(['rev-list', '--max-parents=0', '--format=%s', tip, '--']);
+    if (!first.endsWith(`\n${MESSAGE}\n`))
+      throw new VerifyError(
+        `${this.#name} holds something other than the team's record. Set "syncRef" to a ref that nothing else uses.`,
+      );
   }
 
   /** By their paths within the folder. */
@@ -124,25 +120,35 @@ export class RecordRef {
   async commit(parent: string | null, files: AsyncIterable<[path: string, bytes: Buffer]>): Promise<string | null> {
     const known = tryGit(this.#cwd, ['var', 'GIT_COMMITTER_IDENT']).stdout.toString().trim();
     const committer = known || `${NOBODY} ${Math.floor(Date.now() / 1000)} +0000`;
+    let size = 0;
     async function* stream(): AsyncGenerator<string | Buffer> {
       const changes: string[] = [];
       for await (const [path, bytes] of files) {
         const mark = changes.push(`M 100644 :${changes.length + 1} ${path}\n`);
+        size += bytes.length;
         yield* [`blob\nmark :${mark}\ndata ${bytes.length}\n`, bytes];
       }
       if (changes.length === 0) return;
       const mark = `:${changes.length + 1}`;
-      const head = `commit ${SCRATCH_REF}\nmark ${mark}\ncommitter ${committer}\ndata <<END\nAdd to the record\nEND\n`;
+      const head = `commit ${SCRATCH_REF}\nmark ${mark}\ncommitter ${committer}\ndata <<END\n${MESSAGE}\nEND\n`;
       yield `${head}${parent ? `from ${parent}\n` : ''}${changes.join('')}\nget-mark ${mark}\nreset ${SCRATCH_REF}\n`;
     }
-    return (await this.#git(['fast-import', '--quiet', '--date-format=raw'], stream())).trim() || null;
+    const commit = await this.#git(['fast-import', '--quiet', '--date-format=raw'], stream());
+    this.#bytes = size;
+    return commit.trim() || null;
   }
 
-  /** The project's hooks are about its code, so they are not run. */
+  /** The project's hooks, signatures and push options are about its code, so they are left out. */
   async push(commit: string): Promise<void> {
-    const onlyThat = ['--no-verify', '--no-follow-tags', '--recurse-submodules=no'];
-    const settings = ['-c', `remote.${this.remote}.mirror=false`, '-c', 'advice.pushUpdateRejected=false'];
-    await this.#git([...settings, 'push', '--quiet', ...onlyThat, '--', this.remote, `${commit}:${RECORD_REF}`]);
+    const onlyThat = ['--no-verify', '--no-signed', '--no-follow-tags', '--recurse-submodules=no'];
+    const settings = [
+      ...(isAddress(this.#address) ? [] : [`remote.${this.#address}.mirror=false`]),
+      'push.pushOption=',
+      'advice.pushUpdateRejected=false',
+      // What exceeds this is sent in chunks, which some proxies refuse, and curl 8.7 garbles for git before 2.45.
+      `http.postBuffer=${Math.min(2 * this.#bytes + ROOM_FOR_TREES, 2 ** 31 - 1)}`,
+    ].flatMap((setting) => ['-c', setting]);
+    await this.#git([...settings, 'push', '--quiet', ...onlyThat, '--', this.#address, `${commit}:${this.#name}`]);
   }
 
   close(): void {

@@ -36,6 +36,7 @@ const RuleText = v.pipe(
 );
 const ScopedRule = v.strictObject({ text: RuleText, within: Selector }, RULES);
 const Rule = v.lazy((rule) => (isRecord(rule) ? ScopedRule : RuleText));
+const REF = 'must be the full name of a git ref, such as "refs/heads/verify-record"';
 const KEYS = {
   $schema: v.optional(v.string('must be text')),
   name: v.optional(v.pipe(v.string(NAME), v.trim(), v.nonEmpty(NAME))),
@@ -43,7 +44,7 @@ const KEYS = {
   volatileText: v.optional(v.array(Rule, RULES), []),
   mask: v.optional(v.array(Selector, SELECTORS), []),
   hide: v.optional(v.array(Selector, SELECTORS), []),
-  syncRef: v.optional(v.string('must be text')),
+  syncRef: v.optional(v.pipe(v.string(REF), v.regex(/^refs(\/\w+([.-]\w+)*){2,}(?<!\.lock)$/, REF))),
   scroll: v.optional(v.boolean('must be true or false, with no quotes'), true),
 };
 const Config = v.strictObject(

@@ -11,7 +11,7 @@ import { fetchedMark, RECEIPTS_FILE, RUN_FILES, syncingPath } from '../paths.js'
 import { picturePath } from '../pictures.js';
 import { touchLedger } from '../write-run.js';
 import { type Compared, compareLines, tailOf } from './compare-lines.js';
-import { Moved } from './moved.js';
+import type { Moved } from './moved.js';
 import { LINE_FILES, type Shared, sharedAs } from './shared-paths.js';
 import { flawOf, type TeamRecord } from './team-record.js';
 
@@ -22,18 +22,19 @@ export function matchesName({ kind }: Shared, path: string, bytes: Buffer): bool
 }
 
 export class Intake {
-  readonly moved = new Moved();
   readonly warnings = new Set<string>();
   /** Files of which the record has a bad copy. */
   readonly spoilt = new Set<string>();
+  readonly #moved: Moved;
   readonly #root: string;
   readonly #isDry: boolean;
   readonly #checkLock: () => void;
   #tracked: Set<string> | undefined;
 
-  constructor(root: string, isDry: boolean, checkLock: () => void) {
+  constructor(root: string, isDry: boolean, moved: Moved, checkLock: () => void) {
     this.#root = root;
     this.#isDry = isDry;
+    this.#moved = moved;
     this.#checkLock = checkLock;
   }
 
@@ -61,7 +62,7 @@ export class Intake {
     const bytes = flaw ? null : await record.bytes(entry);
     if (bytes && matchesName(shared, path, bytes)) {
       this.#write(path, (file) => writeWhole(file, bytes));
-      this.moved.addFile(shared);
+      this.#moved.addFile(shared);
     } else {
       this.spoilt.add(path);
       this.warnings.add(`the team's copy of ${path} ${flaw ?? 'is damaged'}, and was not taken in`);
@@ -94,7 +95,7 @@ export class Intake {
       if (compared.bytes && compared.incoming.length === 0) continue;
       this.#addLines(path, compared);
       if (!this.#isDry) touchLedger(this.#root, run);
-      this.moved.addLines(run, compared.incoming, isNew);
+      this.#moved.addLines(run, compared.incoming, isNew);
     }
   }
 
@@ -112,7 +113,7 @@ export class Intake {
     for (const run of runs) if (record.runs.has(run)) await this.#takeRun(record, run);
     const receipts = await compareLines(this.#root, record, RECEIPTS_FILE);
     if (receipts.incoming.length > 0) this.#addLines(RECEIPTS_FILE, receipts);
-    this.moved.addFile({ kind: 'receipts' }, receipts.incoming.length);
+    this.#moved.addFile({ kind: 'receipts' }, receipts.incoming.length);
     if (!this.#isDry) rmSync(syncingPath(this.#root), { force: true });
     this.#tracked = undefined;
   }
