@@ -43,7 +43,7 @@ buildSync({
   supported: { 'dynamic-import': false },
   define: { 'import.meta.url': 'moduleUrl', BUILT_VERSION: JSON.stringify(version) },
   banner: {
-    js: `${licences('chalk/license', 'valibot/LICENSE.md', '@exodus/bytes/LICENSE')}'use strict';\nconst moduleUrl = require('node:url').pathToFileURL(__filename).href;`,
+    js: `${licences('chalk/license', 'valibot/LICENSE.md', '@exodus/bytes/LICENSE', 'diff/LICENSE')}'use strict';\nconst moduleUrl = require('node:url').pathToFileURL(__filename).href;`,
   },
 });
 buildSync({

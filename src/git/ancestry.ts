@@ -4,6 +4,7 @@ import { ensure } from '../core/text.js';
 import { type Arrival, arrivalOf } from './arrival.js';
 import type { FileList } from './file-lists.js';
 import { isCommitHash, tryGit } from './git.js';
+import { type KnownFixes, Reverts, type Version } from './reverts.js';
 
 type Presence = 'sure' | 'likely' | 'absent' | 'unknown';
 export type Doubt = 'shallow' | 'lacking' | 'unreadable' | 'alike';
@@ -13,6 +14,7 @@ type Edits = NonNullable<Origin['edits']>;
 export interface Answers {
   head: string;
   known: Record<string, Arrival | boolean | string>;
+  fixes?: KnownFixes;
 }
 
 /** These hold for every descendant too. */
@@ -24,8 +26,9 @@ export function commitOf({ origin, gitSha }: PartStart): string | null {
 }
 
 export class GitAncestry {
-  /** Whether there are answers to save. */
-  hasLearnt = false;
+  #hasLearnt = false;
+  readonly #reverts: Reverts;
+  #fixes: KnownFixes = {};
   readonly #top: string;
   readonly #head: string;
   readonly #files: FileList;
@@ -49,6 +52,12 @@ export class GitAncestry {
     this.#isCode = here.isCode;
     this.#recorded = recorded;
     this.#saved = saved;
+    this.#reverts = new Reverts(here, () => this.answers.fixes);
+  }
+
+  /** Whether there are answers to save. */
+  get hasLearnt(): boolean {
+    return this.#hasLearnt || this.#reverts.hasLearnt;
   }
 
   #lines(args: string[], input?: string): string[] {
@@ -74,15 +83,16 @@ export class GitAncestry {
     return this.#line;
   }
 
-  get answers(): Answers {
+  get answers(): Required<Answers> {
     if (!this.#known) {
       const saved = this.#saved();
+      this.#fixes = saved?.fixes ?? {};
       const lasting = (): Answers['known'] =>
         Object.fromEntries(Object.entries(saved?.known ?? {}).filter(([, answer]) => LASTING.includes(answer)));
       if (saved?.head === this.#head) this.#known = saved.known;
       else this.#known = saved && this.#ancestors.commits.has(saved.head) ? lasting() : {};
     }
-    return { head: this.#head, known: this.#known };
+    return { head: this.#head, known: this.#known, fixes: this.#fixes };
   }
 
   /** What git cannot tell is asked again next time, as a fetch may have mended that. */
@@ -91,7 +101,7 @@ export class GitAncestry {
     const answer = (known[key] as T | undefined) ?? ask();
     if (answer !== null && known[key] === undefined) {
       known[key] = answer;
-      this.hasLearnt = true;
+      this.#hasLearnt = true;
     }
     return answer;
   }
@@ -185,6 +195,17 @@ export class GitAncestry {
     if (arrival === 'none') return 'absent';
     const edits = this.#hasEdits(part, commit, quick);
     return arrival === 'most' && edits === 'sure' ? 'likely' : edits;
+  }
+
+  changedBack(raised: PartStart, fixed: PartStart): Map<string, number> {
+    const versionOf = (part: PartStart): Version | null => {
+      const own = commitOf(part);
+      const commit = own && (this.#arrival(own) === 'unknown' ? this.#twinOf(part) : own);
+      // Without its edits, a version is not known.
+      return commit && part.origin?.edits ? { commit, edits: part.origin.edits } : null;
+    };
+    const [from, to] = [versionOf(raised), versionOf(fixed)];
+    return from && to ? this.#reverts.sharesOf(from, to) : new Map();
   }
 
   isWithout(other: PartStart, raised: PartStart): boolean {

@@ -7,6 +7,8 @@ import { confirms } from './failures.js';
 import type { History } from './history.js';
 import type { Presence, Today } from './today.js';
 
+type FixPresence = Presence | 'reverted';
+
 export interface Raised {
   verdict: Verdict;
   capture: Capture;
@@ -68,17 +70,31 @@ export function isVisibleFix(history: History, raisedOn: Capture, passed: Captur
   return isAlike && raisedOn.picture !== null && !passed.looksRejected && !showSameScreen(history, raisedOn, passed);
 }
 
+/**
+ * The files in which today's code has changed back what was changed between an issue and its fix. Any of those edits may
+ * have been the fix. One that shows is also guarded by its picture, so it takes more of them.
+ */
+export function filesChangedBack({ history, ancestry }: Today, raisedOn: Capture, fixed: Capture): string[] {
+  const [raised, part] = [history.partOf(raisedOn), history.partOf(fixed)];
+  const shares = raised && part ? [...ancestry.changedBack(raised, part)] : [];
+  const back = shares.filter(([, share]) => share > 0);
+  const isLittle = back.reduce((sum, [, share]) => sum + share, 0) < shares.length / 3;
+  return isLittle && isVisibleFix(history, raisedOn, fixed) ? [] : back.map(([path]) => path);
+}
+
 /** Work that lacks the issue's own commit cannot have fixed it. */
-function presenceOfFix({ history, isThisCode, ancestry }: Today, raisedOn: Capture, fixed: Capture): Presence {
+function presenceOfFix(today: Today, raisedOn: Capture, fixed: Capture): FixPresence {
+  const { history, isThisCode, ancestry } = today;
   const [raised, part] = [history.partOf(raisedOn), history.partOf(fixed)];
   if (!raised || !part || isThisCode(fixed.code)) return 'sure';
   if (isOlderApp(history, fixed.code, raisedOn.code)) return 'absent';
   const presence = ancestry.hasWork(part);
-  return presence !== 'absent' && ancestry.isWithout(part, raised) ? 'absent' : presence;
+  if (presence === 'absent' || ancestry.isWithout(part, raised)) return 'absent';
+  return filesChangedBack(today, raisedOn, fixed).length > 0 ? 'reverted' : presence;
 }
 
 /** Whether the pass on `passed`, which names the issue, closes it here. */
-export function fixIn(today: Today, { verdict, capture: raisedOn }: Raised, passed: Capture): Presence {
+export function fixIn(today: Today, { verdict, capture: raisedOn }: Raised, passed: Capture): FixPresence {
   const { history, isThisCode } = today;
   // A pass on other code does not mend the very code that the issue was raised on.
   if (isThisCode(raisedOn.code)) return confirms(history, passed, isThisCode) ? 'sure' : 'absent';
@@ -88,7 +104,7 @@ export function fixIn(today: Today, { verdict, capture: raisedOn }: Raised, pass
   const sightings = history
     .naming(verdict.id, 'capture')
     .filter((other) => other !== passed && other.matches && showSameScreen(history, other, passed));
-  let best: Presence | undefined;
+  let best: FixPresence | undefined;
   for (const fixed of [passed, ...sightings]) {
     const presence = presenceOfFix(today, raisedOn, fixed);
     if (presence === 'sure') return presence;

@@ -14,6 +14,8 @@ export interface Ancestry {
   hasWork(part: PartStart, quick?: boolean): Presence;
   /** Whether today's code has the commit of `raised`, and that of `other` does not. */
   isWithout(other: PartStart, raised: PartStart): boolean;
+  /** For each file that differs between the two, the share of those edits that today's code has changed back. */
+  changedBack(raised: PartStart, fixed: PartStart): Map<string, number>;
 }
 
 export interface Today {
@@ -26,4 +28,9 @@ export interface Today {
 }
 
 /** For code that comes after all that was recorded. */
-export const ONE_LINE: Ancestry = { hasCommit: () => true, hasWork: () => 'sure', isWithout: () => false };
+export const ONE_LINE: Ancestry = {
+  hasCommit: () => true,
+  hasWork: () => 'sure',
+  isWithout: () => false,
+  changedBack: () => new Map(),
+};

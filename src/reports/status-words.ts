@@ -4,7 +4,7 @@ import { firstLine } from '../core/errors.js';
 import { type Attempt, type Damage, type PartStart, UNKNOWN_CODE, type Verdict } from '../core/records.js';
 import { ensure, plural, shortSha, someOf } from '../core/text.js';
 import { commitOf } from '../git/ancestry.js';
-import { fixIn, hasCodeOf, showsRejected } from '../history/branches.js';
+import { filesChangedBack, fixIn, hasCodeOf, showsRejected } from '../history/branches.js';
 import type { CheckStatus } from '../history/check-status.js';
 import { successorsOf } from '../history/failures.js';
 import { closingPasses, type Issue } from '../history/issues.js';
@@ -106,8 +106,10 @@ export class StatusWords {
       ...(isThisCode(issue.capture.code) && fixes.every(({ capture }) => isThisCode(capture.code)) ? [] : fixes).map(
         ({ verdict, capture }) => {
           const part = history.partOf(capture);
-          const isUnknown = fixIn(project, issue, capture) === 'unknown';
-          return isUnknown
+          const fix = fixIn(project, issue, capture);
+          if (fix === 'reverted')
+            return `a fix was passed ${byline(verdict)}, but what it changed in ${someOf(filesChangedBack(project, issue.capture, capture))} has been changed back`;
+          return fix === 'unknown'
             ? `a fix was passed ${byline(verdict)}, but ${this.#cannotTell(part)}`
             : `a fix was passed ${byline(verdict)} on ${commitText(part) ?? 'other code'}${part?.uncommitted ? ' with uncommitted changes' : ''}, which this code does not have`;
         },
