@@ -13,6 +13,10 @@ export interface ScenarioRef {
   twin: number;
   /** The name of the Rule that holds it: empty for none, and absent where an earlier release did not record it. */
   rule?: string;
+  /** The id of the view that it is walked in. Absent for the default view. */
+  view?: string;
+  /** What people call that view. Absent where the project has only the one. */
+  viewName?: string;
 }
 
 export interface Step extends StepArgument {
@@ -50,18 +54,23 @@ export interface Scenario {
 
 export const NO_ROLE = 'unknown';
 
-/** What twins have in common. */
+/** What twins and views have in common. */
 export function scenarioName(ref: ScenarioRef): string {
   return `${ref.file}\0${ref.title}\0${ref.example ?? ''}\0${ref.role}`;
 }
 
 /** Leaves out the line, so that a scenario keeps its history when it moves within its file. */
 export function scenarioKey(ref: ScenarioRef): string {
-  return `${scenarioName(ref)}\0${ref.twin}`;
+  return `${scenarioName(ref)}\0${ref.twin}${ref.view ? `\0${ref.view}` : ''}`;
 }
 
-export function sameScenario(a: ScenarioRef, b: ScenarioRef): boolean {
+export function sameInAnyView(a: ScenarioRef, b: ScenarioRef): boolean {
   return a.title === b.title && a.file === b.file && a.example === b.example && a.role === b.role && a.twin === b.twin;
+}
+
+/** A scenario in another view is another scenario: nothing that happens in one decides anything in the other. */
+export function sameScenario(a: ScenarioRef, b: ScenarioRef): boolean {
+  return a.view === b.view && sameInAnyView(a, b);
 }
 
 /** A scenario known only from a row, or from a caller outside Cucumber. */
@@ -83,9 +92,8 @@ export function argumentText({ docString, table = [] }: StepArgument): string {
     : `"""\n${docString}\n"""`;
 }
 
-export function scenarioLabel(ref: Pick<ScenarioRef, 'title' | 'example'>): string {
-  const title = ref.title || '(no title)';
-  return ref.example ? `${title} (${ref.example})` : title;
+export function scenarioLabel({ title, example, viewName }: Pick<ScenarioRef, 'title' | 'example' | 'viewName'>): string {
+  return [title || '(no title)', example && `(${example})`, viewName && `[${viewName}]`].filter(Boolean).join(' ');
 }
 
 export function placeOf(ref: Pick<ScenarioRef, 'file' | 'line'>): string {
