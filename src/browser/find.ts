@@ -2,6 +2,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { VerifyError } from '../core/errors.js';
+import type { Engine } from '../core/view.js';
 import type { Env } from '../settings/env-file.js';
 import type { Settings } from '../settings/settings.js';
 import { playwright } from './playwright.js';
@@ -36,7 +37,11 @@ function isProgram(path: string): boolean {
 }
 
 /** Playwright's full build is named even for headless runs: its separate headless shell draws other pixels. */
-export function findBrowser({ engine, browserPath }: Settings, headless: boolean, env: Env = process.env): string {
+export function findBrowser(
+  { engine, browserPath }: Pick<Settings, 'engine' | 'browserPath'>,
+  headless: boolean,
+  env: Env = process.env,
+): string {
   if (browserPath) {
     if (isProgram(browserPath)) return browserPath;
     throw new VerifyError(
@@ -56,6 +61,11 @@ export function findBrowser({ engine, browserPath }: Settings, headless: boolean
       ? '"npm run install:browsers", install Chrome or Chromium,'
       : `"npx playwright install ${engine}",`;
   throw new VerifyError(`No usable ${engine} browser was found. Run ${fix} or set CABINET_VERIFY_BROWSER_PATH.`);
+}
+
+/** CABINET_VERIFY_BROWSER_PATH names a build of the engine that the variables choose, and of no other. */
+export function browserFor(settings: Settings, engine: Engine): Pick<Settings, 'engine' | 'browserPath'> {
+  return { engine, browserPath: engine === settings.engine ? settings.browserPath : undefined };
 }
 
 /** `notice` is set when the run goes headless only for want of a display. */

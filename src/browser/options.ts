@@ -1,5 +1,6 @@
 // Works out Playwright's launch and context options for a scenario.
 import { VerifyError } from '../core/errors.js';
+import type { Engine, ViewParts } from '../core/view.js';
 import { type TagFilter, tagFilter } from '../features/tags.js';
 import type { Settings } from '../settings/settings.js';
 import { chromiumFlags, PLAIN_DISPLAY } from './chromium-flags.js';
@@ -19,6 +20,7 @@ export interface BrowserRule {
 }
 
 export interface ResolvedOptions {
+  engine: Engine;
   launch: BrowserLaunchOptions;
   context: BrowserContextOptions;
   device: string | undefined;
@@ -33,7 +35,7 @@ export function browserRule(tags: string | null, config: BrowserConfig): Browser
   return { applies: tags === null ? null : tagFilter(tags), config: config ?? {} };
 }
 
-function deviceOptions(name: string | undefined, { engine }: Settings): BrowserContextOptions {
+export function deviceOptions(name: string | undefined, engine: Engine): BrowserContextOptions {
   if (name === undefined) return {};
   const device = playwright().devices[name];
   if (!device)
@@ -44,11 +46,28 @@ function deviceOptions(name: string | undefined, { engine }: Settings): BrowserC
   return engine === 'firefox' ? options : { ...options, isMobile };
 }
 
-/** Rules for all scenarios come first, then those for its tags; a later one wins. */
-export function resolveOptions(settings: Settings, rules: BrowserRule[], tags: string[]): ResolvedOptions {
-  const configs = [...rules.filter(({ applies }) => !applies), ...rules.filter(({ applies }) => applies?.(tags))].map(
-    ({ config }) => config,
-  );
+function configOf({ device, viewport, colorScheme, locale }: ViewParts): BrowserConfig {
+  const context = {
+    ...(viewport && { viewport: { width: viewport[0], height: viewport[1] } }),
+    ...(colorScheme && { colorScheme }),
+    ...(locale && { locale }),
+  };
+  return { device, context };
+}
+
+/** Rules for all scenarios come first, then the view, then the rules for the scenario's tags; a later one wins. */
+export function resolveOptions(
+  settings: Settings,
+  rules: BrowserRule[],
+  tags: string[],
+  view: ViewParts = {},
+): ResolvedOptions {
+  const configs = [
+    ...rules.filter(({ applies }) => !applies).map(({ config }) => config),
+    configOf(view),
+    ...rules.filter(({ applies }) => applies?.(tags)).map(({ config }) => config),
+  ];
+  const engine = view.browser ?? settings.engine;
   const [width, height] = settings.viewport;
   const launch: BrowserLaunchOptions = { headless: windowMode(settings).headless, slowMo: settings.launch.slowMo };
   const context: BrowserContextOptions = {
@@ -56,12 +75,12 @@ export function resolveOptions(settings: Settings, rules: BrowserRule[], tags: s
     baseURL: settings.baseUrl,
     ignoreHTTPSErrors: settings.ignoreHttpsErrors,
   };
-  const args = settings.engine === 'chromium' ? [...settings.launch.args, ...chromiumFlags()] : [];
+  const args = engine === 'chromium' ? [...settings.launch.args, ...chromiumFlags()] : [];
   for (const config of configs) {
     Object.assign(launch, config.launch);
-    Object.assign(context, deviceOptions(config.device, settings), config.context);
+    Object.assign(context, deviceOptions(config.device, engine), config.context);
     args.push(...(config.launch?.args ?? []));
   }
-  if (settings.engine === 'chromium' && context.viewport) args.push(PLAIN_DISPLAY);
-  return { launch: { ...launch, args }, context, device: configs.findLast(({ device }) => device)?.device };
+  if (engine === 'chromium' && context.viewport) args.push(PLAIN_DISPLAY);
+  return { engine, launch: { ...launch, args }, context, device: configs.findLast(({ device }) => device)?.device };
 }

@@ -2,16 +2,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { firstLine, messageOf, VerifyError } from '../core/errors.js';
 import type { Settings } from '../settings/settings.js';
-import { findBrowser } from './find.js';
+import { browserFor, findBrowser } from './find.js';
 import type { ResolvedOptions } from './options.js';
-import {
-  type Browser,
-  type BrowserContext,
-  type BrowserLaunchOptions,
-  type Page,
-  playwright,
-  within,
-} from './playwright.js';
+import { type Browser, type BrowserContext, type Page, playwright, within } from './playwright.js';
 
 export interface Tab {
   context: BrowserContext;
@@ -23,9 +16,9 @@ const SPAWNING_MS = 40;
 
 type Watch = (context: BrowserContext) => Promise<unknown>;
 
-async function launch(settings: Settings, options: BrowserLaunchOptions): Promise<Browser> {
-  const type = playwright()[settings.engine];
-  const { headless = true, slowMo, proxy, channel, executablePath: named = settings.browserPath } = options;
+async function launch(settings: Settings, { engine, launch: options }: ResolvedOptions): Promise<Browser> {
+  const [type, wanted] = [playwright()[engine], browserFor(settings, engine)];
+  const { headless = true, slowMo, proxy, channel, executablePath: named = wanted.browserPath } = options;
   if (settings.wsEndpoint) {
     const headers = {
       'x-playwright-launch-options': JSON.stringify({
@@ -51,7 +44,7 @@ async function launch(settings: Settings, options: BrowserLaunchOptions): Promis
         );
       });
   }
-  const executablePath = options.executablePath ?? (channel && !named ? undefined : findBrowser(settings, headless));
+  const executablePath = options.executablePath ?? (channel && !named ? undefined : findBrowser(wanted, headless));
   return type.launch({ ...options, executablePath, handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false });
 }
 
@@ -74,7 +67,7 @@ function watchingContexts(browser: Browser, watch: Watch): Browser {
 export class BrowserPool {
   readonly #settings: Settings;
   readonly #watch: Watch;
-  /** One for each distinct set of launch options. */
+  /** One for each engine and distinct set of launch options. */
   readonly #browsers = new Map<string, Promise<Browser>>();
   readonly #spares: { options: ResolvedOptions; tab: Promise<Tab | null> }[] = [];
   #closed = false;
@@ -85,8 +78,8 @@ export class BrowserPool {
     this.#watch = watch;
   }
 
-  async #browser(options: BrowserLaunchOptions): Promise<Browser> {
-    const key = JSON.stringify(options);
+  async #browser(options: ResolvedOptions): Promise<Browser> {
+    const key = JSON.stringify([options.engine, options.launch]);
     const known = this.#browsers.get(key);
     const running = known && (await known.catch(() => null));
     if (running?.isConnected()) return running;
@@ -97,7 +90,7 @@ export class BrowserPool {
   }
 
   async #create(options: ResolvedOptions): Promise<Tab> {
-    const browser = await this.#browser(options.launch);
+    const browser = await this.#browser(options);
     let onGone = (): void => {};
     // A page that is being opened when its browser dies never settles by itself.
     const gone = new Promise<never>((_resolve, reject) => {
@@ -114,8 +107,8 @@ export class BrowserPool {
   /** Lets the browser start while the run reads its history. A failure shows when a scenario opens it. */
   async warmUp(optionsOf: () => ResolvedOptions): Promise<void> {
     const starting = async (): Promise<void> => {
-      const { launch: options } = optionsOf();
-      if (options.headless && !this.#settings.wsEndpoint) await this.#browser(options);
+      const options = optionsOf();
+      if (options.launch.headless && !this.#settings.wsEndpoint) await this.#browser(options);
     };
     await within(SPAWNING_MS, starting(), null);
   }
@@ -124,8 +117,7 @@ export class BrowserPool {
   prepare(options: ResolvedOptions, coming: number): void {
     const { storageState, recordVideo, recordHar } = options.context;
     // In Firefox a new window takes the focus, even headless.
-    if (!options.launch.headless || this.#settings.engine !== 'chromium' || storageState || recordVideo || recordHar)
-      return;
+    if (!options.launch.headless || options.engine !== 'chromium' || storageState || recordVideo || recordHar) return;
     while (this.#spares.length < Math.min(coming, MOST_SPARES))
       this.#spares.push({ options, tab: this.#create(options).catch(() => null) });
   }

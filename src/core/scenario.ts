@@ -73,6 +73,10 @@ export function sameScenario(a: ScenarioRef, b: ScenarioRef): boolean {
   return a.view === b.view && sameInAnyView(a, b);
 }
 
+export function inView(scenario: Scenario, { view, viewName }: Pick<ScenarioRef, 'view' | 'viewName'>): Scenario {
+  return { ...scenario, ref: { ...scenario.ref, ...(view && { view }), ...(viewName && { viewName }) } };
+}
+
 /** A scenario known only from a row, or from a caller outside Cucumber. */
 export function bareRef(file: string, title: string, role: string): ScenarioRef {
   return { file, line: 0, title, example: null, role, twin: 0 };
@@ -92,7 +96,11 @@ export function argumentText({ docString, table = [] }: StepArgument): string {
     : `"""\n${docString}\n"""`;
 }
 
-export function scenarioLabel({ title, example, viewName }: Pick<ScenarioRef, 'title' | 'example' | 'viewName'>): string {
+export function scenarioLabel({
+  title,
+  example,
+  viewName,
+}: Pick<ScenarioRef, 'title' | 'example' | 'viewName'>): string {
   return [title || '(no title)', example && `(${example})`, viewName && `[${viewName}]`].filter(Boolean).join(' ');
 }
 

@@ -77,8 +77,7 @@ export function parseView(text: string, named: readonly View[]): View | undefine
   const parts = text.split(/,(?!\s*\d+\s*(?:,|$))/).map((part) => partOf(part.trim()));
   if (parts.includes(undefined)) return undefined;
   const view: View = Object.assign({}, ...parts);
-  if (Object.keys(view).length < parts.length) return undefined;
-  return named.find((each) => viewId(each) === viewId(view)) ?? view;
+  return Object.keys(view).length === parts.length ? view : undefined;
 }
 
 export function unknownView(where: string, text: string, named: readonly View[]): VerifyError {

@@ -1,13 +1,16 @@
 // The run's home in Cucumber's main process: it starts the host when first needed, and ends it with the process.
 import { constants } from 'node:os';
 import { windowMode } from '../browser/find.js';
+import { deviceOptions } from '../browser/options.js';
 import { within } from '../browser/playwright.js';
-import { messageOf } from '../core/errors.js';
+import { messageOf, VerifyError } from '../core/errors.js';
+import { repeatPickles } from '../internals/cucumber-pickles.js';
 import { RunHost } from '../run/host.js';
 import { invoke, linkThrough, type RunLink } from '../run/link.js';
 import { type RunSocket, serveSocket } from '../run/socket.js';
 import { misnamedVariables } from '../settings/misnamed.js';
 import { readSettings } from '../settings/settings.js';
+import { readViews } from '../settings/views.js';
 import { inert } from '../terminal/style.js';
 import { correctSummary } from './correct-summary.js';
 import { loadSelection } from './selection.js';
@@ -29,6 +32,8 @@ export class Coordinator {
   readonly #closeBrowser: () => Promise<void>;
   #starting: Promise<RunHost> | null = null;
   #host: RunHost | null = null;
+  /** How many scenarios the run has in all of its views, if it has views. */
+  #planned: number | undefined;
   #strict = false;
   #printsSummary = false;
   /** Set once the run is interrupted. */
@@ -41,16 +46,35 @@ export class Coordinator {
     for (const signal of SIGNALS)
       process.on(signal, () => this.#interrupt(`it was stopped by ${signal}`, 128 + constants.signals[signal]));
     process.on('exit', (code) => this.#finish(code));
+    this.#repeatForViews();
+  }
+
+  #repeatForViews(): void {
+    try {
+      const views = readViews(this.#root, readSettings(process.env));
+      if (!views.picked() && views.named.length === 0) return;
+      repeatPickles(
+        (tags) => views.walkedFor(tags).length,
+        (total) => {
+          this.#planned = total;
+        },
+      );
+    } catch (error) {
+      // The run's start says what is wrong with the settings.
+      if (!(error instanceof VerifyError)) throw error;
+    }
   }
 
   async #start(): Promise<RunHost> {
     try {
       const settings = readSettings(process.env);
       const { notice } = windowMode(settings);
-      const selection = await loadSelection(this.#root);
+      const views = readViews(this.#root, settings);
+      for (const { parts } of views.walked()) deviceOptions(parts.device, settings.engine);
+      const selection = await loadSelection(this.#root, this.#planned);
       this.#printsSummary = selection.printsSummary ?? false;
       const host = new RunHost(this.#root, settings, selection, () => this.#interrupt('it was ended at a prompt', 130));
-      for (const warning of [...this.#warnings, ...misnamedVariables(process.env)])
+      for (const warning of [...this.#warnings, ...misnamedVariables(process.env), ...views.warnings()])
         void host.say(null, 'warning', warning);
       if (notice) void host.say(null, 'info', notice);
       this.#strict = settings.strict;

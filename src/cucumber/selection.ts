@@ -5,6 +5,7 @@ import { PassThrough } from 'node:stream';
 import type * as Api from '@cucumber/cucumber/api';
 import { storedPath } from '../files/paths.js';
 import { type Selection, UNKNOWN_SELECTION } from '../run/selection.js';
+import { VIEW_VARIABLE } from '../settings/views.js';
 
 /** Takes out the options that choose the configuration; the rest is configuration itself. */
 function splitArguments(given: string[]): Api.ILoadConfigurationOptions {
@@ -36,7 +37,8 @@ function whyNothing({ paths, tagExpression, names }: Api.ISourcesCoordinates): s
     : 'there is no scenario under features/';
 }
 
-export async function loadSelection(root: string): Promise<Selection> {
+/** `inViews` is the count of scenarios once they are repeated for their views. */
+export async function loadSelection(root: string, inViews: number | undefined): Promise<Selection> {
   if (!/cucumber(-js|\.js)$/.test(process.argv[1] ?? '')) return UNKNOWN_SELECTION;
   const { loadConfiguration, loadSources } = createRequire(import.meta.url)('@cucumber/cucumber/api') as typeof Api;
   const quiet = { stdout: new PassThrough().resume(), stderr: new PassThrough().resume(), debug: false };
@@ -44,13 +46,17 @@ export async function loadSelection(root: string): Promise<Selection> {
   const { plan } = await loadSources({ ...runConfiguration.sources, shard: undefined }, quiet);
   const [index = 1, count = 1] = useConfiguration.shard ? useConfiguration.shard.split('/').map(Number) : [];
   const total = plan.filter((_pickle, position) => position % count === index - 1).length;
+  const outsideView =
+    inViews === 0 && count === 1
+      ? `the tags of the view that ${VIEW_VARIABLE} picks leave out every scenario`
+      : undefined;
   return {
     // A project's plugin may filter further.
-    total: useConfiguration.plugin?.length ? null : total,
+    total: inViews ?? (useConfiguration.plugin?.length ? null : total),
     shard: useConfiguration.shard ? `${index}/${count}` : null,
     parallel: useConfiguration.parallel > 1,
     places: plan.map(({ uri, location }) => `${storedPath(root, uri)}:${location.line}`),
-    nothingSelected: plan.length === 0 ? whyNothing(runConfiguration.sources) : undefined,
+    nothingSelected: plan.length === 0 ? whyNothing(runConfiguration.sources) : outsideView,
     printsSummary: /^(summary|progress|progress-bar|pretty)$/.test(runConfiguration.formats.stdout),
   };
 }

@@ -9,13 +9,15 @@ import { registry } from '../checks/registry.js';
 import { Session } from '../checks/session.js';
 import { VerifyError } from '../core/errors.js';
 import { clipTexts } from '../core/limits.js';
-import { argumentText, type Scenario } from '../core/scenario.js';
+import { argumentText, inView, type Scenario } from '../core/scenario.js';
 import { ensure } from '../core/text.js';
 import { compileScenarios, pickleKey } from '../features/gherkin.js';
 import { storedPath } from '../files/paths.js';
+import { turnOf } from '../internals/cucumber-pickles.js';
 import { watchAssertions } from '../internals/playwright-assertions.js';
 import type { RunLink } from '../run/link.js';
 import { checkSettings } from '../settings/settings.js';
+import { readViews, type Views } from '../settings/views.js';
 import { ScenarioRun } from './scenario-run.js';
 import type { CabinetVerifyWorld } from './world.js';
 
@@ -24,11 +26,17 @@ export class Worker {
   readonly #root: string;
   readonly #compiled = new Map<string, Map<string, Scenario>>();
   #pool: BrowserPool | null = null;
+  #readViews: Views | undefined;
   /** At most so many scenarios are still to come, unless some are retried. */
   #left = 0;
 
   constructor(root: string) {
     this.#root = root;
+  }
+
+  get #views(): Views {
+    this.#readViews ??= readViews(this.#root, checkSettings(process.env).settings);
+    return this.#readViews;
   }
 
   async start(link: RunLink): Promise<void> {
@@ -37,7 +45,8 @@ export class Worker {
     const pool = new BrowserPool(settings, async (context) => session?.watcher.watch(context));
     this.#pool = pool;
     // Whatever is wrong with the settings, the run's host says so.
-    if (problems.length === 0) await pool.warmUp(() => resolveOptions(settings, registry.browserRules, []));
+    if (problems.length === 0)
+      await pool.warmUp(() => resolveOptions(settings, registry.browserRules, [], this.#views.walked()[0]?.asked));
     const { total, ...info } = await link.start();
     session = new Session(this.#root, settings, link, info);
     this.#left = total ?? Number.POSITIVE_INFINITY;
@@ -60,7 +69,10 @@ export class Worker {
     const { settings, link } = session;
     // Cucumber skips the After hooks of a scenario with no steps whose Before hook failed. That failure has its row already.
     await this.after({}).catch(() => {});
-    const scenario = this.#scenarioOf(parameter);
+    const compiled = this.#scenarioOf(parameter);
+    const walked = this.#views.walkedFor(compiled.tags)[turnOf(parameter.pickle)];
+    if (!walked) return 'skipped';
+    const scenario = inView(compiled, walked);
     const written = scenario.steps.map(argumentText);
     const id = await link.beginAttempt({
       scenario: scenario.ref,
@@ -70,6 +82,7 @@ export class Worker {
     });
     if (id === null || !this.#pool) return 'skipped';
     world.role = scenario.ref.role;
+    if (walked.viewName) world.view = walked.viewName;
     world.baseUrl ??= settings.baseUrl;
     world.tracing = settings.demo.trace;
     const attempt = new Attempt(id, scenario, world);
@@ -83,7 +96,7 @@ export class Worker {
     session.attempt = attempt;
     this.current = new ScenarioRun(session, attempt);
     try {
-      const options = resolveOptions(settings, registry.browserRules, scenario.tags);
+      const options = resolveOptions(settings, registry.browserRules, scenario.tags, walked.asked);
       attempt.device = options.device;
       const tab = await this.#pool.open(options);
       Object.assign(world, tab);

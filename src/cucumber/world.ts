@@ -18,6 +18,8 @@ export class CabinetVerifyWorld extends World {
   /** The page that the built-in steps drive and judge. A step may point it at a popup. */
   declare page: Page;
   role: string = NO_ROLE;
+  /** The name of the view that the scenario is walked in, if the project has views. */
+  declare view?: string;
   baseUrl: string = (registry.session ?? checkSettings(process.env)).settings.baseUrl;
   tracing: boolean = false;
 

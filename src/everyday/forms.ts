@@ -49,7 +49,7 @@ export async function fill(context: StepContext, thing: Thing, value: string): P
   await focus(context, field, thing);
   if (context.hasSecret) await field.evaluateAll(showDots);
   // An ordinary Firefox does not replace what a number field holds.
-  if (registry.running.settings.engine === 'firefox')
+  if (context.page.context().browser()?.browserType().name() === 'firefox')
     for (const key of ['ControlOrMeta+a', 'Delete']) await field.press(key, { timeout: context.waitMs });
   await field.fill(value, { timeout: context.waitMs });
   // Many a filter waits for a key to go up.

@@ -9,6 +9,7 @@ import { isRecord } from '../core/text.js';
 import { KINDS, patternOf } from '../core/volatile-text.js';
 import { readText } from '../files/text-file.js';
 import { writeWhole } from '../files/write.js';
+import { ViewsSchema } from './views-schema.js';
 
 export const CONFIG_FILE = 'cabinet-verify.json';
 
@@ -46,6 +47,7 @@ const KEYS = {
   hide: v.optional(v.array(Selector, SELECTORS), []),
   syncRef: v.optional(v.pipe(v.string(REF), v.regex(/^refs(\/\w+([.-]\w+)*){2,}(?<!\.lock)$/, REF))),
   scroll: v.optional(v.boolean('must be true or false, with no quotes'), true),
+  views: v.optional(ViewsSchema, {}),
 };
 const Config = v.strictObject(
   KEYS,

@@ -1,5 +1,6 @@
 // Every variable that a run reads, checked in one place.
 import { messageOf, VerifyError } from '../core/errors.js';
+import { DEFAULT_VIEWPORT, ENGINES, type Engine, type Size } from '../core/view.js';
 import { normalizeUrl } from './address.js';
 import { type DemoFlags, demoFlags, type LaunchOptions, resolveLaunchOptions, windowSize } from './demo.js';
 import type { Env } from './env-file.js';
@@ -7,8 +8,6 @@ import { amount, badValue, choice, flag, text } from './values.js';
 
 const DEFAULT_URL = 'http://localhost:5173';
 const PREFIX = 'CABINET_VERIFY_';
-const ENGINES = ['chromium', 'firefox', 'webkit'] as const;
-export type Engine = (typeof ENGINES)[number];
 
 /** A number of pixels, or a share of them such as `0.1%`. */
 export type Tolerance = number | `${number}%`;
@@ -40,7 +39,9 @@ export interface Settings {
   /** Whether a window was asked for, as opposed to being the default. */
   wantsWindow: boolean;
   launch: LaunchOptions;
-  viewport: [number, number];
+  viewport: Size;
+  /** The one view to walk: its name, or its parts spelt out. */
+  view: string | undefined;
   forwardConsole: boolean;
   ignoreHttpsErrors: boolean;
   demo: DemoFlags;
@@ -103,7 +104,8 @@ export function checkSettings(env: Env): { settings: Settings; problems: string[
     wsEndpoint: text(env, `${PREFIX}WS_ENDPOINT`),
     wantsWindow: demo.demo || read(() => flag(env, 'HEADLESS'), true) === false,
     launch: read(resolveLaunchOptions, resolveLaunchOptions({})),
-    viewport: read(windowSize, [1280, 720] as [number, number]),
+    viewport: read(windowSize, DEFAULT_VIEWPORT),
+    view: text(env, `${PREFIX}VIEW`),
     forwardConsole: on('FORWARD_CONSOLE', true),
     ignoreHttpsErrors: on('IGNORE_HTTPS_ERRORS'),
     demo,

@@ -1,0 +1,38 @@
+// Reaches into Cucumber's plugin manager, since support code cannot add a plugin. Tested with Cucumber 12.9 and 13.
+// https://github.com/cucumber/cucumber-js/blob/main/src/plugin/plugin_manager.ts
+import { createRequire } from 'node:module';
+
+interface Pickle {
+  tags: readonly { name: string }[];
+}
+
+/** Workers are sent a copy of the pickle, so the mark is a plain value on it. */
+type Marked = Pickle & { cabinetVerifyTurn?: number };
+type Entry = { pickle: Marked };
+type Transform = (this: unknown, event: string, value: Entry[]) => Promise<Entry[]>;
+
+/** Has the coming run play each scenario as often as `turnsOf` says: every first turn, then every second one. */
+export function repeatPickles(turnsOf: (tags: string[]) => number, onPlanned: (total: number) => void): void {
+  const { prototype } = createRequire(import.meta.url)('@cucumber/cucumber/lib/plugin/plugin_manager')
+    .PluginManager as {
+    prototype: { transform: Transform };
+  };
+  const { transform } = prototype;
+  prototype.transform = async function (event, value): Promise<Entry[]> {
+    const entries = await transform.call(this, event, value);
+    if (event !== 'pickles:order') return entries;
+    prototype.transform = transform;
+    const repeated = entries.flatMap((entry) =>
+      Array.from({ length: turnsOf(entry.pickle.tags.map(({ name }) => name)) }, (_, turn) => ({
+        ...entry,
+        pickle: { ...entry.pickle, cabinetVerifyTurn: turn },
+      })),
+    );
+    onPlanned(repeated.length);
+    return repeated.sort((a, b) => turnOf(a.pickle) - turnOf(b.pickle));
+  };
+}
+
+export function turnOf(pickle: Marked): number {
+  return pickle.cabinetVerifyTurn ?? 0;
+}
