@@ -35,7 +35,7 @@ export function browserRule(tags: string | null, config: BrowserConfig): Browser
   return { applies: tags === null ? null : tagFilter(tags), config: config ?? {} };
 }
 
-export function deviceOptions(name: string | undefined, engine: Engine): BrowserContextOptions {
+function deviceOptions(name: string | undefined, engine: Engine): BrowserContextOptions {
   if (name === undefined) return {};
   const device = playwright().devices[name];
   if (!device)
@@ -44,6 +44,10 @@ export function deviceOptions(name: string | undefined, engine: Engine): Browser
     );
   const { defaultBrowserType: _engine, isMobile, ...options } = device;
   return engine === 'firefox' ? options : { ...options, isMobile };
+}
+
+export function checkDevices(views: { parts: ViewParts }[]): void {
+  for (const { parts } of views) deviceOptions(parts.device, 'chromium');
 }
 
 function configOf({ device, viewport, colorScheme, locale }: ViewParts): BrowserConfig {

@@ -112,15 +112,6 @@ function hasMoved({ regions }: Change, found: Changes | null): boolean {
   return places.length > 0 && !regions.every((region) => places.some((place) => contains(place, region)));
 }
 
-function otherWindowText(rejected: StoredPicture | undefined, { real }: Screen): string | false {
-  const [then, now] = [rejected?.facts, real.swept].map((facts) => / (\d+x\d+)@/.exec(facts?.environment ?? '')?.[1]);
-  return (
-    Boolean(then && now) &&
-    then !== now &&
-    `It was raised in a window of ${then}, and this one is ${now}, so it may not show here.`
-  );
-}
-
 /** About issues that are closed, and may be back. */
 function issueWarnings({ doubted }: Recall, { looksRejected }: Seen): string[] {
   if (looksRejected) return ['This very screen was given an issue before.'];
@@ -163,7 +154,6 @@ export async function explain(root: string, runId: string, recall: Recall, seen:
   const text = [
     REASON_TEXTS[reason],
     ...warnings,
-    reason === 'open-issue' && otherWindowText(earlier, screen),
     seen.notCarried && `Its pass was not carried over, as ${seen.notCarried}.`,
     grownRule && `It is that of ${grownRule}.`,
     ...differing.slice(0, 5).map(differenceText),

@@ -55,10 +55,10 @@ Exits 1 on an error. Warnings do not block.
       ...(hasAddress
         ? [await checkStack({ devStackUrl, healthEndpoint: flags['health-endpoint'], timeoutMs }, seconds)]
         : []),
-      ...checkBrowser(settings),
+      ...checkBrowser(root, settings),
       ...(await lintFeatures(root)),
       ...problems.map(at('error')),
-      ...checkConfig(root),
+      ...checkConfig(root, settings),
       ...checkCredentials(env),
       ...checkCucumber(root),
       ...misnamedVariables(env).map(at('warning')),

@@ -57,6 +57,8 @@ export interface PartStart extends Stored<'start'> {
   address?: string;
   engine?: string;
   viewport?: string;
+  /** The names of the views that it walks, which then stand for the engine and viewport. Earlier releases have no list. */
+  views?: string[];
   /** Earlier releases recorded only `gitSha`. */
   origin?: Origin;
   /** Only the run's rows are known, so nothing says how it ended. */
@@ -212,7 +214,7 @@ export interface Timeout extends Stored<'timeout'> {
   row: RowDigest;
 }
 
-/** A person has set aside an issue or damage that no run can mend. */
+/** A person has set aside an issue or damage that no run can mend, or bad news from a view that nobody wants. */
 export interface Dismissal extends Stored<'dismissal'> {
   target: string;
   at: string;

@@ -50,6 +50,8 @@ export interface Scenario {
   checks: PlannedCheck[];
   /** Why the list of checks is incomplete, if it is. */
   problem?: string;
+  /** The project does not ask for its view. Only bad news from there has to be put right. */
+  optional?: boolean;
 }
 
 export const NO_ROLE = 'unknown';
@@ -64,17 +66,30 @@ export function scenarioKey(ref: ScenarioRef): string {
   return `${scenarioName(ref)}\0${ref.twin}${ref.view ? `\0${ref.view}` : ''}`;
 }
 
-export function sameInAnyView(a: ScenarioRef, b: ScenarioRef): boolean {
-  return a.title === b.title && a.file === b.file && a.example === b.example && a.role === b.role && a.twin === b.twin;
+export function viewInKey(key: string): string | undefined {
+  return key.split('\0')[5];
+}
+
+/** What a scenario has in common with itself in other views. */
+export function keyInAnyView(ref: ScenarioRef): string {
+  return scenarioKey({ ...ref, view: undefined });
 }
 
 /** A scenario in another view is another scenario: nothing that happens in one decides anything in the other. */
 export function sameScenario(a: ScenarioRef, b: ScenarioRef): boolean {
-  return a.view === b.view && sameInAnyView(a, b);
+  const isNamesake = a.title === b.title && a.file === b.file && a.example === b.example && a.role === b.role;
+  return isNamesake && a.twin === b.twin && a.view === b.view;
 }
 
-export function inView(scenario: Scenario, { view, viewName }: Pick<ScenarioRef, 'view' | 'viewName'>): Scenario {
+export function inView<T extends Pick<Scenario, 'ref'>>(
+  scenario: T,
+  { view, viewName }: Pick<ScenarioRef, 'view' | 'viewName'>,
+): T {
   return { ...scenario, ref: { ...scenario.ref, ...(view && { view }), ...(viewName && { viewName }) } };
+}
+
+export function withoutView(scenario: Scenario): Scenario {
+  return { ...scenario, ref: { ...scenario.ref, view: undefined, viewName: undefined } };
 }
 
 /** A scenario known only from a row, or from a caller outside Cucumber. */

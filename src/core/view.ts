@@ -58,6 +58,11 @@ export function viewText(id: string | undefined): string {
   return id ?? DEFAULT_VIEWPORT.join('x');
 }
 
+/** Such as `phone (iPhone 13, dark)`. */
+export function viewWords({ view, viewName }: { view?: string; viewName?: string }): string {
+  return viewName === undefined || viewName === viewText(view) ? viewText(view) : `${viewName} (${viewText(view)})`;
+}
+
 function partOf(text: string): ViewParts | undefined {
   const [viewport, locale, word] = [parseSize(text), parseLocale(text), text.toLowerCase()];
   const colorScheme = COLOR_SCHEMES.find((each) => each === word);
@@ -78,6 +83,10 @@ export function parseView(text: string, named: readonly View[]): View | undefine
   if (parts.includes(undefined)) return undefined;
   const view: View = Object.assign({}, ...parts);
   return Object.keys(view).length === parts.length ? view : undefined;
+}
+
+export function engineOf(id: string | undefined): Engine {
+  return parseView(viewText(id), [])?.browser ?? 'chromium';
 }
 
 export function unknownView(where: string, text: string, named: readonly View[]): VerifyError {

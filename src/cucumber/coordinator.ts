@@ -1,7 +1,7 @@
 // The run's home in Cucumber's main process: it starts the host when first needed, and ends it with the process.
 import { constants } from 'node:os';
 import { windowMode } from '../browser/find.js';
-import { deviceOptions } from '../browser/options.js';
+import { checkDevices } from '../browser/options.js';
 import { within } from '../browser/playwright.js';
 import { messageOf, VerifyError } from '../core/errors.js';
 import { repeatPickles } from '../internals/cucumber-pickles.js';
@@ -70,7 +70,7 @@ export class Coordinator {
       const settings = readSettings(process.env);
       const { notice } = windowMode(settings);
       const views = readViews(this.#root, settings);
-      for (const { parts } of views.walked()) deviceOptions(parts.device, settings.engine);
+      checkDevices(views.walked());
       const selection = await loadSelection(this.#root, this.#planned);
       this.#printsSummary = selection.printsSummary ?? false;
       const host = new RunHost(this.#root, settings, selection, () => this.#interrupt('it was ended at a prompt', 130));

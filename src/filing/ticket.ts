@@ -3,6 +3,7 @@
 import { posix } from 'node:path';
 import { clipMessage } from '../core/limits.js';
 import { NO_ROLE, placeOf, scenarioLabel } from '../core/scenario.js';
+import { engineOf, viewWords } from '../core/view.js';
 import type { Project } from '../ledger/project.js';
 import type { Finding } from '../reports/run-report.js';
 import { byline } from '../reports/status-words.js';
@@ -60,7 +61,8 @@ export function ticketFor(project: Project, finding: Finding, product: string | 
   const [capture] = looks;
   const part = history.get('start', attempt?.part);
   const why = history.get('capture', verdict?.capture)?.why ?? capture?.why;
-  const browser = /^[a-z]+ [\d.]+/.exec(capture?.facts?.environment ?? '')?.[0] ?? part?.engine;
+  const browser =
+    /^[a-z]+ [\d.]+/.exec(capture?.facts?.environment ?? '')?.[0] ?? (part?.engine && engineOf(scenario.view));
   const code = [
     row.gitSha,
     part?.origin?.branch && `on ${part.origin.branch}`,
@@ -73,7 +75,8 @@ export function ticketFor(project: Project, finding: Finding, product: string | 
       Product: product,
       Address: page?.address ?? part?.address,
       Role: row.role === NO_ROLE ? 'none' : row.role,
-      Device: [page?.device || part?.viewport, browser].filter(Boolean).join(', '),
+      View: scenario.viewName && viewWords(scenario),
+      Device: [page?.device || (!scenario.viewName && part?.viewport), browser].filter(Boolean).join(', '),
       Scenario: `${scenarioLabel(scenario)} (${placeOf(scenario)})`,
       Verdict: `${row.verdict}${verdict ? ` ${byline(verdict)}` : ''}`,
       Item: row.acItemId,

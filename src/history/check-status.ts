@@ -67,11 +67,11 @@ export function capturesOfQuestion(history: History, ref: ScenarioRef, check: Ch
   );
 }
 
-/** No person has judged it, and no later capture has taken its place. */
+/** No person has judged or dismissed it, and no later capture has taken its place. */
 export function isUnjudged(history: History, capture: Capture): boolean {
   const { id } = capture;
-  const isReplaced = history.naming(id, 'capture').length + history.naming(id, 'settled').length > 0;
-  return !isReuse(capture) && !isReplaced && !verdictOn(history, capture);
+  const isGone = (['capture', 'settled', 'dismissal'] as const).some((type) => history.naming(id, type).length > 0);
+  return !isReuse(capture) && !isGone && !verdictOn(history, capture);
 }
 
 /** The captures of this code that show something which nobody has judged. `captures` are those of one slot. */

@@ -1,7 +1,7 @@
 // The digests by which a run notes which scenarios and human checks the project had.
 
 import { sha256 } from '../core/ids.js';
-import { type Scenario, type ScenarioRef, scenarioName } from '../core/scenario.js';
+import { keyInAnyView, type Scenario, type ScenarioRef, scenarioName } from '../core/scenario.js';
 
 /** Enough of a question to tell it from others, and short of where a long one is cut. */
 export function wordingOf(question: string): string {
@@ -19,7 +19,8 @@ export function entryAt(place: string, wording: string): string {
 }
 
 export function inventoryOf(scenarios: Scenario[]): string[] {
-  return scenarios.flatMap(({ ref, checks, stepsHash }) => [
+  const once = new Map(scenarios.map((scenario) => [keyInAnyView(scenario.ref), scenario]));
+  return [...once.values()].flatMap(({ ref, checks, stepsHash }) => [
     entryAt(placeEntry(ref), stepsHash),
     ...checks.filter(({ kind }) => kind === 'human').map(({ slot, text }) => entryAt(placeEntry(ref, slot), text)),
   ]);

@@ -4,7 +4,7 @@ import { bareId } from '../core/check-id.js';
 import type { Capture, Verdict } from '../core/records.js';
 import type { Scenario, ScenarioRef } from '../core/scenario.js';
 import { ensure, groupBy } from '../core/text.js';
-import { couldShowFault } from './app-versions.js';
+import { isOlderApp } from './app-versions.js';
 import { fixIn, isOnAnotherBranch, type Raised, screensSinceFix, showSameScreen, showsRejected } from './branches.js';
 import { CheckFollower } from './follow-check.js';
 import { byRank, type History } from './history.js';
@@ -78,7 +78,7 @@ export function lastingFixOf(today: Today, raised: Raised): Raised | undefined {
     Boolean(capture.looksRejected) ||
     showSameScreen(history, capture, raised.capture) ||
     (capture.picture !== null && !decisionOn(history, capture));
-  if (!fix || !couldShowFault(history, history.partOf(fix.capture), history.partOf(raised.capture))) return undefined;
+  if (!fix || isOlderApp(history, fix.capture.code, raised.capture.code)) return undefined;
   return screensSinceFix(today, fix.capture).some(isInDoubt) ? undefined : fix;
 }
 
@@ -108,9 +108,12 @@ export function openIssues(today: Today): OpenIssues {
   const open: OpenIssues = { byScenario: new Map(), closedByScenario: new Map(), homeless: [] };
   const raised = allRaised(history);
   if (raised.length === 0) return open;
-  const follower = new CheckFollower(history, today.scenarios);
+  const followers = new Map(
+    [...groupBy(today.scenarios, ({ ref }) => ref.view)].map(([view, own]) => [view, new CheckFollower(history, own)]),
+  );
   const seen = lastSightings(history);
   for (const { verdict, capture } of raised) {
+    const follower = ensure(followers, history.attemptOf(capture)?.scenario.view, () => new CheckFollower(history, []));
     const standing = standingOf(today, { verdict, capture });
     const isUnclosed = standing === 'open';
     const guess = !isUnclosed ? 'never' : hasEnded(today, verdict.id) ? 'nearby' : 'anywhere';

@@ -6,6 +6,7 @@ import type { PlannedCheck, Scenario } from '../core/scenario.js';
 import { groupBy } from '../core/text.js';
 import { type Check, type CheckStatus, humanCheckStatus, unjudgedScreens } from './check-status.js';
 import { damageOn, hasFailed, hasPassed, isOpenFailure, ranOn } from './failures.js';
+import { gatedViews } from './gated-views.js';
 import { byRank } from './history.js';
 import { type Issue, isAbout, openIssues } from './issues.js';
 import { type RunProblem, runProblems } from './run-problems.js';
@@ -193,10 +194,11 @@ function unlistedNews(today: Today, homeless: Verdict[]): Gate['unlisted'] {
 
 export function gateOf(today: Today): Gate {
   const { byScenario, closedByScenario, homeless } = openIssues(today);
+  const inEveryView = today.scenarios.map((scenario) =>
+    scenarioStatus(today, scenario, byScenario.get(scenario) ?? [], closedByScenario.get(scenario) ?? []),
+  );
   return {
-    scenarios: today.scenarios.map((scenario) =>
-      scenarioStatus(today, scenario, byScenario.get(scenario) ?? [], closedByScenario.get(scenario) ?? []),
-    ),
+    scenarios: gatedViews(today, inEveryView),
     problems: runProblems(today),
     unlisted: unlistedNews(today, homeless),
   };

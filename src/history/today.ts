@@ -20,7 +20,7 @@ export interface Ancestry {
 
 export interface Today {
   history: History;
-  /** Every scenario of the project. */
+  /** Every scenario of the project, once for each view that it is wanted in or may have been walked in. */
   scenarios: Scenario[];
   /** Whether a recorded code id stands for the content that is here now. */
   isThisCode(code: string): boolean;

@@ -2,7 +2,7 @@
 
 import { LIMITS } from '../core/limits.js';
 import type { EarlierVerdict } from '../core/question.js';
-import type { Capture, PartStart, Verdict } from '../core/records.js';
+import type { Attempt, Capture, PartStart, Verdict } from '../core/records.js';
 import { sameScenario } from '../core/scenario.js';
 import { screenOf } from '../core/screen.js';
 import { kindOfVerdict, verdictLabel } from '../core/verdict.js';
@@ -132,8 +132,12 @@ export function holds(history: History, { verdict, source }: Decision, rejection
   return isPass(verdict) && !rejections.some((issue) => !knewOf(verdict, issue.verdict.id) && rejects(issue));
 }
 
-export function whereOf(part: PartStart | undefined): string | null {
-  return [part?.address, part?.engine, part?.viewport].filter(Boolean).join(', ') || null;
+/** With no `attempt`, of the whole part. */
+export function whereOf(part: PartStart | undefined, attempt?: Attempt): string | null {
+  const views = attempt?.scenario.viewName ? [attempt.scenario.viewName] : (part?.views ?? []);
+  return (
+    [part?.address, ...(views.length > 0 ? views : [part?.engine, part?.viewport])].filter(Boolean).join(', ') || null
+  );
 }
 
 /** A verdict as it is shown beside a later question. */
@@ -147,6 +151,6 @@ export function asEarlier(history: History, verdict: Verdict): EarlierVerdict {
     date: verdict.at,
     gitSha: part?.gitSha ?? 'unknown',
     by: verdict.by,
-    where: whereOf(part),
+    where: whereOf(part, capture && history.attemptOf(capture)),
   };
 }

@@ -1,4 +1,4 @@
-// Sets aside an issue that no run can close, or damage that a person has looked into.
+// Sets aside an issue that no run can close, damage that a person has looked into, or what a view that nobody wants has found.
 
 import { mkdirSync } from 'node:fs';
 import { bareId } from '../core/check-id.js';
@@ -6,9 +6,13 @@ import { VerifyError } from '../core/errors.js';
 import { newId } from '../core/ids.js';
 import { notesProblem } from '../core/limits.js';
 import { placeOf, type Scenario, scenarioLabel } from '../core/scenario.js';
-import { groupBy } from '../core/text.js';
+import { groupBy, plural } from '../core/text.js';
+import { parseView, viewId } from '../core/view.js';
+import { isOpenFailure } from '../history/failures.js';
+import { hasBadNews, stillWaiting } from '../history/gated-views.js';
 import { type Issue, openIssues } from '../history/issues.js';
-import { gateOf } from '../history/status.js';
+import { gateOf, type ScenarioStatus } from '../history/status.js';
+import { CONFIG_FILE } from '../settings/config-file.js';
 import { reviewerName } from './give-verdict.js';
 import { runDir } from './paths.js';
 import type { Project } from './project.js';
@@ -74,11 +78,38 @@ function outsideScenarios(project: Project, id: string): Target[] | undefined {
   );
 }
 
+/** Not the view that a project with no `views` is walked in, whatever the variables say just now. */
+export function isDismissibleView(project: Project, entry: ScenarioStatus): boolean {
+  const { optional, ref } = entry.scenario;
+  const isUsual = project.views.named.length === 0 && [undefined, project.views.home].includes(ref.view);
+  return Boolean(optional) && !isUsual && hasBadNews(project, entry);
+}
+
+/** Every failure, issue and waiting screen of the view that `text` names or spells out, where it is not wanted. */
+function foundInView(project: Project, text: string): Target[] | undefined {
+  const view = parseView(text, project.views.named);
+  const entries = view ? gateOf(project).scenarios.filter(({ scenario }) => scenario.ref.view === viewId(view)) : [];
+  if (!view || entries.length === 0) return undefined;
+  const unwanted = entries.filter((entry) => isDismissibleView(project, entry));
+  if (unwanted.length === 0)
+    throw new VerifyError(
+      `The project is verified in the view "${text}", so only a run that passes there puts it right. To drop a view, take it out of "views" in ${CONFIG_FILE}.`,
+    );
+  const name = `what was found in the view "${text}", in ${plural(unwanted.length, 'scenario')}`;
+  return unwanted
+    .flatMap((entry) => [
+      ...entry.attempts.filter((attempt) => isOpenFailure(project, attempt)),
+      ...entry.checks.flatMap(({ issues }) => issues.map(({ verdict }) => verdict)),
+      ...stillWaiting(project, entry),
+    ])
+    .map(({ id, run }) => ({ id, run, name }));
+}
+
 /** Returns what was dismissed, in words. */
 export function dismiss(project: Project, id: string, reason: string): string {
   const problem = notesProblem(reason);
   if (problem) throw new VerifyError(`Not dismissed: ${problem}.`);
-  const targets = outsideScenarios(project, id) ?? issuesNamed(project, id);
+  const targets = outsideScenarios(project, id) ?? foundInView(project, id) ?? issuesNamed(project, id);
   const by = reviewerName(project.root);
   for (const { id: target, run } of targets) {
     mkdirSync(runDir(project.root, run), { recursive: true });

@@ -9,10 +9,12 @@ import { commitOf, type Doubt } from '../git/ancestry.js';
 import { type Code, Repository } from '../git/code.js';
 import { ONE_LINE, type Today } from '../history/today.js';
 import { readConfig } from '../settings/config-file.js';
-import { checkSettings } from '../settings/settings.js';
+import { checkSettings, type Settings } from '../settings/settings.js';
+import { readViews, type Views } from '../settings/views.js';
 import { readCache, writeCache } from './cache.js';
 import { HistoryIndex, type SavedIndex, type ScenariosIn } from './history-index.js';
 import { isAtCommit, isLegacyCode, standsFor } from './legacy/code.js';
+import { homeView } from './legacy/views.js';
 import { reportsDir } from './paths.js';
 import { readRun, type StoredRun } from './read-run.js';
 import { isUnchanged, latestRunHere, type RunEntry } from './run-entry.js';
@@ -35,7 +37,9 @@ export interface Project extends Today {
   runs: RunEntry[];
   /** The run that was asked for. The history holds all of its records. */
   run?: StoredRun;
+  /** The scenarios of a file as they are written, with no view. */
   scenariosIn: ScenariosIn;
+  views: Views;
   /** Why git cannot tell whether this code has that part's commit. */
   doubtAbout(part: PartStart | undefined): Doubt;
   /** Keeps what git has said about ancestry, for the next call. */
@@ -45,6 +49,8 @@ export interface Project extends Today {
 /** Earlier releases' names for today's content, and the code and commit for which that was worked out. */
 interface Saved extends SavedIndex {
   sameContent: { key: string; ids: string[] };
+  /** The view that runs of the earliest releases were given. */
+  home?: string;
 }
 
 type Loaded = ReturnType<typeof loadFeatures>;
@@ -103,18 +109,22 @@ export interface ProjectOptions {
   /** Chooses a run to be loaded whole. */
   run?: (runs: RunEntry[], code: Code) => RunEntry | undefined;
   repository?: Repository;
+  /** Those of a run that is about to begin. */
+  settings?: Settings;
   /** Older runs' records are taken from the index as they were, even if their files have been damaged since. */
   quick?: boolean;
 }
 
 export function loadProject(
   root: string,
-  { run: choose, quick, repository = openRepository(root) }: ProjectOptions = {},
+  { run: choose, quick, settings, repository = openRepository(root) }: ProjectOptions = {},
 ): Project {
   const code = repository.read();
   const features = featureLoader(root);
   const scenariosIn: ScenariosIn = (file) => features.load(file).features[0]?.scenarios ?? [];
-  const saved = readCache<Saved>(root, 'index');
+  const views = readViews(root, settings ?? checkSettings(process.env).settings);
+  const [home, cached] = [homeView(), readCache<Saved>(root, 'index')];
+  const saved = cached?.home !== home && cached?.entries.some(({ legacy }) => legacy) ? null : cached;
   const key = `${code.id} ${repository.gitSha}`;
   const sameContent = { key, ids: saved?.sameContent.key === key ? saved.sameContent.ids : [] };
   const afresh = (wholeRuns: string[]): HistoryIndex => {
@@ -137,7 +147,7 @@ export function loadProject(
   if (!index.keepCodes([code.id, ...sameContent.ids]) || (chosen && !index.canShow(chosen)))
     index = afresh(chosen?.legacy ? [chosen.id] : []);
   const runs = index.entries;
-  if (index.changed || (isStale && runs.length > 0)) writeCache(root, 'index', { ...index.saved(), sameContent });
+  if (index.changed || (isStale && runs.length > 0)) writeCache(root, 'index', { ...index.saved(), sameContent, home });
 
   const run = chosen && readRun(root, chosen.id, !chosen.warnings && isUnchanged(root, chosen, false));
   if (chosen && run) index.restoreRun(run, chosen);
@@ -153,12 +163,20 @@ export function loadProject(
   ]);
   const loaded = [...files].map(features.load);
   features.save();
+  const walked = new Set([
+    ...history.all('attempt').map(({ scenario }) => scenario.view),
+    ...(settings ? views.walked().map(({ view }) => view) : []),
+  ]);
   const recorded = (): string[] => history.all('start').flatMap((part) => commitOf(part) ?? []);
   const ancestry = repository.ancestryOf(code, recorded, () => readCache(root, 'ancestry'));
   return {
     root,
     history,
-    scenarios: loaded.flatMap((each) => each.features[0]?.scenarios ?? []),
+    scenarios: views.spread(
+      loaded.flatMap((each) => each.features[0]?.scenarios ?? []),
+      walked,
+    ),
+    views,
     isThisCode: (id) => id !== UNKNOWN_CODE && (id === code.id || sameContent.ids.includes(id)),
     ancestry: ancestry ?? ONE_LINE,
     doubtAbout: (part) => (part && ancestry?.doubtAbout(part)) ?? 'lacking',

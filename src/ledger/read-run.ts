@@ -10,6 +10,7 @@ import type { Damage, WrittenRecord } from '../core/records.js';
 import { rowDigest, type VerdictRow } from '../core/row.js';
 import { plural } from '../core/text.js';
 import { decodeText, eachLine, readText } from '../files/text-file.js';
+import { assignViews } from './legacy/views.js';
 import { type DamageScope, parseLedgerLine, scopeOfDamagedRow, survivor } from './parse-row.js';
 import { RUN_FILES, runFile } from './paths.js';
 import { parseRecord } from './schemas.js';
@@ -147,6 +148,7 @@ function readRecords(run: StoredRun, text: string, isChecked: boolean): WrittenR
     records.push(record);
     lines.set(record, content);
   });
+  assignViews(records);
   return records;
 }
 

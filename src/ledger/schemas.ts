@@ -34,6 +34,8 @@ export const ScenarioRefSchema = v.object({
   role: text,
   twin: count,
   rule: v.optional(text),
+  view: v.optional(text),
+  viewName: v.optional(text),
 });
 export const FactsSchema = v.object({
   ...PICTURE,
@@ -107,6 +109,7 @@ const SCHEMAS = {
     address: v.optional(text),
     engine: v.optional(text),
     viewport: v.optional(text),
+    views: v.optional(texts),
     origin: v.optional(
       v.object({
         commit: maybeText,

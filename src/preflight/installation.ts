@@ -3,12 +3,14 @@
 import { realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { findBrowser, windowMode } from '../browser/find.js';
+import { browserFor, findBrowser, windowMode } from '../browser/find.js';
+import { checkDevices } from '../browser/options.js';
 import { messageOf } from '../core/errors.js';
-import { readConfig } from '../settings/config-file.js';
+import type { Engine } from '../core/view.js';
 import { configuredRoles, credentialsFor } from '../settings/credentials.js';
 import type { Env } from '../settings/env-file.js';
 import type { Settings } from '../settings/settings.js';
+import { readViews, type WalkedView } from '../settings/views.js';
 import { at, type PreflightFinding } from './finding.js';
 
 function attempt(check: () => PreflightFinding[]): PreflightFinding[] {
@@ -19,20 +21,34 @@ function attempt(check: () => PreflightFinding[]): PreflightFinding[] {
   }
 }
 
-export function checkBrowser(settings: Settings): PreflightFinding[] {
+/** What is wrong with the views is for `checkConfig` to say. */
+function walkedViews(root: string, settings: Settings): Pick<WalkedView, 'parts'>[] {
+  try {
+    return readViews(root, settings).walked();
+  } catch {
+    return [{ parts: {} }];
+  }
+}
+
+export function checkBrowser(root: string, settings: Settings): PreflightFinding[] {
   if (settings.wsEndpoint) return [at('ok')('Browser: on the Playwright server at CABINET_VERIFY_WS_ENDPOINT')];
   let headless = true;
   const display = attempt(() => {
     ({ headless } = windowMode(settings));
     return [];
   });
-  return [...display, ...attempt(() => [at('ok')(`Browser: ${findBrowser(settings, headless)}`)])];
+  const engines = new Set(walkedViews(root, settings).map(({ parts }) => parts.browser ?? settings.engine));
+  const found = (engine: Engine): PreflightFinding[] =>
+    attempt(() => [at('ok')(`Browser: ${findBrowser(browserFor(settings, engine), headless)}`)]);
+  return [...display, ...[...engines].flatMap(found)];
 }
 
-export function checkConfig(root: string): PreflightFinding[] {
+export function checkConfig(root: string, settings: Settings): PreflightFinding[] {
   return attempt(() => {
-    readConfig(root);
-    return [];
+    const views = readViews(root, settings);
+    checkDevices(views.walked());
+    const names = views.named.map(({ name }) => name).join(', ');
+    return [...(names ? [at('ok')(`Views: ${names}`)] : []), ...views.warnings().map((text) => at('warning')(text))];
   });
 }
 

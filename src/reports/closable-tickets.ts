@@ -3,9 +3,9 @@
 import { bareId } from '../core/check-id.js';
 import { firstLine } from '../core/errors.js';
 import type { Capture, Verdict } from '../core/records.js';
-import { scenarioKey } from '../core/scenario.js';
+import { scenarioKey, viewInKey } from '../core/scenario.js';
 import { parseJson } from '../core/text.js';
-import { couldShowFault } from '../history/app-versions.js';
+import { isOlderApp } from '../history/app-versions.js';
 import type { Raised } from '../history/branches.js';
 import { mayBeOpen } from '../history/failures.js';
 import type { History } from '../history/history.js';
@@ -75,7 +75,8 @@ function endOfFailure(
   scenarios: ScenarioStatus[],
 ): Ending | undefined {
   const hasStep = ({ passed }: ScenarioStatus): boolean => passed?.steps.includes(ticket.step ?? '') ?? false;
-  const renamed = scenarios.filter(hasStep);
+  const failed = history.get('attempt', ticket.about);
+  const renamed = scenarios.filter((each) => hasStep(each) && each.scenario.ref.view === viewInKey(ticket.scenario));
   const entry =
     scenarios.find(({ scenario }) => scenarioKey(scenario.ref) === ticket.scenario) ??
     (renamed.length === 1 ? renamed[0] : undefined);
@@ -88,8 +89,7 @@ function endOfFailure(
   if (!hasPassed) return undefined;
   const [filed, passed] = [runs.find(({ id }) => id === ticket.runId), history.get('start', entry.passed?.part)];
   if (!filed || !passed || entry.failure || entry.passed?.retry || passed.order <= filed.order) return undefined;
-  const failed = history.get('attempt', ticket.about);
-  if (!couldShowFault(history, passed, history.get('start', failed?.part))) return undefined;
+  if (failed && isOlderApp(history, passed.code, failed.code)) return undefined;
   const part = failed && mayBeOpen(history, failed) && history.get('start', failed.part);
   if (part && ancestry.hasCommit(part) === false) return undefined;
   return { why: `has passed in ${passed.run}`, at: new Date(filed.order).toISOString() };

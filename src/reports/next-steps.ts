@@ -1,16 +1,17 @@
 // What can open the gate: for each scenario that is not clean, a command or an action.
 
 import { firstLine } from '../core/errors.js';
-import type { Scenario } from '../core/scenario.js';
+import { type Scenario, sameScenario } from '../core/scenario.js';
 import { groupBy, shellQuote } from '../core/text.js';
 import type { CheckStatus } from '../history/check-status.js';
 import { confirms, ranOn } from '../history/failures.js';
 import { isAbout } from '../history/issues.js';
 import type { ScenarioStatus } from '../history/status.js';
 import { verdictOn } from '../history/verdicts.js';
-import { canDismiss } from '../ledger/dismiss.js';
+import { canDismiss, isDismissibleView } from '../ledger/dismiss.js';
 import type { Project } from '../ledger/project.js';
 import { CONFIG_FILE } from '../settings/config-file.js';
+import { VIEW_VARIABLE } from '../settings/views.js';
 import { binCommand, fromHere } from '../terminal/commands.js';
 
 const REUSE_OFF = 'CABINET_VERIFY_SKIP_FRESH_PASSES=0 ';
@@ -27,14 +28,24 @@ export function reviewCommand(project: Project): string {
 /** Cucumber reads a path as a glob, with no way to escape a character, and a glob takes no lines. */
 function pathWithLines(file: string, scenarios: Scenario[]): string {
   const glob = file.replace(/[[\]{}()*?]/g, '?');
-  return glob === file ? [file, ...scenarios.map(({ ref }) => ref.line)].join(':') : glob;
+  return glob === file ? [file, ...new Set(scenarios.map(({ ref }) => ref.line))].join(':') : glob;
 }
 
-function commandFor(project: Project, scenarios: Scenario[], prefix: string): string[] {
-  const places = [...groupBy(scenarios, ({ ref }) => ref.file)].map(([file, own]) =>
-    shellQuote(pathWithLines(file, own)),
-  );
-  return places.length > 0 ? [withVersion(project, `${prefix}npm run verify:scenario -- ${places.join(' ')}`)] : [];
+/** Empty where a plain run walks nothing but what is among `todo`, and that includes this. */
+function viewPrefix({ views }: Project, { ref, tags }: Scenario, todo: Scenario[]): string {
+  const plain = views.plainFor(tags).map(({ view }) => view);
+  const isToDo = (view: string | undefined): boolean => todo.some((other) => sameScenario(other.ref, { ...ref, view }));
+  const isPlain = plain.includes(ref.view) && (plain.length === 1 || plain.every(isToDo));
+  return isPlain ? '' : `${VIEW_VARIABLE}=${shellQuote(views.toPick(ref.view, tags))} `;
+}
+
+function commandsFor(project: Project, scenarios: Scenario[], prefix: string): string[] {
+  return [...groupBy(scenarios, (scenario) => viewPrefix(project, scenario, scenarios))].map(([view, inView]) => {
+    const places = [...groupBy(inView, ({ ref }) => ref.file)].map(([file, own]) =>
+      shellQuote(pathWithLines(file, own)),
+    );
+    return withVersion(project, `${view}${prefix}npm run verify:scenario -- ${places.join(' ')}`);
+  });
 }
 
 /** A rerun would reuse the pass by its hash alone, which confirms nothing. */
@@ -53,7 +64,7 @@ function mustBeAsked({ checks, cause: whole }: ScenarioStatus): boolean {
 export function rerunCommand(project: Project, todo: ScenarioStatus[]): string | null {
   const those = (asked: boolean): Scenario[] =>
     todo.filter((entry) => mustBeAsked(entry) === asked).map(({ scenario }) => scenario);
-  const commands = [...commandFor(project, those(false), ''), ...commandFor(project, those(true), REUSE_OFF)];
+  const commands = [...commandsFor(project, those(false), ''), ...commandsFor(project, those(true), REUSE_OFF)];
   return commands.length > 0 ? fromHere(commands.join(' && ')) : null;
 }
 
@@ -120,6 +131,11 @@ export function nextSteps(project: Project, entry: ScenarioStatus): string[] {
     ...(checks.some(({ waiting }) => waiting.length > 0) ? [`judge what waits: ${reviewCommand(project)}`] : []),
     ...(needsRun ? [`${before}: ${rerun}`] : []),
     ...dismissible.map((id) => `no step asks that any more; if that is right, dismiss it: ${dismissCommand(id)}`),
+    ...(isDismissibleView(project, entry)
+      ? [
+          `or, if that view does not matter, dismiss what was found there: ${dismissCommand(scenario.ref.viewName ?? '')}`,
+        ]
+      : []),
     ...[...damage].map((id) => `or, if no verdict was lost, dismiss the damage: ${dismissCommand(id)}`),
   ];
 }

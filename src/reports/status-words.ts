@@ -76,7 +76,9 @@ export class StatusWords {
   /** Who raised the issue, and where the app was. */
   origin({ verdict, capture }: Issue): string {
     const part = this.#project.history.partOf(capture);
-    const where = [whereOf(part), commitText(part)].filter(Boolean).join(', ');
+    const where = [whereOf(part, this.#project.history.attemptOf(capture)), commitText(part)]
+      .filter(Boolean)
+      .join(', ');
     return `raised ${byline(verdict)}${where ? ` (${where})` : ''}`;
   }
 

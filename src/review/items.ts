@@ -76,7 +76,7 @@ export function itemOf(project: Project, queued: Queued, redact: Redact): Review
     checkId: slot,
     question,
     group: sha256(scenarioKey(ref), 12),
-    scenario: scenarioLabel(ref),
+    scenario: scenarioLabel({ ...ref, viewName: project.views.nameOf(attempt?.scenario.view) }),
     place: placeOf(ref),
     role,
     steps: attempt?.steps.slice(0, capture.stepCount) ?? [],

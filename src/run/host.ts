@@ -108,7 +108,12 @@ export class RunHost implements RunLink {
       scenario,
       `Scenario ${position}${total ? ` of ${total}` : ''}${tries > 0 ? `, attempt ${tries + 1}` : ''}`,
     );
-    await this.progress({ event: 'scenario-start', name: scenario.title, file: scenario.file });
+    await this.progress({
+      event: 'scenario-start',
+      name: scenario.title,
+      file: scenario.file,
+      view: scenario.viewName,
+    });
     return id;
   }
 
@@ -122,7 +127,8 @@ export class RunHost implements RunLink {
     this.#anyFailed ||= result === 'failed';
     this.recorder.endAttempt(attempt, result);
     this.#output.close(id);
-    await this.progress({ event: 'scenario-end', name: attempt.record.scenario.title, status: result.toUpperCase() });
+    const { title, viewName } = attempt.record.scenario;
+    await this.progress({ event: 'scenario-end', name: title, status: result.toUpperCase(), view: viewName });
   }
 
   #attemptIds(attempt: AttemptRef, row: Parameters<ScriptAttempts['attemptsFor']>[1]): string[] {

@@ -25,11 +25,14 @@ export function openingRecords(
   { runId: run, runStartedAt: at, gitSha }: RunFields,
   homeless: Verdict[],
 ): [PartStart, CodeVersion, Inventory] {
-  const { repository, scenarios, code } = project;
+  const { repository, scenarios, code, views } = project;
   const entries = inventoryOf(scenarios);
   const version = repository.describe(code);
   const places = selection.places && new Set(selection.places);
-  const selected = scenarios.filter(({ ref }) => places?.has(`${ref.file}:${ref.line}`) ?? true);
+  const selected = scenarios.filter(
+    ({ ref, tags }) =>
+      (places?.has(`${ref.file}:${ref.line}`) ?? true) && views.walkedFor(tags).some(({ view }) => view === ref.view),
+  );
   const start: PartStart = {
     type: 'start',
     id: newId(),
@@ -41,12 +44,13 @@ export function openingRecords(
     code: code.id,
     inventory: inventoryId(entries),
     shard: selection.shard,
-    selected: selection.shard ? selected.map(({ ref }) => placeEntry(ref)) : undefined,
+    selected: selection.shard ? [...new Set(selected.map(({ ref }) => placeEntry(ref)))] : undefined,
     // A feature that cannot be read may still hold the check.
     ended: project.problems.length > 0 ? [] : homeless.map(({ id }) => id).filter((id) => !hasEnded(project, id)),
     address: publicAddress(settings.baseUrl),
     engine: settings.engine,
     viewport: settings.viewport.join('×'),
+    views: views.walked().flatMap(({ viewName }) => viewName ?? []),
     origin: repository.originOf(version),
   };
   return [

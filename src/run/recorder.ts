@@ -53,7 +53,7 @@ export class Recorder {
   #issues: OpenIssues | null = null;
 
   constructor(root: string, settings: Settings, selection: Selection) {
-    const project = loadProject(root);
+    const project = loadProject(root, { settings });
     const { history, repository, scenarios } = project;
     this.project = project;
     this.#code = project.code;
@@ -97,8 +97,9 @@ export class Recorder {
 
   /** Today's scenario for one that is being run. A feature outside features/ is read when its first scenario begins. */
   scenarioFor(ref: ScenarioRef): Scenario | undefined {
-    const unknown = this.project
-      .scenariosIn(ref.file)
+    const { views, scenariosIn } = this.project;
+    const unknown = views
+      .spread(scenariosIn(ref.file), [ref.view])
       .filter((scenario) => !this.#scenarios.has(scenarioKey(scenario.ref)));
     for (const scenario of unknown) {
       this.#scenarios.set(scenarioKey(scenario.ref), scenario);

@@ -1,6 +1,6 @@
 // Gives the rows of a caller outside Cucumber their attempts: one for each scenario that it names, open until the run ends.
 import { bareId } from '../core/check-id.js';
-import { type ScenarioRef, scenarioKey } from '../core/scenario.js';
+import { inView, type ScenarioRef, scenarioKey } from '../core/scenario.js';
 import { ensure } from '../core/text.js';
 import { hasFailed } from '../history/failures.js';
 import { ownersOf } from '../ledger/legacy/attribute-rows.js';
@@ -20,11 +20,15 @@ export class ScriptAttempts {
     named: ScenarioRef,
     row: { checkId: string; pathHash?: string; role: string; verdict?: string },
   ): OpenAttempt[] {
-    const sameTitle = this.#recorder.project.scenariosIn(named.file).filter(({ ref }) => ref.title === named.title);
+    const { scenariosIn, views } = this.#recorder.project;
+    const sameTitle = scenariosIn(named.file).filter(({ ref }) => ref.title === named.title);
     const owners = ownersOf({ checkId: bareId(row.checkId), pathHash: row.pathHash ?? '', role: row.role }, sameTitle);
-    const unknown = { ref: { ...named, twin: owners.length > 0 ? -1 : 0 }, stepsHash: '' };
-    return (owners.length === 1 || (owners.length > 1 && row.verdict === 'auto:fail') ? owners : [unknown]).map(
-      ({ ref, stepsHash }) =>
+    const unknown = { ref: { ...named, twin: owners.length > 0 ? -1 : 0 }, stepsHash: '', tags: [] };
+    const found = owners.length === 1 || (owners.length > 1 && row.verdict === 'auto:fail') ? owners : [unknown];
+    // A script opens its own page, which is taken to be in the first view that a run would walk.
+    return found
+      .map((each) => inView(each, views.walkedFor(each.tags)[0] ?? views.walked()[0] ?? {}))
+      .map(({ ref, stepsHash }) =>
         ensure(this.#open, scenarioKey(ref), () =>
           this.#recorder.beginAttempt({
             scenario: ref,
@@ -33,7 +37,7 @@ export class ScriptAttempts {
             unlisted: owners.length === 0 || undefined,
           }),
         ),
-    );
+      );
   }
 
   end(): void {

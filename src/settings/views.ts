@@ -1,5 +1,5 @@
 // Which views a project wants, and which of them a run walks.
-import type { ScenarioRef } from '../core/scenario.js';
+import { inView, type Scenario, type ScenarioRef } from '../core/scenario.js';
 import { parseView, unknownView, type View, type ViewParts, viewId, viewText } from '../core/view.js';
 import { type TagFilter, tagFilter } from '../features/tags.js';
 import { readConfig } from './config-file.js';
@@ -49,6 +49,18 @@ export class Views {
     return this.named.find((view) => viewId(view) === id)?.name ?? viewText(id);
   }
 
+  /** Each scenario in the views that it is wanted in, and then, as optional, in this reader's own and in `others`. */
+  spread(scenarios: Scenario[], others: Iterable<string | undefined>): Scenario[] {
+    const all = [this.home, ...others];
+    return scenarios.flatMap((scenario) => {
+      const wanted = this.named.length > 0 ? this.wantedFor(scenario.tags).map(viewId) : [];
+      return [...new Set([...wanted, ...all])].map((view) => ({
+        ...inView(scenario, { view, viewName: this.nameOf(view) }),
+        optional: !wanted.includes(view),
+      }));
+    });
+  }
+
   /** The view that CABINET_VERIFY_VIEW picks. */
   picked(): View | undefined {
     const { view: text } = this.#settings;
@@ -69,9 +81,13 @@ export class Views {
     const [picked, wanted] = [this.picked(), this.wantedFor(tags)];
     if (picked)
       return !picked.name || wanted.some((view) => viewId(view) === viewId(picked)) ? [this.#walked(picked)] : [];
-    const all = wanted.map((view) => this.#walked(view));
-    const distinct = all.filter(({ view }, at) => all.findIndex((other) => other.view === view) === at);
-    return this.#settings.demo.demo ? distinct.slice(0, 1) : distinct;
+    return this.plainFor(tags).slice(0, this.#settings.demo.demo ? 1 : undefined);
+  }
+
+  /** The same for a run that picks no view. */
+  plainFor(tags: string[]): WalkedView[] {
+    const all = this.wantedFor(tags).map((view) => this.#walked(view));
+    return all.filter(({ view }, at) => all.findIndex((other) => other.view === view) === at);
   }
 
   /** Every view that this run may walk. */

@@ -14,6 +14,7 @@ import { RowAttributor } from './attribute-rows.js';
 import { FeaturesThen } from './features-then.js';
 import { OldOrder } from './old-order.js';
 import { RunTranslation } from './translate-run.js';
+import { assignViews } from './views.js';
 
 export function needsTranslating(run: StoredRun): boolean {
   return run.unrecorded.length > 0 || run.events !== '' || !run.records.some(({ type }) => type === 'start');
@@ -97,6 +98,7 @@ export class LegacyReader {
       this.#then,
     ).translate();
     order.endRun();
+    assignViews(records);
     if (order.inventory.size !== this.#inventory.entries.length) {
       const entries = [...order.inventory.keys()];
       this.#inventory = { id: inventoryId(entries), entries };

@@ -4,8 +4,8 @@ import type { ScenarioRef } from '../../core/scenario.js';
 import type { Project } from '../../ledger/project.js';
 import type { Place, Since } from '../since/since.js';
 
-function refJson({ file, line, title, example }: ScenarioRef): object {
-  return { file, line, title, example };
+function refJson({ file, line, title, example, viewName }: ScenarioRef): object {
+  return { file, line, title, example, view: viewName };
 }
 
 function placeJson({ scenario, status }: Place): object {

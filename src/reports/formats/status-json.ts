@@ -47,7 +47,7 @@ export function statusJson(report: StatusReport, redact: Redact, since: Since | 
       issues: issues.map((issue) => ({
         id: issue.verdict.id,
         ...verdictJson(issue.verdict),
-        where: whereOf(history.partOf(issue.capture)),
+        where: whereOf(history.partOf(issue.capture), history.attemptOf(issue.capture)),
         branch: history.partOf(issue.capture)?.origin?.branch ?? null,
         why: words.whyItCounts(issue),
       })),
@@ -65,6 +65,7 @@ export function statusJson(report: StatusReport, redact: Redact, since: Since | 
       checks: entry.checks.map(checkJson),
       example,
       role,
+      view: ref.viewName ?? null,
       tags,
       flaky: !entry.failure && Boolean(entry.passed?.retry),
       reasons: reasonsOf(words, entry).map(redact),

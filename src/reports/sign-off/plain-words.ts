@@ -1,6 +1,6 @@
 // Steps, checks, dates and states in words for a client, who has never seen Gherkin.
 import { afterId, builtInStep, wordsOfCheck } from '../../core/check-id.js';
-import type { Capture, PartStart, Verdict } from '../../core/records.js';
+import type { Capture, Verdict } from '../../core/records.js';
 import { NO_ROLE, type PlannedCheck, type Scenario, type ScenarioRef, scenarioLabel } from '../../core/scenario.js';
 import { groupBy } from '../../core/text.js';
 import type { CheckStatus } from '../../history/check-status.js';
@@ -80,8 +80,8 @@ export function signedWords({ by, at, source }: Pick<Verdict, 'by' | 'at'> & { s
 }
 
 /** `Chromium 156`. Only a capture knows the version. */
-export function browserWords(part: PartStart | undefined, capture?: Capture): string | undefined {
-  const name = /^[a-z]+ \d+/.exec(capture?.facts?.environment ?? '')?.[0] ?? part?.engine;
+export function browserWords(engine: string | undefined, capture?: Capture): string | undefined {
+  const name = /^[a-z]+ \d+/.exec(capture?.facts?.environment ?? '')?.[0] ?? engine;
   return name?.replace(/^./, (first) => first.toUpperCase()).replace('Webkit', 'WebKit');
 }
 

@@ -3,6 +3,7 @@
 import type { Capture, PartStart } from '../../core/records.js';
 import { NO_ROLE, type ScenarioRef, scenarioKey } from '../../core/scenario.js';
 import { plural, shortSha } from '../../core/text.js';
+import { engineOf, viewWords } from '../../core/view.js';
 import { isUncommitted } from '../../git/code.js';
 import { tagOfHead } from '../../git/releases.js';
 import { isOnAnotherBranch } from '../../history/branches.js';
@@ -81,13 +82,15 @@ function aboutRuns(project: Project, scenarios: ScenarioStatus[]): SignOff['abou
   const versions = distinct(
     evidence.flatMap(({ captures }) => captures.map((capture) => browserWords(undefined, capture))),
   );
-  const engines = distinct(parts.map((part) => browserWords(part))).filter(
+  const ran = scenarios.filter((_entry, at) => evidence[at]?.parts.some(({ engine }) => engine));
+  const engines = distinct(ran.map(({ scenario }) => browserWords(engineOf(scenario.ref.view)))).filter(
     (engine) => !versions.some((each) => each.startsWith(engine)),
   );
   const times = parts.map(({ at }) => at).sort();
   return [
     ['Address', distinct(parts.map(({ address }) => address)).join(', ')],
     ['Browser', [...versions, ...engines].join(', ')],
+    ['Views', distinct(scenarios.map(({ scenario: { ref } }) => ref.viewName && viewWords(ref))).join('; ')],
     ['Run on', distinct([times[0], times.at(-1)].map((at) => at && dayWords(at))).join(' to ')],
   ];
 }
@@ -122,7 +125,8 @@ function walkthroughOf(
     status,
     facts: distinct([
       scenario.ref.role === NO_ROLE ? '' : `Role: ${scenario.ref.role}`,
-      ...(devices.length > 0 ? devices : parts.map(({ viewport }) => viewport)).map(
+      scenario.ref.viewName && `View: ${scenario.ref.viewName}`,
+      ...(devices.length > 0 || scenario.ref.viewName ? devices : parts.map(({ viewport }) => viewport)).map(
         (device) => device && `Screen: ${device}`,
       ),
       ...parts.map(({ address }) => (hasOneAddress ? '' : address)),
@@ -164,10 +168,10 @@ function endedIssues(project: Project, leftOut: ScenarioStatus[], nameOf: (ref: 
   const { history } = project;
   const hidden = new Set(leftOut.map(({ scenario }) => scenarioKey(scenario.ref)));
   const placed = (card: Card, target: string): Card[] => {
-    const capture = history.get('capture', history.get('verdict', target)?.capture);
+    const capture = history.get('capture', history.get('verdict', target)?.capture ?? target);
     const ref = history.get('attempt', capture?.attempt ?? target)?.scenario;
     const isAway = (capture && isOnAnotherBranch(project, capture)) || (ref && hidden.has(scenarioKey(ref)));
-    return isAway ? [] : [{ ...card, within: ref && nameOf(ref) }];
+    return isAway ? [] : [{ ...card, within: ref && nameOf({ ...ref, viewName: project.views.nameOf(ref.view) }) }];
   };
   const dismissals = history.all('dismissal').toSorted((a, b) => (a.at < b.at ? 1 : -1));
   return [

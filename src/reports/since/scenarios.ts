@@ -1,6 +1,6 @@
 // Which scenarios an earlier release had, and which of today's they have become.
 import { VerifyError } from '../../core/errors.js';
-import { type Scenario, scenarioKey } from '../../core/scenario.js';
+import { inView, keyInAnyView, type Scenario, scenarioKey, withoutView } from '../../core/scenario.js';
 import { groupBy } from '../../core/text.js';
 import { scenariosIn } from '../../features/find-step.js';
 import { isFeatureFile } from '../../features/load.js';
@@ -45,13 +45,19 @@ function scenariosAt({ root, repository, features }: Project, { commit, ref }: R
 
 export function pairScenarios(project: Project, release: Release): ScenarioPairs {
   const [then, unreadable] = scenariosAt(project, release);
-  const [left, earlier] = [new Set(then), new Map<Scenario, Scenario>()];
+  const [left, paired] = [new Set(then), new Map<string, Scenario>()];
+  const now = new Map(project.scenarios.map((each) => [keyInAnyView(each.ref), withoutView(each)]));
   for (const keyOf of LIKENESSES) {
     const byKey = groupBy(left, keyOf);
-    for (const scenario of project.scenarios.filter((each) => !earlier.has(each))) {
-      const old = byKey.get(keyOf(scenario))?.shift();
-      if (old && left.delete(old)) earlier.set(scenario, old);
+    for (const [key, scenario] of now) {
+      const old = paired.has(key) ? undefined : byKey.get(keyOf(scenario))?.shift();
+      if (old && left.delete(old)) paired.set(key, old);
     }
+  }
+  const earlier = new Map<Scenario, Scenario>();
+  for (const scenario of project.scenarios) {
+    const old = paired.get(keyInAnyView(scenario.ref));
+    if (old) earlier.set(scenario, inView(old, scenario.ref));
   }
   return { earlier, removed: [...left], unreadable };
 }

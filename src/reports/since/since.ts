@@ -1,6 +1,7 @@
 // What differs from an earlier release: screens, fixed issues and scenarios.
 import type { Capture } from '../../core/records.js';
-import { type Scenario, scenarioKey } from '../../core/scenario.js';
+import { keyInAnyView, type Scenario, scenarioKey, withoutView } from '../../core/scenario.js';
+import { groupBy } from '../../core/text.js';
 import type { TagFilter } from '../../features/tags.js';
 import { hasCodeOf, type Raised, showSameScreen } from '../../history/branches.js';
 import type { CheckStatus } from '../../history/check-status.js';
@@ -53,6 +54,16 @@ export interface Since extends Pick<Release, 'ref' | 'commit' | 'appVersion'> {
   unreadable: string[];
 }
 
+/** What was done to the features holds for every view, and is told once. */
+function onceForAllViews<T extends { scenario: Scenario }>(items: T[]): T[] {
+  const keyOf = (item: T): string => JSON.stringify({ ...item, scenario: keyInAnyView(item.scenario.ref) });
+  return [...groupBy(items, keyOf).values()].flatMap((same) =>
+    same
+      .slice(0, 1)
+      .map((item) => (item.scenario.ref.viewName ? { ...item, scenario: withoutView(item.scenario) } : item)),
+  );
+}
+
 /** A pass on the very screen and code that were rejected fixes nothing. Nor does one on a check that is faulty again. */
 function fixedSince(today: Today, then: Today, isLeftOut: (capture: Capture) => boolean): Fixed[] {
   const { history } = today;
@@ -102,11 +113,17 @@ export async function sinceRelease(
     notCompared: [],
     inexact: 0,
     fixed: fixedSince(project, release.asOfThen, isLeftOut),
-    added: scenarios
-      .map(({ scenario }) => scenario)
-      .filter((each) => !earlier.has(each) && !unreadable.includes(each.ref.file)),
+    added: onceForAllViews(
+      scenarios.flatMap(({ scenario }) =>
+        earlier.has(scenario) || unreadable.includes(scenario.ref.file) ? [] : { scenario },
+      ),
+    ).map(({ scenario }) => scenario),
     removed: removed.filter(({ tags }) => selects(tags)),
-    renamed: pairs.filter(({ now, was }) => now.ref.title !== was.ref.title).map(({ now, was }) => ({ now, was })),
+    renamed: onceForAllViews(
+      pairs.flatMap(({ now, was }) =>
+        now.ref.title === was.ref.title ? [] : { scenario: now, was: withoutView(was) },
+      ),
+    ).map(({ scenario, was }) => ({ now: scenario, was })),
     checksAdded: [],
     checksRemoved: [],
     checksReworded: [],
@@ -147,5 +164,10 @@ export async function sinceRelease(
       }
     }
   }
-  return since;
+  return {
+    ...since,
+    checksAdded: onceForAllViews(since.checksAdded),
+    checksRemoved: onceForAllViews(since.checksRemoved),
+    checksReworded: onceForAllViews(since.checksReworded),
+  };
 }
