@@ -12,7 +12,7 @@ import type { Screen } from '../capture/screen.js';
 import { type Settling, settledScreen } from '../capture/settle.js';
 import { VerifyError } from '../core/errors.js';
 import { newId, sha256 } from '../core/ids.js';
-import type { Download } from '../core/question.js';
+import type { Download, Retired } from '../core/question.js';
 import { storedPath } from '../files/paths.js';
 import type { Dormant, Recall } from '../history/reuse.js';
 import { downloadsDir } from '../ledger/paths.js';
@@ -131,6 +131,11 @@ async function issuesShown(screen: Screen, matcher: Matcher, { dormant }: Recall
   return shown;
 }
 
+async function retiredShown(screen: Screen, matcher: Matcher, { retired }: Recall): Promise<Retired | undefined> {
+  for (const look of retired) if (await matcher.looksLike(screen, look)) return look.retired;
+  return undefined;
+}
+
 async function see(
   session: Session,
   camera: Camera,
@@ -152,7 +157,8 @@ async function see(
   watcher.forget(screen.noted);
   session.current();
   const shown = match ? [] : await issuesShown(screen, matcher, recall);
-  const carry = settings.skipFreshPasses && !match ? await carryOver(root, screen, matcher, recall) : {};
+  const retired = match ? undefined : await retiredShown(screen, matcher, recall);
+  const carry = settings.skipFreshPasses && !match && !retired ? await carryOver(root, screen, matcher, recall) : {};
   const isAllowed = settings.skipFreshPasses && (!match || recall.pass !== null || match.passed.isFix);
   const reuse = isAllowed ? reuseOf(match, carry) : undefined;
   const lookAlikes: string[] = [];
@@ -168,13 +174,13 @@ async function see(
     ...(await screen.store(root, stored, Boolean(reuse && match))),
     downloads: linksTo(session, screen.happened),
     matches: match?.passed.pass,
-    differs: !match && !reuse && recall.passed.length > 0,
+    differs: !match && !reuse && recall.passed.length + recall.retired.length > 0,
     shows: issue && shown.map((each) => each.issue),
     looksRejected: looksRejected || undefined,
     lookAlikes,
     why: reuse
       ? undefined
-      : await explain(root, info.runId, known, { screen, matches: match !== null, notCarried, looksRejected }),
+      : await explain(root, info.runId, known, { screen, matches: match !== null, notCarried, looksRejected, retired }),
     ...reuse,
   };
 }

@@ -11,7 +11,7 @@ import { Bitmap } from '../changes/bitmap.js';
 import { type Changes, findChanges } from '../changes/find-changes.js';
 import { differenceText } from '../changes/happenings.js';
 import { sha256 } from '../core/ids.js';
-import type { Change, Why, WhyReason } from '../core/question.js';
+import type { Change, EarlierVerdict, Why, WhyReason } from '../core/question.js';
 import { contains, grown } from '../core/rect.js';
 import { BLANKS, HAPPENINGS, type Outline } from '../core/screen.js';
 import type { PassedPicture, StoredPicture } from '../history/reuse.js';
@@ -21,15 +21,20 @@ const SHARED_REASONS: WhyReason[] = ['screen-changed', ...HAPPENINGS];
 const MOST_DIFFERENCES = 10;
 const PASSES_COMPARED = 4;
 
-/** Of the latest passed pictures, the one that is most like the screen. A page may have had several good looks. */
-export function nearestPass(root: string, screen: Screen, passed: PassedPicture[]): StoredPicture | undefined {
+/** Of the looks that are current here, the one that is most like the screen. A page may have several. */
+export function nearestPass(
+  root: string,
+  screen: Screen,
+  current: PassedPicture[],
+): { picture?: StoredPicture; given?: EarlierVerdict } {
+  const own = current.filter(({ isOfAnotherBranch }) => !isOfAnotherBranch);
+  const passed = own.length > 0 ? own : current;
   const alike = passed.filter((each) => rendersAlike(each, screen)).slice(0, PASSES_COMPARED);
   // The picture of a reuse stays in the folder that took it.
   const isHere = (picture: StoredPicture | undefined): picture is StoredPicture =>
     picture !== undefined && existsSync(join(root, picture.path));
-  const pictures = (alike.length > 0 ? alike : passed.slice(0, 1)).map((each) =>
-    isHere(each.reusedAs) ? each.reusedAs : each,
-  );
+  const compared = alike.length > 0 ? alike : passed.slice(0, 1);
+  const pictures = compared.map((each) => (isHere(each.reusedAs) ? each.reusedAs : each));
   const shapesOf = (outline: Outline): Set<string> => {
     const looks = looksOf(outline, screen.camera.options.volatileText);
     return new Set(outline.map(({ kind, box }, at) => `${looks[at]} ${kind === 'box' && Math.round(box.width)}`));
@@ -40,7 +45,8 @@ export function nearestPass(root: string, screen: Screen, passed: PassedPicture[
     const was = outline ? shapesOf(outline) : undefined;
     return was ? now.size + was.size - 2 * [...was].filter((shape) => now.has(shape)).length : Number.MAX_VALUE;
   });
-  return pictures[distances.indexOf(Math.min(...distances))];
+  const nearest = distances.indexOf(Math.min(...distances));
+  return { picture: pictures[nearest], given: compared[nearest]?.given };
 }
 
 /** Null where the two cannot be compared by their outlines. */

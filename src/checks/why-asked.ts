@@ -13,14 +13,14 @@ import { differenceText } from '../changes/happenings.js';
 import { grownMask, ignoredAreas } from '../changes/masks.js';
 import { firstLine } from '../core/errors.js';
 import { sha256 } from '../core/ids.js';
-import type { Change, Why, WhyReason } from '../core/question.js';
+import type { Change, Retired, Why, WhyReason } from '../core/question.js';
 import { contains, grown } from '../core/rect.js';
 import { isRepeatable } from '../core/screen.js';
 import { writeWhole } from '../files/write.js';
 import type { Recall, StoredPicture } from '../history/reuse.js';
 import { diffPath } from '../ledger/paths.js';
 import { changesSince, changesToShow, nearestPass } from './what-changed.js';
-import { changeText, REASON_TEXTS, screenNotes, suggestionText } from './why-words.js';
+import { changeText, REASON_TEXTS, retiredText, screenNotes, suggestionText } from './why-words.js';
 
 export interface Seen {
   screen: Screen;
@@ -30,6 +30,7 @@ export interface Seen {
   notCarried?: string;
   /** It shows a picture that was given an issue. */
   looksRejected: boolean;
+  retired?: Retired;
 }
 
 type Evidence = Pick<Why, 'earlierPicture' | 'diffPath' | 'change'> & { notes: string[] };
@@ -79,6 +80,7 @@ function reasonFor(
   changes: Changes | null,
 ): WhyReason {
   const { screen } = seen;
+  if (seen.retired && (recall.blocked ?? 'not-passed') === 'not-passed') return 'screen-changed';
   if (recall.blocked) return recall.blocked;
   if (!earlier || seen.matches) return 'reuse-off';
   if (screen.isCut) return 'cut';
@@ -130,9 +132,9 @@ export function explainBlind({ blocked, earlier }: Recall, differing: Difference
 export async function explain(root: string, runId: string, recall: Recall, seen: Seen): Promise<Why> {
   const { screen } = seen;
   // After a skip, what matters is still how the screen differs from the last pass.
-  const earlier =
+  const { picture: earlier, given: before } =
     recall.blocked && recall.blocked !== 'not-passed'
-      ? recall.earlierPicture
+      ? { picture: recall.earlierPicture, given: recall.earlier }
       : nearestPass(root, screen, recall.passed);
   const differing = seen.matches ? [] : differencesFrom(root, screen, earlier);
   const found = earlier && !seen.matches ? await changesSince(root, screen, earlier) : null;
@@ -151,8 +153,10 @@ export async function explain(root: string, runId: string, recall: Recall, seen:
     earlier &&
     grownMask(screen.real, storedPicture(root, earlier.path, earlier.facts, earlier.facts?.maskRules));
   const warnings = reason === 'open-issue' || seen.matches ? [] : issueWarnings(recall, seen);
+  const retired = reason === 'screen-changed' ? seen.retired : undefined;
+  const changes = changesToShow(screen, reason, found, earlier ? differing : [], evidence.change);
   const text = [
-    REASON_TEXTS[reason],
+    retired ? retiredText(retired) : REASON_TEXTS[reason],
     ...warnings,
     seen.notCarried && `Its pass was not carried over, as ${seen.notCarried}.`,
     grownRule && `It is that of ${grownRule}.`,
@@ -168,7 +172,11 @@ export async function explain(root: string, runId: string, recall: Recall, seen:
     text: text.filter(Boolean).join(' '),
     earlier: recall.earlier,
     ...evidence,
-    ...changesToShow(screen, reason, found, earlier ? differing : [], evidence.change),
+    before: evidence.earlierPicture ? before : undefined,
+    retired,
+    ...changes,
+    // To accept a change says nothing of a screen on which it is a step back.
+    ...(retired && changes.changeSet && { changeSet: sha256(`back ${changes.changeSet}`, 16) }),
     // Such a screen is judged by itself.
     ...(warnings.length > 0 && { changeSet: undefined }),
     suggestion,

@@ -1,6 +1,6 @@
 // The sentences that say why a question is asked.
 import type { Screen } from '../capture/screen.js';
-import type { Change, Suggestion, WhyReason } from '../core/question.js';
+import { type Change, type Retired, type Suggestion, type WhyReason, whenText } from '../core/question.js';
 import { overlaps } from '../core/rect.js';
 import type { Part } from '../core/screen.js';
 import { plural } from '../core/text.js';
@@ -28,6 +28,10 @@ export const REASON_TEXTS: Record<WhyReason, string> = {
   damaged: 'Part of the record that its pass did not know of is damaged, so the pass is not trusted.',
   'reuse-off': 'Passed before, but reuse is off (CABINET_VERIFY_SKIP_FRESH_PASSES=1 turns it on).',
 };
+
+export function retiredText({ lastRight, replacedBy }: Retired): string {
+  return `An old look is back. It was last right ${whenText(lastRight)}. Another was passed in its place ${whenText(replacedBy)}.`;
+}
 
 export function changeText({ pixels, total, regions }: Change, parts: Part[]): string {
   const share = (100 * pixels) / total;

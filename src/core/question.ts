@@ -1,6 +1,7 @@
 // A question for a person: the picture, and why it is being asked.
 import type { Rect } from './rect.js';
 import { HAPPENINGS } from './screen.js';
+import { shortSha } from './text.js';
 import type { VolatileRule } from './volatile-text.js';
 
 export interface Change {
@@ -55,12 +56,22 @@ export interface EarlierVerdict {
   where?: string | null;
 }
 
+/** A look that was passed once, and has given way to another. */
+export interface Retired {
+  lastRight: Pick<EarlierVerdict, 'date' | 'gitSha'>;
+  replacedBy: EarlierVerdict;
+}
+
 /** Paths are relative to the project's e2e folder. */
 export interface Why {
   reason: WhyReason;
   text: string;
   earlier?: EarlierVerdict;
   earlierPicture?: string;
+  /** The verdict that was given on `earlierPicture`. */
+  before?: EarlierVerdict;
+  /** The screen shows such a look again. */
+  retired?: Retired;
   diffPath?: string;
   change?: Change;
   /** Each change in words. */
@@ -87,4 +98,9 @@ export interface Download {
 /** The reason, less the sentences that the list of changes has too. */
 export function reasonBeside(text: string, changes: string[] = []): string {
   return changes.reduce((left, change) => left.replace(` ${change}.`, ''), text);
+}
+
+/** Such as `by Ada on 2026-03-01 at 1a2b3c4`. */
+export function whenText({ by, date, gitSha }: Pick<EarlierVerdict, 'by' | 'date' | 'gitSha'>): string {
+  return `${by ? `by ${by} ` : ''}on ${date.slice(0, 10)} at ${shortSha(gitSha)}`;
 }

@@ -196,6 +196,8 @@ export interface Verdict extends Stored<'verdict'> {
   overrules: string[];
   /** The verdicts that one decision gave share its id. */
   decision?: string;
+  /** A pass on a retired look that leaves the look which replaced it current too. */
+  both?: true;
   row: RowDigest;
 }
 

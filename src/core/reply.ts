@@ -13,7 +13,12 @@ export interface Reply extends HumanVerdictResult {
   reviewer?: string;
   /** A pass that also holds for each later screen of the run with the same set of changes. */
   all?: boolean;
+  /** A pass on a retired look, after which the look that replaced it is still right too. */
+  both?: boolean;
 }
+
+/** The further answers that a question takes. */
+export type Offers = Pick<Reply, 'all' | 'both'>;
 
 export interface Refusal {
   problem: string;
@@ -33,11 +38,11 @@ export function parseReply(line: string): Reply | Refusal {
     : { verdict: text.charAt(0).toUpperCase() as HumanVerdictChar, notes, source: 'human', via: 'terminal' };
 }
 
-/** For a question that other screens may share, which also takes `A`. */
-export function parseSharedReply(line: string): Reply | Refusal {
-  // With notes, "a button is missing" would be a pass.
-  const isAll = /^a(ll)?$/i.test(line.trim());
-  return isAll ? { verdict: 'P', notes: '', source: 'human', via: 'terminal', all: true } : parseReply(line);
+/** `A` and `B` take no notes, or "a button is missing" would be a pass. */
+export function parseOfferedReply(line: string, { all, both }: Offers): Reply | Refusal {
+  const pass = { verdict: 'P', notes: '', source: 'human', via: 'terminal' } as const;
+  if (all && /^a(ll)?$/i.test(line.trim())) return { ...pass, all };
+  return both && /^b(oth)?$/i.test(line.trim()) ? { ...pass, all, both } : parseReply(line);
 }
 
 /** Reads the parsed reply file against the open question. Key case is ignored, so that `Source` cannot pass for absent. */
@@ -70,5 +75,6 @@ export function parseReplyFile(value: unknown, question: { requestId: string; ch
     via: fields.get('via') === 'page' ? 'page' : 'file',
     reviewer: reviewer.trim() || undefined,
     all: fields.get('all') === true || undefined,
+    both: fields.get('both') === true || undefined,
   };
 }

@@ -8,6 +8,7 @@ import { isOnAnotherBranch, showSameScreen } from './branches.js';
 import { confirms, damageOn } from './failures.js';
 import { byRank, type History } from './history.js';
 import type { Issue } from './issues.js';
+import { Looks } from './looks.js';
 import type { Today } from './today.js';
 import {
   type Decision,
@@ -42,6 +43,7 @@ export interface CheckStatus {
     | 'waiting'
     | 'model'
     | 'rejected'
+    | 'retired'
     | 'damage'
     | 'other-code'
     | 'unjudged-screen';
@@ -75,12 +77,14 @@ export function isUnjudged(history: History, capture: Capture): boolean {
 }
 
 /** The captures of this code that show something which nobody has judged. `captures` are those of one slot. */
-export function unjudgedScreens({ history, isThisCode }: Today, captures: Capture[]): Capture[] {
+export function unjudgedScreens(today: Today, captures: Capture[], looks = new Looks(today, captures)): Capture[] {
+  const { history, isThisCode } = today;
   const unjudged = captures.filter((capture) => isThisCode(capture.code) && isUnjudged(history, capture));
   const rejections = unjudged.length > 0 ? rejectionsOf(history, captures) : [];
   const covers = (decision: Decision | undefined): boolean =>
     decision !== undefined &&
-    (holds(history, decision, rejections) || (decision.verdict.verdict === 'S' && isThisCode(decision.source.code)));
+    ((holds(history, decision, rejections) && !looks.retirementOf(decision)) ||
+      (decision.verdict.verdict === 'S' && isThisCode(decision.source.code)));
   return unjudged.filter((capture) => {
     const alike = captures.filter((other) => sameQuestion(other, capture));
     const onPicture = judgedPictures(history, alike).find((judged) => screenOf(judged.capture) === screenOf(capture));
@@ -150,7 +154,8 @@ export function humanCheckStatus(
 ): CheckStatus {
   const { history, isThisCode } = today;
   const asked = capturesOfQuestion(history, ref, check, captures);
-  const screens = unjudgedScreens(today, captures);
+  const looks = new Looks(today, captures);
+  const screens = unjudgedScreens(today, captures, looks);
   const earnest = asked.filter(({ handling }) => handling !== 'smoke');
   const newest = newestOf(history, earnest);
   const newestHere = newestOf(
@@ -193,6 +198,8 @@ export function humanCheckStatus(
   const evidence = isSkip || capture.handling === 'blind' ? source : capture;
   const standing = verdictOn(history, capture) ? decision : { ...decision, capture: evidence };
   if (!confirms(history, standing.capture, isThisCode)) return status('stale', 'other-code', { decision: standing });
+  // A revert gives back the very code on which the look was passed.
+  if (looks.retirementOf(decision)) return status('stale', 'retired', { decision: standing });
   if (screens.length > 0) return status('stale', 'unjudged-screen', { decision: standing });
   return status(isSkip ? 'skipped' : 'passed', undefined, { decision: standing });
 }

@@ -53,7 +53,9 @@ export function successorsOf(history: History, attempt: Attempt): Attempt[] {
   const isConclusive = (later: Attempt): boolean =>
     (hasPassed(history, later) || hasFailed(history, later)) &&
     (!failedOutside || history.endOf(later.part)?.stopped === null);
-  return [...history.naming(attempt.id, 'attempt'), ...laterTries].filter(isConclusive);
+  // Release 1.1.0 named the failures of every window size. Those before it did not record the size.
+  const isSameView = (later: Attempt): boolean => later.scenario.view === attempt.scenario.view || !part?.viewport;
+  return [...history.naming(attempt.id, 'attempt').filter(isSameView), ...laterTries].filter(isConclusive);
 }
 
 /** Bad news that nobody has dismissed, and that no attempt on the same code has superseded. It may be open on some branch. */

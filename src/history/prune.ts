@@ -10,6 +10,7 @@ import { isUnjudged, newestOf } from './check-status.js';
 import { byOrder, confirms, hasPassed, isBadNews, mayBeOpen, ranOn, successorsOf } from './failures.js';
 import { byRank, History } from './history.js';
 import { lastSightings, sameIdCaptures } from './issues.js';
+import { evidenceOfLooks } from './looks.js';
 import { isSettled, namesOf, problemsOf, runProblems } from './run-problems.js';
 import { ONE_LINE } from './today.js';
 import { decisionsOn, judgedPictures, verdictOn } from './verdicts.js';
@@ -138,10 +139,15 @@ function keptOfQuestion(history: History, captures: Capture[], codes: IsCode[]):
 function keptCaptures(history: History, captures: Capture[], codes: IsCode[]): (Capture | undefined)[] {
   const questionOf = (capture: Capture): string =>
     `${capture.pathHash}\0${capture.role}\0${capture.planned || capture.question}\0${history.attemptOf(capture)?.scenario.rule}`;
-  return [...groupBy(captures, ({ slot }) => slot).values()].flatMap((ofSlot) => [
-    ...ofSlot.filter((capture) => verdictOn(history, capture)).slice(-EARLIER_VERDICTS_KEPT),
-    ...[...groupBy(ofSlot, questionOf).values()].flatMap((asked) => keptOfQuestion(history, asked, codes)),
-  ]);
+  return [...groupBy(captures, ({ slot }) => slot).values()].flatMap((ofSlot) => {
+    const questions = [...groupBy(ofSlot, questionOf).values()];
+    const judged = questions.flatMap((asked) => judgedPictures(history, asked).map(({ source }) => source));
+    return [
+      ...ofSlot.filter((capture) => verdictOn(history, capture)).slice(-EARLIER_VERDICTS_KEPT),
+      ...questions.flatMap((asked) => keptOfQuestion(history, asked, codes)),
+      ...evidenceOfLooks(history, ofSlot, judged),
+    ];
+  });
 }
 
 /** A pass can be taken back at any time, so every issue stays, with the passes that closed it. */

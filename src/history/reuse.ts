@@ -2,7 +2,7 @@
 
 import { bareId } from '../core/check-id.js';
 import { LIMITS } from '../core/limits.js';
-import type { Download, EarlierVerdict, WhyReason } from '../core/question.js';
+import type { Download, EarlierVerdict, Retired, WhyReason } from '../core/question.js';
 import type { Capture, VerdictRef } from '../core/records.js';
 import type { ScenarioRef } from '../core/scenario.js';
 import { type PictureFacts, screenOf } from '../core/screen.js';
@@ -11,6 +11,7 @@ import { type Check, capturesOfQuestion, damageOver, decisionsHere, isUnjudged }
 import { confirms } from './failures.js';
 import { byRank, type History } from './history.js';
 import { closingPasses, type Issue, unclosedIssues } from './issues.js';
+import { Looks } from './looks.js';
 import type { Today } from './today.js';
 import {
   asEarlier,
@@ -34,6 +35,9 @@ export interface StoredPicture {
 
 export interface PassedPicture extends StoredPicture {
   pass: VerdictRef;
+  given: EarlierVerdict;
+  /** Only code that is not part of this has shown it. */
+  isOfAnotherBranch?: boolean;
   /** Pictures that were given an `I` which this pass did not know of. A screen like one of them is asked. */
   rejected: StoredPicture[];
   /** The latest reuse of the pass, where that has an outline or masks which the pass lacks. */
@@ -56,6 +60,10 @@ export interface Confirmed extends Pick<PassedPicture, 'pass' | 'isFix'> {
   knownIn: string[];
 }
 
+export interface RetiredPicture extends StoredPicture {
+  retired: Retired;
+}
+
 /** An issue that is not open here, unless the screen shows its picture. */
 export interface Dormant extends StoredPicture {
   issue: string;
@@ -67,8 +75,9 @@ export interface Recall {
   pass: VerdictRef | null;
   /** Why there is none. */
   blocked: WhyReason | null;
-  /** Newest first. */
+  /** The looks that are current on this code, newest first. */
   passed: PassedPicture[];
+  retired: RetiredPicture[];
   /** Captures of this code that nobody has judged. One that shows the same screen as the new capture is replaced by it. */
   unjudged: (StoredPicture & { capture: string })[];
   earlier?: EarlierVerdict;
@@ -112,6 +121,16 @@ function carriedCaptures(history: History, { source }: Decision, asked: Capture[
     const from = capture.carried?.isFirst && !verdictOn(history, capture) && matchOf(history, capture);
     return from && screenOf(from.source) === screenOf(source);
   });
+}
+
+function retiredPictures(history: History, looks: Looks, decision: Decision, asked: Capture[]): RetiredPicture[] {
+  const retirement = looks.retirementOf(decision);
+  if (!retirement) return [];
+  const { at = decision.verdict.at, gitSha = 'unknown' } = history.partOf(retirement.lastRight) ?? {};
+  const retired = { lastRight: { date: at, gitSha }, replacedBy: asEarlier(history, retirement.replacedBy) };
+  return [...carriedCaptures(history, decision, asked), decision.source]
+    .flatMap(pictureOf)
+    .map((picture) => ({ ...picture, retired }));
 }
 
 /** The environments that have a picture of their own for this screen or a later one. What differs there is a real change. */
@@ -178,14 +197,19 @@ export function recall(today: Today, ref: ScenarioRef, check: Check, issues: Iss
   const asked = capturesOfQuestion(history, ref, check, captures).filter(({ role }) => role === check.role);
   const rejections = rejectionsFor(history, captures, closed);
   const isDamaged = ({ verdict }: Decision): boolean => damageOver(history, ref, check.slot, verdict) !== undefined;
-  const latest = decisionsHere(today, asked).at(-1);
+  const looks = new Looks(today, captures);
+  const decisions = decisionsHere(today, asked);
+  const latest = decisions.findLast((decision) => !looks.retirementOf(decision)) ?? decisions.at(-1);
   const earlier = issues.at(-1) ?? latest ?? decisionsHere(today, captures).at(-1);
-  const passes = judgedPictures(history, asked).filter(
+  const holding = judgedPictures(history, asked).filter(
     (decision) => holds(history, decision, rejections) && !isDamaged(decision),
   );
+  const passes = holding.filter((decision) => !looks.retirementOf(decision));
   const passed = passes.flatMap((decision): PassedPicture[] => {
     const shared = {
       pass: refOf(decision),
+      given: asEarlier(history, decision.verdict),
+      isOfAnotherBranch: passes.length > 1 && looks.isOfAnotherBranch(decision),
       isFix: closesAll(today, issues, decision),
       rejected: rejections
         .filter(({ verdict }) => !knewOf(decision.verdict, verdict.id))
@@ -220,6 +244,7 @@ export function recall(today: Today, ref: ScenarioRef, check: Check, issues: Iss
     pass: latest && !blocked ? refOf(latest) : null,
     blocked,
     passed: passed.reverse(),
+    retired: holding.flatMap((decision) => retiredPictures(history, looks, decision, asked)).reverse(),
     unjudged: asked
       .filter((capture) => isThisCode(capture.code) && isUnjudged(history, capture))
       .flatMap((capture) => pictureOf(capture).map((picture) => ({ ...picture, capture: capture.id }))),

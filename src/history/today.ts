@@ -8,6 +8,8 @@ export type Presence = 'sure' | 'likely' | 'absent' | 'unknown';
 
 /** How today's code is related to the code that a part of a run had. */
 export interface Ancestry {
+  /** The clone lacks the older commits. */
+  readonly isShallow?: boolean;
   /** For bad news: whether today's code has its commit, or most of that commit's work. Null where git cannot tell. */
   hasCommit(part: PartStart): boolean | null;
   /** For good news: whether today's code has all of its work. A quick answer may be `likely` where more can be known. */

@@ -2,9 +2,9 @@
 
 import { resolve } from 'node:path';
 import { bareId } from '../core/check-id.js';
-import { reasonBeside } from '../core/question.js';
+import { reasonBeside, whenText } from '../core/question.js';
 import type { Capture } from '../core/records.js';
-import { shortSha } from '../core/text.js';
+import type { Offers } from '../core/reply.js';
 import { type Colors, fileLink, indent, inert, inertLine } from '../terminal/style.js';
 
 export function presentQuestion(
@@ -29,24 +29,21 @@ export function presentQuestion(
   if (why) field('Why', inert(reasonBeside(why.text, why.changes)));
   if (why?.changes) field('Changed', why.changes.map(inertLine).join('\n'));
   if (why?.earlier) {
-    const { label, date, gitSha, notes, by, where } = why.earlier;
-    field(
-      'Earlier',
-      inert(
-        `${label}${by ? ` by ${by}` : ''} on ${date.slice(0, 10)} at ${shortSha(gitSha)}${notes ? `: ${notes}` : ''}`,
-      ),
-    );
+    const { label, notes, where } = why.earlier;
+    field('Earlier', inert(`${label} ${whenText(why.earlier)}${notes ? `: ${notes}` : ''}`));
     if (where && why.reason === 'open-issue') field('Raised', inertLine(`at ${where}`));
   }
   if (picture) field('Picture', link(picture));
-  if (why?.earlierPicture) field('Before', link(why.earlierPicture));
+  const before = why?.before ? `\n${c.dim(inertLine(`${why.before.label} ${whenText(why.before)}`))}` : '';
+  if (why?.earlierPicture) field('Before', link(why.earlierPicture) + before);
   if (why?.diffPath) field('Diff', link(why.diffPath));
   for (const { name, path } of downloads) field('Download', link(path, name));
   return lines.join('\n');
 }
 
-export function choices(c: Colors, isShared: boolean): string {
+export function choices(c: Colors, offers: Offers): string {
   const plain = `    ${c.green('[P]ass')}  ${c.red('[I]ssues')}  ${c.yellow('[S]kip')}  ${c.cyan('[N]ote')}  ${c.dim('then any notes, as in: i logo is clipped')}`;
   const all = `    ${c.green('[A]ll')}   ${c.dim('pass, also wherever this run shows just the same changes')}`;
-  return isShared ? `${plain}\n${all}` : plain;
+  const both = `    ${c.green('[B]oth')}  ${c.dim(`both are right: the page has these two looks${offers.all ? ', here and wherever this run shows the same' : ''}`)}`;
+  return [plain, ...(offers.all ? [all] : []), ...(offers.both ? [both] : [])].join('\n');
 }

@@ -1,6 +1,6 @@
 // Asks the person at the terminal.
 
-import { parseReply, parseSharedReply } from '../core/reply.js';
+import { parseOfferedReply } from '../core/reply.js';
 import { changeSetOf } from '../history/verdicts.js';
 import type { Printer } from '../terminal/printer.js';
 import { dropTypeAhead, readLine } from '../terminal/prompt.js';
@@ -50,9 +50,9 @@ export class TerminalJudge implements Judge {
   async ask({ capture }: Asking, record: (response: Response) => void): Promise<void> {
     const { c } = this.#printer;
     const shown = presentQuestion(c, this.#root, capture);
-    const isShared = changeSetOf(capture) !== undefined;
-    const intro = `${shown}\n${choices(c, isShared)}`;
-    const reply = await promptUntil(this.#printer, intro, isShared ? parseSharedReply : parseReply);
+    const offers = { all: changeSetOf(capture) !== undefined, both: capture.why?.retired !== undefined };
+    const intro = `${shown}\n${choices(c, offers)}`;
+    const reply = await promptUntil(this.#printer, intro, (line) => parseOfferedReply(line, offers));
     if (reply) record(reply);
   }
 

@@ -3,6 +3,7 @@
 import { newId } from '../core/ids.js';
 import type { Capture, Verdict } from '../core/records.js';
 import { makeRow, type RowDraft, type VerdictRow } from '../core/row.js';
+import { kindOfVerdict } from '../core/verdict.js';
 import { gitUserName } from '../git/git.js';
 import type { History } from '../history/history.js';
 import type { Issue } from '../history/issues.js';
@@ -10,7 +11,7 @@ import { verdictLinks } from '../history/knowledge.js';
 import type { Today } from '../history/today.js';
 import { checkSettings } from '../settings/settings.js';
 
-export type Given = Pick<Verdict, 'verdict' | 'source' | 'notes' | 'by' | 'via' | 'decision'>;
+export type Given = Pick<Verdict, 'verdict' | 'source' | 'notes' | 'by' | 'via' | 'decision'> & { both?: boolean };
 
 export function reviewerName(root: string): string | null {
   return checkSettings(process.env).settings.reviewer ?? gitUserName(root);
@@ -59,6 +60,7 @@ export function verdictRecord(today: Today, capture: Capture, given: Given, show
     rank: Math.max(today.history.rank, capture.rank) + 1,
     at: new Date().toISOString(),
     ...given,
+    both: (given.both && kindOfVerdict(given) === 'pass' && capture.why?.retired !== undefined) || undefined,
     ...verdictLinks(today, capture, given, shown),
     row,
   };

@@ -72,10 +72,14 @@ export const OutlineSchema = v.array(
 export const DownloadsSchema = v.array(
   v.object({ name: text, path: text, digest: v.optional(text), holdsPassword: v.optional(v.literal(true)) }),
 );
+const WHEN = { date: text, gitSha: text };
+const Earlier = v.object({ verdict: text, label: text, notes: maybeText, ...WHEN });
 export const WhySchema = v.object({
   reason: v.picklist(WHY_REASONS),
   text,
-  earlier: v.optional(v.object({ verdict: text, label: text, notes: maybeText, date: text, gitSha: text })),
+  earlier: v.optional(Earlier),
+  before: v.optional(Earlier),
+  retired: v.optional(v.object({ lastRight: v.object(WHEN), replacedBy: Earlier })),
   earlierPicture: v.optional(text),
   diffPath: v.optional(text),
   change: v.optional(v.object({ pixels: v.number(), total: v.number(), regions: Rects })),
@@ -191,6 +195,7 @@ const SCHEMAS = {
     closesHere: texts,
     overrules: texts,
     decision: v.optional(text),
+    both: v.optional(v.literal(true)),
     row: text,
   }),
   undo: record('undo', { capture: text, verdict: text, at: text, by: maybeText, row: text }),

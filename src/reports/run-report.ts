@@ -3,7 +3,7 @@
 import { afterId, bareId } from '../core/check-id.js';
 import type { Attempt, Capture, Failure, PageSeen, Verdict } from '../core/records.js';
 import { costOf, makeRow, type VerdictRow } from '../core/row.js';
-import { type ScenarioRef, scenarioKey } from '../core/scenario.js';
+import { keyInAnyView, type ScenarioRef, scenarioKey } from '../core/scenario.js';
 import { type AnswerKind, STAND_INS, verdictLabel } from '../core/verdict.js';
 import { partsOf } from '../history/failures.js';
 import type { History } from '../history/history.js';
@@ -238,6 +238,7 @@ export function withGate(
   const outcome = worstOf([report.outcome, ...judged.map((scenario) => scenario.outcome)]);
   const own = new Map(judged.map((scenario) => [scenarioKey(scenario.ref), scenario.outcome]));
   const outcomeOf = ({ scenario }: ScenarioStatus): string | undefined => own.get(scenarioKey(scenario.ref));
+  const walked = new Set(judged.map(({ ref }) => keyInAnyView(ref)));
   const outside = (status: Status): number =>
     scenarios.filter((entry) => entry.status === status && (outcomeOf(entry) ?? 'PASSED') === 'PASSED').length;
   const gate: GateSummary = {
@@ -245,7 +246,9 @@ export function withGate(
     counts,
     problems: problems.map(redact),
     issues,
-    covered: scenarios.filter(outcomeOf).length,
+    covered: scenarios.filter(
+      (entry) => outcomeOf(entry) || (entry.scenario.optional && walked.has(keyInAnyView(entry.scenario.ref))),
+    ).length,
     isThisCode: partsOf(project.history, report.runId).every(({ code }) => project.isThisCode(code)),
     outside: {
       'has-issues': outside('has-issues'),

@@ -145,6 +145,8 @@ export class StatusWords {
         return damage ? damageText(damage) : null;
       case 'rejected':
         return 'was given an issue on this screen, and has not been passed since';
+      case 'retired':
+        return `shows an old look again, which has given way to another since it was passed${waiting.length > 0 ? '; waits for review' : ''}`;
       case 'waiting':
         return 'waits for review';
       case 'model':

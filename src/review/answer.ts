@@ -39,12 +39,13 @@ function placeReply(root: string, reply: object): void {
 async function answerRun(
   root: string,
   { id, run }: Capture,
-  { verdict, notes, all }: VerdictRequest,
+  { verdict, notes, all, both }: VerdictRequest,
 ): Promise<boolean> {
   placeReply(root, {
     verdict,
     notes: secrets.redact(notes),
     all,
+    both,
     requestId: id,
     via: 'page',
     reviewer: reviewerName(root),
@@ -84,9 +85,9 @@ function entryFor(project: Project, capture: Capture, given: Given, shown: Issue
   };
 }
 
-function givenBy(root: string, { verdict, notes }: GroupRequest | VerdictRequest): Given {
+function givenBy(root: string, { verdict, notes, both }: GroupRequest | VerdictRequest): Given {
   const typed = typedNotes(verdict, notes);
-  return { verdict, source: 'human', notes: typed, by: reviewerName(root), via: 'page' };
+  return { verdict, source: 'human', notes: typed, both, by: reviewerName(root), via: 'page' };
 }
 
 function entriesFor({ project, queued: { capture, issues } }: Found, given: Given): Entry[] {

@@ -3,6 +3,7 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { sha256 } from '../core/ids.js';
+import { whenText } from '../core/question.js';
 import type { Capture, Verdict } from '../core/records.js';
 import { placeOf, scenarioKey, scenarioLabel } from '../core/scenario.js';
 import { storedPath } from '../files/paths.js';
@@ -84,6 +85,8 @@ export function itemOf(project: Project, queued: Queued, redact: Redact): Review
     maskSuggestion: why?.maskSuggestion ?? null,
     picture: pictureOf(project, capture),
     earlierPicture: why?.earlierPicture ? storedPath(root, why.earlierPicture) : null,
+    before: why?.before ? `${why.before.label} ${whenText(why.before)}` : null,
+    isRetired: why?.retired !== undefined,
     regions: why?.change?.regions ?? [],
     changes: why?.changes ?? [],
     patches: why?.patches ?? [],

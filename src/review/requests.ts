@@ -6,7 +6,11 @@ import type { Draft, GroupRequest, VerdictRequest } from './wire.js';
 
 const CHECK = { id: v.string(), runId: v.optional(v.string()) };
 const SEEN = { ...CHECK, revision: v.string() };
-const GIVEN = { verdict: v.picklist(['P', 'I', 'S', 'N']), notes: v.pipe(v.string(), v.trim()) };
+const GIVEN = {
+  verdict: v.picklist(['P', 'I', 'S', 'N']),
+  notes: v.pipe(v.string(), v.trim()),
+  both: v.optional(v.boolean()),
+};
 const DraftSchema = v.object({
   runId: v.string(),
   verdict: v.optional(v.picklist(['I', 'N'])),

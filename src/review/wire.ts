@@ -30,6 +30,10 @@ export interface ReviewItem {
   maskSuggestion: string | null;
   picture: string | null;
   earlierPicture: string | null;
+  /** The verdict that was given on the earlier picture, in words. */
+  before: string | null;
+  /** It shows a retired look again. */
+  isRetired: boolean;
   regions: Rect[];
   /** Each change in words. */
   changes: string[];
@@ -93,9 +97,11 @@ export interface VerdictRequest extends Seen {
   notes: string;
   /** For a live check: the pass also holds wherever the run goes on to show the same changes. */
   all?: boolean;
+  /** For a retired look: the look that replaced it stays right too. */
+  both?: boolean;
 }
 
-export interface GroupRequest extends Pick<VerdictRequest, 'verdict' | 'notes'> {
+export interface GroupRequest extends Pick<VerdictRequest, 'verdict' | 'notes' | 'both'> {
   checks: Seen[];
 }
 

@@ -107,10 +107,10 @@ export class Questions {
       output.answer(recorder.addTimeout(capture, draft), 'timeout', LABELS.waiting);
       return { verdict: 'S', notes: STAND_INS.timeout.result, label: LABELS.waiting, recorded: true };
     }
-    const { verdict, source, via, reviewer } = response;
+    const { verdict, source, via, reviewer, both } = response;
     const notes = typedNotes(verdict, secrets.redact(response.notes));
     const changeSet = response.all && kindOfVerdict(response) === 'pass' ? changeSetOf(capture) : undefined;
-    const given = { verdict, source, via, notes, by: reviewer ?? this.reviewer, decision: changeSet && newId() };
+    const given = { verdict, source, via, notes, both, by: reviewer ?? this.reviewer, decision: changeSet && newId() };
     const row = recorder.addVerdict(capture, given, more);
     if (changeSet)
       this.#accepted.set(changeSet, { given, slot: capture.slot, verdict: verdictOn(recorder.history, capture)?.id });

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { align } from '../../src/changes/align.ts';
 import { textChangeText } from '../../src/changes/change-words.ts';
 import { pinsIn, withoutPins, withPins } from '../../src/core/pins.ts';
-import { parseSharedReply } from '../../src/core/reply.ts';
+import { parseOfferedReply } from '../../src/core/reply.ts';
 import { holds, soup } from '../support/property.ts';
 
 const words = fc.array(fc.constantFrom('a', 'b', 'Total:', '$1', '$2'), { minLength: 1, maxLength: 6 });
@@ -41,6 +41,6 @@ test('pins come back out of the notes that they were written into', () => {
 
 test('only a bare A or All accepts a change for the rest of the run', () => {
   holds(soup('a', 'A', 'all', ' ', 'button', 'p', ':'), (line) => {
-    expect(parseSharedReply(line).all === true).toBe(['a', 'all'].includes(line.trim().toLowerCase()));
+    expect(parseOfferedReply(line, { all: true }).all === true).toBe(['a', 'all'].includes(line.trim().toLowerCase()));
   });
 });

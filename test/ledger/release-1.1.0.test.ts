@@ -80,7 +80,7 @@ describe.each([
   });
 
   // In expected/status/pay.json, the run at the default size has erased this failure.
-  test.fails('keeps the failure at 375×667 open', async () => {
+  test('keeps the failure at 375×667 open', async () => {
     expect(scenario(await open({ branch: 'pay' }), 'Pay').status).toBe('has-issues');
   });
 

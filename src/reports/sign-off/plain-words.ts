@@ -92,6 +92,7 @@ const CHECK_CAUSES: Record<NonNullable<CheckStatus['cause']>, string> = {
   waiting: 'The screen is waiting for a reviewer.',
   model: 'Only an AI model has looked at it. A person has yet to judge it.',
   rejected: 'This screen was rejected before, and has not been passed since.',
+  retired: 'The screen has gone back to how it looked in an earlier version, and nobody has judged that yet.',
   damage: 'Part of the record is damaged, so an earlier verdict is not trusted.',
   'other-code': 'It was judged on another version, and has not been confirmed on this one.',
   'unjudged-screen': 'This version has shown a screen that nobody has judged.',

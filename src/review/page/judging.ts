@@ -1,5 +1,7 @@
 // Gives verdicts on what is on show, as it was seen, and undoes them.
+
 import { type Pin, pinsIn, withoutPins, withPins } from '../../core/pins.js';
+import type { Offers } from '../../core/reply.js';
 import type { Draft, ReviewItem, RulePreview, VerdictRequest } from '../wire.js';
 import type { Drafts } from './drafts.js';
 import { type Entry, hasNote, isGroup, lone, nameOf } from './entries.js';
@@ -44,11 +46,17 @@ export class Judging {
     this.#store.set({ isNoting: true });
   }
 
-  choose(verdict: Verdict, all?: boolean): void {
+  choose(verdict: Verdict, scope: Offers = {}): void {
     if (!this.#store.entry || this.#store.state.isBusy) return;
-    if (verdict === 'P' || verdict === 'S') return void this.#give(verdict, '', all);
+    if (verdict === 'P' || verdict === 'S') return void this.#give(verdict, '', scope);
     this.write({ verdict });
     this.#store.set({ isNoting: true });
+  }
+
+  /** For a retired look. While a run waits, it also holds for what that run goes on to show. */
+  passBoth(): void {
+    const { isRetired, live, changeSet } = this.#store.entry?.items[0] ?? {};
+    if (isRetired) this.choose('P', { both: true, all: Boolean(live && changeSet) });
   }
 
   saveNotes(): void {
@@ -61,11 +69,11 @@ export class Judging {
     this.#store.set({ isNoting: false });
   }
 
-  #send(entry: Entry, verdict: Verdict, notes: string, all?: boolean): Promise<ReviewItem[]> {
+  #send(entry: Entry, verdict: Verdict, notes: string, scope: Offers = {}): Promise<ReviewItem[]> {
     const checks = entry.items.map(({ id, revision, runId }) => ({ id, revision, runId }));
     return isGroup(entry)
-      ? post('api/group', { checks, verdict, notes })
-      : post<ReviewItem>('api/verdict', { ...checks[0], verdict, notes, all }).then((item) => [item]);
+      ? post('api/group', { checks, verdict, notes, both: scope.both })
+      : post<ReviewItem>('api/verdict', { ...checks[0], verdict, notes, ...scope }).then((item) => [item]);
   }
 
   /** The reviewer is shown what they had not seen, and keeps their notes. */
@@ -79,7 +87,7 @@ export class Judging {
     this.#store.set({ isNoting });
   }
 
-  async #give(verdict: Verdict, notes: string, all?: boolean): Promise<void> {
+  async #give(verdict: Verdict, notes: string, scope: Offers = {}): Promise<void> {
     const [store, navigator] = [this.#store, this.#navigator];
     const { shown, isBusy } = store.state;
     if (shown.kind !== 'entry' || isBusy || performance.now() - shown.since < TIME_TO_NOTICE_MS) return;
@@ -89,9 +97,9 @@ export class Judging {
     store.set({ isBusy: true, said: 'Saving…', error: null });
     const before = navigator.entries;
     try {
-      const items = await this.#send(entry, verdict, notes, all);
+      const items = await this.#send(entry, verdict, notes, scope);
       const [words, [first]] = [
-        `${nameOf(entry)}: ${WORDS[verdict]}${all ? ', with the same changes in its run' : ''}`,
+        `${nameOf(entry)}: ${scope.both ? 'Both are right' : WORDS[verdict]}${scope.all ? ', with the same changes in its run' : ''}`,
         items,
       ];
       const made = first ? [{ check: { id: first.id, runId: first.runId, verdictId: first.verdictId }, words }] : [];

@@ -108,11 +108,12 @@ function Notes({ page, entry }: EntryProps): JSX.Element {
 
 function Verdicts({ page, entry }: EntryProps): JSX.Element {
   const { judging, navigator } = page;
-  const [{ live, changeSet }, ...others] = entry.items;
-  const give = (verdict: Verdict, all?: boolean) => (): void => {
-    if (performance.now() - pressedAt > BOUNCE_MS) judging.choose(verdict, all);
+  const [{ live, changeSet, isRetired }, ...others] = entry.items;
+  const once = (act: () => void) => (): void => {
+    if (performance.now() - pressedAt > BOUNCE_MS) act();
     pressedAt = performance.now();
   };
+  const give = (verdict: Verdict, all?: boolean): (() => void) => once(() => judging.choose(verdict, { all }));
   return (
     <div id="verdicts" class="buttons">
       <Button tone="good" keyName="P" onPress={give('P')}>
@@ -126,6 +127,16 @@ function Verdicts({ page, entry }: EntryProps): JSX.Element {
           onPress={give('P', true)}
         >
           Pass alike
+        </Button>
+      )}
+      {isRetired && (
+        <Button
+          tone="good"
+          keyName="B"
+          title="The page has these two looks, and neither is asked again"
+          onPress={once(() => judging.passBoth())}
+        >
+          Both are right
         </Button>
       )}
       <Button tone="bad" keyName="I" onPress={give('I')}>

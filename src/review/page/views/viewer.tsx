@@ -179,7 +179,7 @@ export function Viewer({ page, item }: ItemProps): JSX.Element {
       >
         {size === null && <p class="alert">The picture {item.picture} is missing from this folder.</p>}
         {before && mode === 'side' && (
-          <Pane key="before" caption="Before" isNow={false} extent={extent}>
+          <Pane key="before" caption={item.before ? `Before: ${item.before}` : 'Before'} isNow={false} extent={extent}>
             {frame(before, 'before')}
           </Pane>
         )}
