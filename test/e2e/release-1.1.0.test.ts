@@ -193,7 +193,7 @@ describe('where text is drawn as it was then', () => {
     expect(asked[0].why.changes).toEqual([expect.stringMatching(/every day.*on Monday/)]);
   });
 
-  test.fails('the price that a later pass has retired is asked about', async ({ skip }) => {
+  test('the price that a later pass has retired is asked about', async ({ skip }) => {
     const s = await laterShop(REVIEWER_A, skip);
     s.edit('../site/prices.html', '294', '249');
     expect((await s.walk(only('Prices'))).questions).toEqual([expect.stringMatching(/^2\.01 /)]);

@@ -8,6 +8,8 @@ import { holdsAsync } from '../support/property.ts';
 import { statusOf } from './model.ts';
 import { histories, Team } from './play-history.ts';
 
+/** The share of its answers in which the model may leave the status open. */
+const MOST_UNDECIDED = 0.1;
 const skews = fc.array(fc.integer({ min: -3, max: 3 }), { minLength: 1, maxLength: 5 });
 const standingOf = (project) =>
   gateOf(project).scenarios.map(({ status, checks }) => `${status}: ${checks.map(({ state }) => state)}`);
@@ -32,17 +34,28 @@ function shuffled(values, seed) {
 }
 
 test('after every step, the status is that of the model', async () => {
+  const said = [];
+  let retired = 0;
+  const atEnd = (team) => {
+    retired += team.retired;
+  };
   const afterEach = (team, member) => {
     const statuses = member.clone.statuses();
     for (const [index, scenario] of team.scenarios().entries()) {
       const expected = statusOf(member.known, scenario, team.codeOf(member));
+      // A scenario that has never run is shut in any model.
+      if ([...member.known].some(({ name }) => name === scenario.name)) said.push(expected);
       const allowed = { shut: ['stale', 'unverdicted'], either: ['clean', 'stale', 'unverdicted'] }[expected] ?? [
         expected,
       ];
       expect(allowed, scenario.label).toContain(statuses[index]);
     }
   };
-  await holdsAsync(250, histories, skews, (steps, hours) => play(steps, hours, { afterEach }));
+  await holdsAsync(250, histories, skews, (steps, hours) => play(steps, hours, { afterEach, atEnd }));
+  const shareOf = (answer) => said.filter((each) => each === answer).length / said.length;
+  expect(shareOf('either')).toBeLessThan(MOST_UNDECIDED);
+  expect(shareOf('clean')).toBeGreaterThan(0.1);
+  expect(retired).toBeGreaterThan(20);
 });
 
 test('the pruned index gives the status that all the records do, in any order', async () => {

@@ -49,11 +49,53 @@ function passesOn(known, capture) {
 
 export const isPassed = (known, capture) => passesOn(known, capture).length > 0;
 
-/** Whether a reuse is justified: a person's pass stands on that very picture of that very check, and no issue is open. */
+const numberOf = ({ question }) => question.split(' ')[0];
+
+/** `current`, `retired`, or `either` where passes did not know of each other, or an `I` may have ended one. */
+export function lookOf(known, { name, question, picture }) {
+  const ofCheck = of(known, 'capture').filter(
+    (each) => each.name === name && numberOf(each) === numberOf({ question }),
+  );
+  const passed = ofCheck.filter((each) => standing(known, each).length > 0 && isPassed(known, each));
+  const own = passed.filter((each) => each.picture === picture);
+  const isAnswered = (change) =>
+    standing(known, change).every(({ both }) => both) ||
+    own.some((each) => each.code === change.code || each.knew.has(change));
+  const changes = passed.filter((each) => each.picture !== picture && each.isNewLook && !isAnswered(each));
+  if (own.length === 0 || changes.length === 0) return isRejected(known, ofCheck) ? 'either' : 'current';
+  const isLater = (change) => own.every((each) => change.knew.has(each)) && standing(known, change).length === 1;
+  return changes.some(isLater) && !isRejected(known, ofCheck) ? 'retired' : 'either';
+}
+
+const isRejected = (known, captures) =>
+  captures.some((capture) => verdictsOn(known, capture).some(({ word }) => word === 'I'));
+
+/** Nothing but passes, each of which knew of all damage, and no open issue. */
+function isPlain(known, { uid, name }) {
+  const captures = of(known, 'capture').filter((capture) => capture.name === name);
+  const isSound = (verdict) => isPass(verdict) && of(known, 'damage').every((each) => verdict.knew.has(each));
+  const hasIssues = of(known, 'verdict').some(({ word, capture }) => word === 'I' && capture.uid === uid);
+  return !hasIssues && captures.every((capture) => verdictsOn(known, capture).every(isSound));
+}
+
+const isPassedAs = (known, { name, question, picture }) =>
+  of(known, 'capture').some(
+    (other) =>
+      other.name === name &&
+      other.question === question &&
+      other.picture === picture &&
+      standing(known, other).length > 0,
+  );
+
+export const mustReuse = (known, capture) =>
+  isPlain(known, capture) && isPassedAs(known, capture) && lookOf(known, capture) === 'current';
+
+/** Whether a reuse is justified: a person's pass stands on that very picture of that very check, the look is not retired, and no issue is open. */
 export function mayReuse(known, capture) {
   const { uid, name, question, picture, restsOn, code } = capture;
   const isSame = restsOn?.name === name && restsOn.question === question && restsOn.picture === picture;
-  return isSame && isPassed(known, restsOn) && openIssues(known, uid, code).length === 0;
+  const isGood = isSame && isPassed(known, restsOn) && lookOf(known, capture) !== 'retired';
+  return isGood && openIssues(known, uid, code).length === 0;
 }
 
 /**
@@ -72,7 +114,8 @@ export function statusOf(known, { uid, name, question }, code) {
   const here = all.filter((capture) => capture.code === code);
   const evidence = here.filter((capture) => capture.question === question && capture.attempt.steady);
   const hasPass = (capture) => passesOn(known, capture).some(knewDamage);
-  if (!ran.some(knewDamage) || !evidence.some(hasPass)) return 'shut';
+  const isGood = (capture) => hasPass(capture) && lookOf(known, capture) !== 'retired';
+  if (!ran.some(knewDamage) || !evidence.some(isGood)) return 'shut';
 
   const unjudged = here.filter((capture) => !capture.restsOn && verdictsOn(known, capture).length === 0);
   const isPutAgain = (capture) =>
@@ -81,13 +124,7 @@ export function statusOf(known, { uid, name, question }, code) {
     all.some((other) => other.picture === capture.picture && verdictsOn(known, other).length > 0);
   if (unjudged.some((capture) => !isPutAgain(capture) && !hasVerdictOnPicture(capture))) return 'shut';
 
-  const isPlain = all.every((capture) =>
-    verdictsOn(known, capture).every((verdict) => isPass(verdict) && knewDamage(verdict)),
-  );
-  const isCovered = (capture) =>
-    all.some(
-      (other) =>
-        other.picture === capture.picture && other.question === capture.question && standing(known, other).length > 0,
-    );
-  return isPlain && ran.every(knewDamage) && unjudged.every(isCovered) ? 'clean' : 'either';
+  const isCurrent = (capture) => isPassedAs(known, capture) && lookOf(known, capture) === 'current';
+  const shown = [...unjudged, ...evidence.filter(hasPass)];
+  return isPlain(known, { uid, name }) && ran.every(knewDamage) && shown.every(isCurrent) ? 'clean' : 'either';
 }

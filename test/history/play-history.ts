@@ -4,15 +4,21 @@ import fc from 'fast-check';
 import { expect, vi } from 'vitest';
 import { Clone } from '../support/clone.ts';
 import { stage } from '../support/stand-ins.ts';
-import { isPassed, mayReuse, openIssues } from './model.ts';
+import { isPassed, lookOf, mayReuse, mustReuse, openIssues } from './model.ts';
 
-const UIDS = [0, 1, 2];
+const UIDS = [0, 1, 2, 3];
+const VIEWS = { desktop: {}, phone: { viewport: '375x667', tags: '@phone' } };
 const clone = fc.oneof({ weight: 3, arbitrary: fc.constant(0) }, fc.constant(1));
 const attempt = fc.record({
-  uid: fc.constantFrom(0, 0, 0, 1, 1, 2),
+  uid: fc.constantFrom(0, 0, 0, 1, 2, 2, 3, 3),
   result: fc.constantFrom(...Array(8).fill('passed'), 'failed', 'killed', 'edited'),
-  answer: fc.constantFrom('P', 'P', 'P', 'P', 'N', 'I', 'I', 'S', 'smoke', 'deferred', 'deferred', 'timeout', 'stop'),
-  picture: fc.constantFrom('A', 'A', 'A', 'B', 'C'),
+  answer: fc.constantFrom(...'PPPPPBNIIS', 'smoke', 'deferred', 'deferred', 'timeout', 'stop'),
+  picture: fc.constantFrom('A', 'A', 'A', 'B', 'B', 'C'),
+});
+const look = fc.record({
+  version: fc.nat(2),
+  picture: fc.constantFrom(...'AABBC'),
+  answer: fc.constantFrom(...'PPPB'),
 });
 const step = (weight, type, fields) => ({
   weight,
@@ -22,6 +28,7 @@ const step = (weight, type, fields) => ({
 export const histories = fc.array(
   fc.oneof(
     step(10, 'run', { attempts: fc.array(attempt, { minLength: 1, maxLength: 3 }), reuse: fc.boolean() }),
+    step(3, 'release', { uid: fc.constantFrom(0, 0, 3), looks: fc.array(look, { minLength: 2, maxLength: 4 }) }),
     step(1, 'startLongRun', { reuse: fc.boolean() }),
     step(2, 'goOnWithLongRun', { attempt }),
     step(6, 'review', {
@@ -38,9 +45,11 @@ export const histories = fc.array(
 );
 
 export class Team {
-  /** Scenarios 0 and 1 are look-alike example rows of one outline, and 2 stands alone. */
+  /** Scenarios 0 and 1 are look-alike example rows of one outline, and 2 stands alone. 3 is 2 on a phone. */
   edits = [0, 1].map(() => ({ title: 0, wording: 0, number: 0, file: 0 }));
   members = [0, 1].map(() => ({ clone: new Clone(''), known: new Set(), version: 0, long: null, runs: new Set() }));
+  /** How often a retired look has come back. */
+  retired = 0;
   #runs = 0;
   #ticks = 0;
 
@@ -52,10 +61,10 @@ export class Team {
   }
 
   scenario(uid) {
-    const group = uid === 2 ? 1 : 0;
+    const group = uid >= 2 ? 1 : 0;
     const { title, wording, number, file } = this.edits[group];
     const heading = `${group ? 'Alone' : 'Plan'} ${title}`;
-    const label = group ? heading : `${heading} (plan=${uid})`;
+    const label = `${group ? heading : `${heading} (plan=${uid})`} [${uid === 3 ? 'phone' : 'desktop'}]`;
     const path = `features/${group}-${file}.feature`;
     return {
       uid,
@@ -77,8 +86,9 @@ export class Team {
       rmSync(member.clone.path('features'), { recursive: true });
       member.clone.checkout(this.codeOf(member));
       member.clone.write({
+        'cabinet-verify.json': JSON.stringify({ views: VIEWS }),
         [plan.path]: `Feature: F\n Scenario Outline: ${plan.heading}\n${steps(plan)}  Examples:\n   | plan |\n   | 0 |\n   | 1 |\n`,
-        [alone.path]: `Feature: F\n Scenario: ${alone.heading}\n${steps(alone)}`,
+        [alone.path]: `Feature: F\n @phone\n Scenario: ${alone.heading}\n${steps(alone)}`,
       });
     }
   }
@@ -118,7 +128,7 @@ export class Team {
     });
     if (!isKilled) await run.host.checkCode();
     if (result === 'failed') return;
-    const { id, handling, matches, differs } = history.all('capture').at(-1);
+    const { id, handling, matches, differs, why } = history.all('capture').at(-1);
     const restsOn =
       handling === 'reused'
         ? [...run.known].find((event) => event.id === history.get('verdict', matches.verdict).capture)
@@ -135,10 +145,21 @@ export class Team {
       picture,
       restsOn,
       differed: differs,
+      isNewLook: !matches,
     };
     if (handling === 'reused') expect(mayReuse(run.known, seen), 'the reuse is justified').toBe(true);
+    else if (run.reuse) expect(mustReuse(run.known, seen), 'the question is needless').toBe(false);
+    if (why?.retired) expect(lookOf(run.known, seen), 'the look is retired').not.toBe('current');
+    this.retired += Number(lookOf(run.known, seen) === 'retired');
     const capture = this.#add(member, run, seen);
-    if (!restsOn && answer.length === 1) this.#add(member, run, { type: 'verdict', capture, word: answer, code });
+    if (!restsOn && answer.length === 1)
+      this.#add(member, run, {
+        type: 'verdict',
+        capture,
+        word: answer.replace('B', 'P'),
+        code,
+        both: answer === 'B' && Boolean(why.retired),
+      });
   }
 
   async run(member, { attempts, reuse }) {
@@ -146,6 +167,14 @@ export class Team {
     for (const each of new Map(attempts.map((one) => [one.uid, one])).values())
       if (run.host.recorder.attempts.size === 0) await this.#attempt(member, run, each);
     run.end();
+  }
+
+  /** One check through several versions of the code. */
+  async release(member, { uid, looks }) {
+    for (const { version, ...shown } of looks) {
+      this.checkout(member, { version });
+      await this.run(member, { attempts: [{ uid, result: 'passed', ...shown }], reuse: true });
+    }
   }
 
   startLongRun(member, { reuse }) {

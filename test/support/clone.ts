@@ -41,7 +41,7 @@ export class Run {
     this.reasons = [];
   }
 
-  /** `word` is an answer, then perhaps `@picture`: P, N, I, S, modelP, modelI, smoke, deferred, timeout, blind or stop. */
+  /** `word` is an answer, then perhaps `@picture`: P, N, I, S, B, modelP, modelI, smoke, deferred, timeout, blind or stop. */
   async #humanCheck(attempt, check, stepText, word) {
     const [given, screen = 'A'] = word.split('@');
     const question = {
@@ -55,6 +55,7 @@ export class Run {
     const picture = `screenshots/${sha256(screen, 32)}.png`;
     const match = reached.passed.find(({ path }) => path === picture);
     const shows = match ? [] : reached.dormant.filter(({ path }) => path === picture).map(({ issue }) => issue);
+    const { retired } = reached.retired.find(({ path }) => !match && path === picture) ?? {};
     const reason = shows.length > 0 ? 'open-issue' : (reached.blocked ?? (match ? 'reuse-off' : 'screen-changed'));
     const seen = {
       ...question,
@@ -67,29 +68,30 @@ export class Run {
       costUsd: null,
       picture,
       matches: match?.pass,
-      differs: !match && reached.passed.length > 0,
+      differs: !match && reached.passed.length + reached.retired.length > 0,
       shows: shows.length > 0 ? shows : undefined,
       lookAlikes: [],
     };
     const isReused = given === 'blind' ? reached.pass : this.reuse && match && (reached.pass || match.isFix);
-    this.reasons.push(isReused ? 'reused' : reason);
+    this.reasons.push(isReused ? 'reused' : retired && reason !== 'open-issue' ? 'retired' : reason);
     if (isReused && given === 'blind') return this.host.reuse({ ...seen, picture: null, matches: reached.pass }, null);
     if (isReused) return this.host.reuse(seen, 'identical');
     Object.assign(this.settings, { autoSkipHuman: given === 'smoke', deferHuman: given === 'deferred' });
-    const verdict = given.at(-1);
+    const verdict = given.at(-1).replace('B', 'P');
     stage.answer = async () => {
       await this.whileAsked?.();
       if (given === 'timeout') return { timeout: 'IPC timeout: no reply' };
       return (
         given !== 'stop' && {
           verdict,
+          both: given === 'B',
           notes: NOTES[verdict] ?? '',
           source: given.startsWith('model') ? 'claude' : 'human',
           via: 'terminal',
         }
       );
     };
-    return this.host.ask({ ...seen, why: { reason, text: reason } });
+    return this.host.ask({ ...seen, why: { reason, text: reason, retired } });
   }
 
   /**

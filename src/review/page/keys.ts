@@ -13,6 +13,7 @@ export const KEYS: [keys: string[], does: string][] = [
   [['S'], 'Skip, and move on'],
   [['U'], 'Undo the last decision'],
   [['A'], 'While a run waits: pass, also wherever it shows the same changes'],
+  [['B'], 'When an old look is back: both are right'],
   [['←', '→', '↑', '↓'], 'Previous and next check. With Shift, move the picture'],
   [['J', 'K'], 'Next and previous change'],
   [['V'], 'Next view: side by side, slider, changes'],
