@@ -93,6 +93,8 @@ export class Worker {
         // Cucumber takes attachments only while a step or hook runs.
       }
     };
+    // Cucumber's own reports know nothing else of the view.
+    if (walked.viewName) attempt.attach(`View: ${walked.viewName}`, 'text/plain');
     session.attempt = attempt;
     this.current = new ScenarioRun(session, attempt);
     try {

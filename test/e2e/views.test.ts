@@ -10,8 +10,11 @@ const REUSE = { SKIP_FRESH_PASSES: 1, WAIT_MS: 1000 };
 const shop = (page) =>
   project({
     pages: { '/': page },
-    files: { 'cabinet-verify.json': JSON.stringify({ views: VIEWS }) },
-    scenarios: { Pay: [visit(), 'check "1.01 shows \\"Pay\\""', 'I note the view', ask('1.02')] },
+    files: {
+      'cabinet-verify.json': JSON.stringify({ views: VIEWS }),
+      'steps/everyday.js': "import 'cabinet-verify/steps';",
+    },
+    scenarios: { Pay: [visit(), 'check "1.01" the page shows "Pay"', 'I note the view', ask('1.02')] },
     steps:
       "Given('I note the view', async function () { console.log('seen', this.view, await this.page.evaluate('innerWidth + navigator.language')); });",
     env: REUSE,
@@ -23,6 +26,7 @@ test('a fault that shows only on the phone keeps the gate shut until it is fixed
   expect(first.banner).toBe('FAILED');
   expect(first.output).toMatch(/Scenario 2 of 3 +Pay \[phone\]/);
   expect(first.output).toMatch(/seen desktop 1280en-US.*seen night 1280de-DE/s);
+  expect(first.output).toMatch(/Failures:.*View: phone/s);
   expect(first.asked.map(({ scenario }) => scenario.viewName)).toEqual(['desktop', 'night']);
   expect(p.rows().map((row) => Object.keys(row).join())).not.toContainEqual(expect.stringMatching(/view/i));
 
@@ -34,9 +38,9 @@ test('a fault that shows only on the phone keeps the gate shut until it is fixed
     'night clean',
   ]);
   expect(rerun).toMatch(/^CABINET_VERIFY_VIEW=phone /);
-  const signOff = (await p.bin('report-status', ['--markdown'])).stdout;
-  expect(signOff).toMatch(/Not ready.*Pay \\?\[phone\\?\]/s);
-  expect((await p.bin('file-actions', [p.runIds()[0], '--dry-run'])).stdout).toContain('Pay [phone]');
+  await p.bin('report-status', ['--markdown', 'reports/release.md']);
+  expect(p.read('reports/release.md')).toMatch(/Not ready.*Pay \\?\[phone\\?\]/s);
+  expect((await p.bin('report-last', [p.runIds()[0], '--file-actions', '--dry-run'])).stdout).toContain('Pay [phone]');
 
   p.pages['/'] = SHOP;
   p.write({ '../fix.css': '' });
