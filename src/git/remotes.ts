@@ -66,21 +66,22 @@ export function endpointsOf(cwd: string, remote: string): Endpoint[] {
 
 export class Marks {
   readonly #cwd: string;
-  /** Null where there was no record. */
-  readonly #tips = new Map<string, string | null>();
+  #read: Map<string, string | null> | undefined;
 
   constructor(cwd: string) {
     this.#cwd = cwd;
-    for (const line of linesOf(
-      cwd,
-      'for-each-ref',
-      '--format=%(refname) %(objecttype) %(objectname)',
-      FETCHED,
-      PUSHED,
-    )) {
-      const [mark = '', type, oid = ''] = line.split(' ');
-      this.#tips.set(mark, type === 'commit' ? oid : null);
-    }
+  }
+
+  /** Null where there was no record. */
+  get #tips(): Map<string, string | null> {
+    const format = '--format=%(refname) %(objecttype) %(objectname)';
+    this.#read ??= new Map(
+      linesOf(this.#cwd, 'for-each-ref', format, FETCHED, PUSHED).map((line) => {
+        const [mark = '', type, oid = ''] = line.split(' ');
+        return [mark, type === 'commit' ? oid : null];
+      }),
+    );
+    return this.#read;
   }
 
   /** Those that this repository has synced with. */

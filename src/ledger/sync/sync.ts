@@ -215,10 +215,10 @@ class Sync {
     asked.catch(() => {});
     const [levels, local] = [readCache<Levels>(root, 'synced') ?? {}, localState(root)];
     this.#folder = folderOf(root);
+    const marked = this.#marks.tipAt(this.#endpoint);
     let tip = await asked;
     const known = [levels[this.#endpoint.mark], levels[this.#levelKey]].filter((each) => each?.folder === this.#folder);
     this.#level = known.find((each) => each?.tip === tip) ?? known.at(-1);
-    const marked = this.#marks.tipAt(this.#endpoint);
     this.#synced.wasGone ||= Boolean(marked) && tip === null;
     if (marked === tip && this.#level?.tip === tip && this.#level.local === local.digest) return;
 
