@@ -88,7 +88,7 @@ test('a kill at any moment loses nothing, and never leaves the gate open', async
   expect(git(remoteOf(p), 'rev-list', '--count', REF)).toBe('1');
 });
 
-test('a download that holds a password stays in its folder, although only the run knew the password', async () => {
+test('a download travels without its password, although only the run knew the password', async () => {
   const p = await project({
     scenarios: { Export: [visit(), 'I export', ask('1.01')] },
     steps:
@@ -97,6 +97,8 @@ test('a download that holds a password stays in its folder, although only the ru
   });
   p.clone();
   await p.run({ env: { ADMIN_EMAIL: 'a@example.test', ADMIN_PASSWORD: 'hunter2' } });
-  expect((await p.sync()).output).toContain('users.csv stays here, as it holds a password');
-  expect(git(remoteOf(p), 'log', '-p', REF)).not.toContain('hunter2');
+  await p.sync();
+  const sent = git(remoteOf(p), 'log', '-p', REF);
+  expect(sent).toContain('+admin;');
+  expect(sent).not.toContain('hunter2');
 });
