@@ -32,7 +32,15 @@ export async function openLooker(e2e) {
   const context = await browser.newContext();
   await addPageScript(context, []);
   const page = await context.newPage();
-  const options = { settleMs: 3000, stuckMs: 30_000, scroll: true, volatileText: [], maskSelectors: [], masks: [] };
+  const options = {
+    settleMs: 3000,
+    stuckMs: 30_000,
+    scroll: true,
+    volatileText: [],
+    maskSelectors: [],
+    masks: [],
+    hide: [],
+  };
   const sightOf = async ({ png, ...rest }) => ({ ...rest, bitmap: await Bitmap.of(png) });
   return {
     async look(html) {

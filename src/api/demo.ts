@@ -9,6 +9,7 @@ import { promptForPause } from '../judges/terminal.js';
 import { storePicture } from '../ledger/pictures.js';
 import { redactAll } from '../secrets/redact-data.js';
 import { secrets } from '../secrets/registry.js';
+import { readConfig } from '../settings/config-file.js';
 import { demoFlags } from '../settings/demo.js';
 import type { Env } from '../settings/env-file.js';
 import { Printer } from '../terminal/printer.js';
@@ -38,8 +39,9 @@ export async function pauseOnFailure(
 ): Promise<void> {
   if (result?.status !== 'FAILED' || !demoFlags(env).pauseOnFail) return;
   const printer = new Printer();
-  const png = await snapshot(page ?? undefined).catch(() => null);
-  const picture = png && storePicture(registry.session?.root ?? process.cwd(), png);
+  const root = registry.session?.root ?? process.cwd();
+  const png = await snapshot(page ?? undefined, readConfig(root).hide).catch(() => null);
+  const picture = png && storePicture(root, png);
   registry.demo.failuresPaused++;
   if (picture) registry.demo.screenshots.push(picture);
   printer.line(

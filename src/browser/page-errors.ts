@@ -1,7 +1,10 @@
 // Passes on the errors of a scenario's pages.
+import { withoutTokens } from '../secrets/addresses.js';
+import { secrets } from '../secrets/registry.js';
 import type { BrowserContext } from './playwright.js';
 
-export function forwardErrors(context: BrowserContext, report: (text: string) => void): void {
+export function forwardErrors(context: BrowserContext, say: (text: string) => void): void {
+  const report = (text: string): void => say(withoutTokens(secrets.redact(text)));
   context.on('weberror', (event) => report(event.error().message));
   context.on('console', (message) => {
     const [text, { url }] = [message.text(), message.location()];

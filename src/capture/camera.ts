@@ -6,11 +6,11 @@ import type { VolatileRule } from '../core/volatile-text.js';
 import { secrets } from '../secrets/registry.js';
 import { Framed, type InPage, StuckPage, wasStuck } from './frames.js';
 import { MASK_ATTRIBUTE, type SweepOptions } from './page/wire.js';
+import { conceal, learnSecrets } from './page-secrets.js';
 import { LABEL } from './sheet.js';
 import { Shot } from './shot.js';
 import { type SweepPlan, type Swept, sweepPage, type Target } from './sweep.js';
 import { watchTraffic } from './traffic.js';
-import { hideTypedSecrets, learnSecrets } from './typed-secrets.js';
 import { type Calm, calmOf } from './wait-for-calm.js';
 import { devtoolsOf } from './window-shots.js';
 
@@ -26,6 +26,8 @@ export interface CameraOptions {
   /** Each selector, with the setting that it stands in. */
   maskSelectors: [selector: string, setting: string][];
   masks: Locator[];
+  /** The selectors of what no picture may show. */
+  hide: string[];
   within?: Locator;
   /** Is told what each wait was for. */
   debug?: (text: string) => void;
@@ -83,6 +85,12 @@ export class Camera {
     ]);
   }
 
+  /** Without the page's own answer there is no picture. */
+  async #conceal(): Promise<void> {
+    const inEach = this.top.everyFrame.map((framed) => conceal(framed, this.options.hide));
+    await Promise.all([inEach[0], Promise.allSettled(inEach)]);
+  }
+
   async waitForCalm(): Promise<void> {
     const { settleMs, debug } = this.options;
     const since = performance.now();
@@ -113,6 +121,7 @@ export class Camera {
       prepare,
     });
     if (!calm) this.#patienceMs = AFTER_SCROLLING_MS.restlessPage;
+    if (waitedFor.length > 0) await this.#conceal();
     return { restless, hasChanged: waitedFor.length > 0 };
   };
 
@@ -132,6 +141,7 @@ export class Camera {
     const { within: element, scroll } = this.options;
     for (let tries = 1; ; tries++) {
       try {
+        await this.#conceal();
         const only = element && (await this.#element(element));
         return await sweepPage(this.top, { only, scroll, optionsFor, settle: this.#settle });
       } catch (error) {
@@ -144,8 +154,8 @@ export class Camera {
 
   /** With `steady`, volatile text gives way to placeholders or to earlier texts. */
   async take(steady: boolean | EarlierTexts = false): Promise<Shot> {
-    const { volatileText, maskSelectors, masks } = this.options;
-    await Promise.all([this.#markMasks(), this.inFrames(hideTypedSecrets)]);
+    const { volatileText, maskSelectors, masks, hide } = this.options;
+    await this.#markMasks();
     const swept = await this.#sweep((framed) => ({
       volatileText,
       steady: steady !== false,
@@ -160,20 +170,28 @@ export class Camera {
       MASK_ATTRIBUTE,
       ...maskSelectors.map(([selector]) => selector),
       ...masks.map(String).map(secrets.cover),
+      ...hide,
     ];
     return new Shot(swept, rules, labels);
   }
 
   async end(): Promise<void> {
-    await this.inFrames((framed) => framed.ask('endCheck'));
+    await Promise.allSettled(this.top.everyFrame.map((framed) => framed.ask('endCheck')));
   }
 }
 
 /** What the page looks like right now, for a failure. Null where the page is dead or stuck. */
-export async function snapshot(page: Page | undefined): Promise<Buffer | null> {
+export async function snapshot(page: Page | undefined, hide: string[]): Promise<Buffer | null> {
   if (!page || page.isClosed() || wasStuck(page)) return null;
   const plain = { settleMs: 0, stuckMs: SNAPSHOT_MS, volatileText: [], maskSelectors: [], masks: [] };
-  const take = (scroll: boolean): Promise<Buffer> =>
-    new Camera(page, { ...plain, scroll }).take().then((shot) => shot.png());
-  return within(SNAPSHOT_MS * 4, take(true), null);
+  const camera = new Camera(page, { ...plain, hide, scroll: true });
+  const taken = camera
+    .inFrames(learnSecrets)
+    .then(() => camera.take())
+    .finally(() => camera.end());
+  return within(
+    SNAPSHOT_MS * 4,
+    taken.then((shot) => shot.png()),
+    null,
+  );
 }

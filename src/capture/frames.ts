@@ -1,6 +1,7 @@
 // Talks to the runtime's script in a page and in the frames within it. A frame that is stuck holds nothing up for long.
 import { type Frame, type Page, within } from '../browser/playwright.js';
 import { VerifyError } from '../core/errors.js';
+import { ensure } from '../core/text.js';
 import type { PageApi } from './page/api.js';
 import type { whereabouts } from './page/whereabouts.js';
 import { pageScript } from './page-script.js';
@@ -38,6 +39,7 @@ export class Framed {
   readonly host: { parent: Framed; id: number } | null;
   readonly #limitMs: number;
   readonly #children = new Map<Frame, Framed>();
+  readonly #others = new Map<Frame, Framed>();
   #silence: Error | null = null;
 
   constructor(frame: Frame, limitMs: number, host: Framed['host'] = null) {
@@ -51,6 +53,16 @@ export class Framed {
     return [this, ...[...this.#children.values()].flatMap((child) => child.all)];
   }
 
+  /** `all`, and the page's other frames that have a document, such as masked ones. */
+  get everyFrame(): Framed[] {
+    const { all } = this;
+    const others = this.frame
+      .page()
+      .frames()
+      .filter((frame) => frame.url() && !all.some((each) => each.frame === frame));
+    return [...all, ...others.map((frame) => ensure(this.#others, frame, () => new Framed(frame, FRAME_LIMIT_MS)))];
+  }
+
   /** Once it has failed to answer in time, it is not waited for again. */
   async inTime<T>(work: () => Promise<T>): Promise<T> {
     if (this.#silence) throw this.#silence;
@@ -58,8 +70,9 @@ export class Framed {
     const ended = (): boolean => true;
     if (await within(this.#limitMs, answer.then(ended, ended), false)) return answer;
     const seconds = Math.round(this.#limitMs / 100) / 10;
-    if (!this.host) stuck.add(this.frame.page());
-    this.#silence = this.host
+    const isInner = this.frame.parentFrame() !== null;
+    if (!isInner) stuck.add(this.frame.page());
+    this.#silence = isInner
       ? new Error('A frame did not answer.')
       : new StuckPage(
           `The page did not answer for ${seconds} s, so it has no picture. Is a script stuck, or a dialog open?`,

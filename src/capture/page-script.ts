@@ -6,18 +6,18 @@ import { packageFile } from '../files/package-info.js';
 const scripts = new WeakMap<BrowserContext, string>();
 let bundle: string | undefined;
 
-function scriptFor(selectors: string[]): string {
+function scriptFor(selectors: string[], hide: string[]): string {
   bundle ??= readFileSync(packageFile('dist/src/page-script.js'), 'utf8');
-  return `(() => { ${bundle}\nscript.install(${JSON.stringify(selectors)}); })()`;
+  return `(() => { ${bundle}\nscript.install(${JSON.stringify(selectors)}, ${JSON.stringify(hide)}); })()`;
 }
 
 /** `selectors` are those of the project's masks and rules. */
-export async function addPageScript(context: BrowserContext, selectors: string[]): Promise<void> {
-  scripts.set(context, scriptFor(selectors));
+export async function addPageScript(context: BrowserContext, selectors: string[], hide: string[] = []): Promise<void> {
+  scripts.set(context, scriptFor(selectors, hide));
   await context.addInitScript(pageScript(context));
 }
 
 /** For a document that was there before the context was watched. */
 export function pageScript(context: BrowserContext): string {
-  return scripts.get(context) ?? scriptFor([]);
+  return scripts.get(context) ?? scriptFor([], []);
 }

@@ -33,6 +33,7 @@ function answerAlone(context: BrowserContext, dialog: Dialog): void {
 
 export class Watcher {
   readonly #selectors: string[];
+  readonly #hide: string[];
   readonly #newFolder: () => string;
   /** Whether each is still open. */
   readonly #contexts = new WeakMap<BrowserContext, boolean>();
@@ -41,8 +42,9 @@ export class Watcher {
   #alerts: string[] = [];
 
   /** `selectors` are those of the project's masks and rules. Each download is saved in a new folder. */
-  constructor(selectors: string[], newFolder: () => string) {
+  constructor(selectors: string[], hide: string[], newFolder: () => string) {
     this.#selectors = selectors;
+    this.#hide = hide;
     this.#newFolder = newFolder;
   }
 
@@ -75,6 +77,7 @@ export class Watcher {
     const follow = (page: Page): void => void page.on('download', (download) => this.#save(download));
     for (const page of context.pages()) follow(page);
     context.on('page', follow).on('close', () => this.#contexts.set(context, false));
+    context.on('request', (request) => request.isNavigationRequest() && secrets.addAddress(request.url()));
     context.on('dialog', (dialog) => {
       const filledIn = dialog.defaultValue() && ` [${dialog.defaultValue()}]`;
       this.#note(context, { kind: 'dialog', text: `${dialog.type()}: ${dialog.message()}${filledIn}` });
@@ -88,7 +91,7 @@ export class Watcher {
       this.#note(context, { kind: 'page-error', text });
     });
     await Promise.all([
-      addPageScript(context, this.#selectors),
+      addPageScript(context, this.#selectors, this.#hide),
       context.exposeBinding(TYPING_BINDING, (_source, value) => secrets.addTyping(`${value}`)),
       context.exposeBinding(NOTICE_BINDING, (_source, notice?: Notice) =>
         this.#note(context, {

@@ -103,6 +103,7 @@ function cameraFor(
     scroll: options.scroll ?? config.scroll,
     volatileText: config.volatileText,
     maskSelectors,
+    hide: config.hide,
     masks: [...attempt.masks, ...(options.mask ?? [])],
     within: options.within,
     debug,

@@ -3,6 +3,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Page } from '../browser/playwright.js';
 import { type CameraOptions, snapshot } from '../capture/camera.js';
+import { learnHiddenTexts } from '../capture/page-secrets.js';
 import { Watcher } from '../capture/watcher.js';
 import { bareId } from '../core/check-id.js';
 import { messageOf, VerifyError } from '../core/errors.js';
@@ -45,7 +46,7 @@ export class Session {
     if (settings.mask) this.maskSelectors.push([settings.mask, 'CABINET_VERIFY_MASK']);
     const scopes = this.config.volatileText.flatMap((rule) => (typeof rule === 'string' ? [] : rule.within));
     const selectors = [...this.maskSelectors.map(([selector]) => selector), ...scopes];
-    this.watcher = new Watcher(selectors, () => downloadsDir(root, info.runId, newId()));
+    this.watcher = new Watcher(selectors, this.config.hide, () => downloadsDir(root, info.runId, newId()));
   }
 
   /** Whether the calling code has outlived its step's time or its scenario. */
@@ -116,6 +117,13 @@ export class Session {
     if (this.settings.debug) void this.link.say(attempt.id, 'debug', text);
   }
 
+  /** To be called before an error is told, as it may quote an element that is hidden. */
+  async learnHiddenTextsIn(error: unknown, page: Page | undefined = this.attempt?.actor.page): Promise<void> {
+    const { hide } = this.config;
+    if (hide.length > 0 && typeof page?.mainFrame === 'function')
+      await learnHiddenTexts(page, hide, stripVTControlCharacters(messageOf(error)));
+  }
+
   describe(error: unknown): string {
     // Playwright adds the browser's whole log to the error of each call that its death ended.
     const whole = stripVTControlCharacters(messageOf(error));
@@ -124,7 +132,7 @@ export class Session {
   }
 
   async #keepSnapshot(page: Page | undefined): Promise<{ png: Buffer; path: string } | null> {
-    const png = await snapshot(page);
+    const png = await snapshot(page, this.config.hide);
     try {
       return png && { png, path: storePicture(this.root, png) };
     } catch {
@@ -154,6 +162,7 @@ export class Session {
     page: Page | undefined = attempt.actor.page,
   ): Promise<void> {
     const { checkId, stepText, text = stepText, durationMs = 0 } = what;
+    await this.learnHiddenTextsIn(error, page);
     const message = this.describe(error);
     attempt.failure ??= message;
     attempt.recorded.add(message);

@@ -49,6 +49,7 @@ export function wrapUserCode(definition: Definition, defaultTimeout: number, hoo
     try {
       return await new StepTimer(attempt, timeout).run(() => owning(onRejection, code));
     } catch (error) {
+      await session?.learnHiddenTextsIn(error);
       if (hook) await recordFailedHook(name, error).catch(() => {});
       // Where in our own code a built-in step failed would only bury what it says.
       if (error instanceof VerifyError && builtInSteps.has(definition.unwrappedCode)) error.stack = error.message;

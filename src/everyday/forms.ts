@@ -59,8 +59,11 @@ export async function fill(context: StepContext, thing: Thing, value: string): P
 export async function type(context: StepContext, text: string): Promise<void> {
   const { page, hasSecret } = context;
   await context.getReadyToAct();
-  if (hasSecret) await Promise.all(page.frames().map((frame) => frame.locator(':focus').evaluateAll(showDots)));
-  await page.keyboard.type(text);
+  // The cursor may move on with each key, as it does in a code with a box for each digit.
+  for (const keys of hasSecret ? [...text] : [text]) {
+    if (hasSecret) await Promise.all(page.frames().map((frame) => frame.locator(':focus').evaluateAll(showDots)));
+    await page.keyboard.type(keys);
+  }
 }
 
 async function select(context: StepContext, list: Locator, thing: Thing, option: string): Promise<void> {

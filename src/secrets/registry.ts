@@ -110,6 +110,11 @@ export class Secrets {
     this.#learn({ value, isTyped: !isTextOnly && !isWritten, isTextOnly: isTextOnly || isWritten });
   }
 
+  /** The text of an element that the project hides. */
+  addHidden(value: string): void {
+    if (!this.#steps.includes(value)) this.#learn({ value, isTextOnly: true });
+  }
+
   /** The page may print its own address, as an error page does. */
   addAddress(address: string): void {
     for (const value of secretsInAddress(address)) if (!isCommon(value)) this.#learn({ value });

@@ -4,6 +4,7 @@ import { areaOf, type Placement, type Point, placed, type Rect } from '../../cor
 import { BLANKS } from '../../core/screen.js';
 import { findAll, idOf, nextFrame, now, type Undo, undoAll, unnoticed, watchDom } from './dom.js';
 import { crowding, fontTrouble, linesOf } from './font-trouble.js';
+import { coverHidden, hiddenTexts, invalidSelector, setHidden } from './hidden.js';
 import { look } from './look.js';
 import { markup } from './markup.js';
 import { addMasks, forgetMasks, isMasked } from './masked.js';
@@ -12,6 +13,7 @@ import { hidePicturedToasts, holdToasts, releaseToasts } from './notice-timers.j
 import { noticesNow, restartNoticeCount, watchNotices } from './notices.js';
 import { cover, forgetSeen, newsBeside, uncover, watchChanges } from './overlays.js';
 import { surfaceBox, watchListeners } from './panes.js';
+import { pageTexts, replaceTexts } from './printed-secrets.js';
 import { read, watchEditing } from './reading.js';
 import {
   endScrolling,
@@ -43,7 +45,7 @@ import { contentPlace, forgetSurvey, innerRect, rectOf, windowRect } from './sur
 import { watchInput } from './user-input.js';
 import { hasPopupClosed, startFiltering, stopFiltering, tellOfReturn, watchEvents } from './what-the-page-hears.js';
 import { whereabouts } from './whereabouts.js';
-import type { Closed, Look, Opened, Shown, Surface, SweepOptions, Uncovered, Wait } from './wire.js';
+import type { Closed, Look, NodeText, Opened, Shown, Surface, SweepOptions, Uncovered, Wait } from './wire.js';
 
 const STABILISERS = [
   stillPage,
@@ -103,8 +105,27 @@ export const api = {
   editTimersDueIn,
 
   secretValues,
-  editableTexts,
-  showDots: (ids: number[]): void => showDots(ids, afterCheck),
+
+  hiddenTexts(hide: string[]): string[] {
+    setHidden(hide);
+    return hiddenTexts();
+  },
+
+  /** Covers the hidden elements, and gives the texts in which there may be secrets. */
+  beginConcealing(hide: string[]): { invalid?: string; editable: NodeText[]; texts: NodeText[] } {
+    setHidden(hide);
+    // This also finds the shadow roots that came with the page's markup.
+    const texts = pageTexts();
+    coverHidden(afterCheck);
+    forgetSurvey();
+    return { invalid: invalidSelector(), editable: editableTexts(), texts };
+  },
+
+  coverSecrets(dotted: number[], texts: NodeText[]): void {
+    showDots(dotted, afterCheck);
+    replaceTexts(texts, afterCheck);
+    forgetSurvey();
+  },
 
   mask(elements: Element[], rule: string): void {
     if (addMasks(elements, rule)) forgetSurvey();
@@ -259,12 +280,13 @@ function answer(name: keyof PageApi, args: unknown[]): string | Promise<string> 
 }
 
 /** `selectors` are those of the project's masks and rules. */
-export function install(selectors: string[]): void {
+export function install(selectors: string[], hide: string[]): void {
   if ('__cabinetVerify' in globalThis) return;
   Object.defineProperty(globalThis, '__cabinetVerify', { value: { answer, idOf, whereabouts, mask: api.mask } });
   // tsx wraps named functions in __name(), also those that a step sends into the page.
   if (!('__name' in globalThis))
     Object.defineProperty(globalThis, '__name', { value: (fn: unknown) => fn, writable: true, configurable: true });
+  setHidden(hide);
   watchDom();
   watchEvents();
   watchInput();

@@ -63,7 +63,9 @@ export function onEachRoot(listener: (root: Document | ShadowRoot) => void): voi
 }
 
 export function allRoots(): (Document | ShadowRoot)[] {
-  return alive(roots).filter((root) => root.isConnected);
+  // A popup keeps its window, and so this script, when its first page replaces the blank one.
+  addRoot(document);
+  return alive(roots).filter((root) => root.getRootNode({ composed: true }) === document);
 }
 
 export function findAll<E extends Element = Element>(selector: string): E[] {
@@ -87,6 +89,13 @@ function shadowOf(element: Element): ShadowRoot | undefined {
 export function childrenOf(element: Element): Iterable<Node> {
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
   return assigned.length > 0 ? assigned : (shadowOf(element) ?? element).childNodes;
+}
+
+/** The text nodes and the fields, in the order in which they are laid out, whether or not they are on show. */
+export function textsUnder(node: Node): (Text | HTMLInputElement | HTMLTextAreaElement)[] {
+  if (node instanceof Text || node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement) return [node];
+  const isDrawn = node instanceof Element && !/^(?:head|script|style|noscript)$/.test(node.localName);
+  return isDrawn ? [...childrenOf(node)].flatMap(textsUnder) : [];
 }
 
 /** The node's element and all around it, innermost first. */

@@ -1,5 +1,6 @@
 // Which elements are masked, and by which rule.
 import { ancestry } from './dom.js';
+import { coveringRuleOf } from './hidden.js';
 import { MASK_ATTRIBUTE } from './wire.js';
 
 let rules = new WeakMap<Element, string>();
@@ -16,7 +17,7 @@ export function addMasks(elements: Element[], rule: string): boolean {
 }
 
 export function maskRuleOf(element: Element): string | undefined {
-  return element.hasAttribute('data-verify-mask') ? MASK_ATTRIBUTE : rules.get(element);
+  return element.hasAttribute('data-verify-mask') ? MASK_ATTRIBUTE : (rules.get(element) ?? coveringRuleOf(element));
 }
 
 export function isMasked(node: Node): boolean {

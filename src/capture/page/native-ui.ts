@@ -1,6 +1,7 @@
 // What the browser draws outside the page: a select's open list, a field's suggestions, a form's complaint.
 import type { Happening } from '../../core/screen.js';
 import { findAll, focused, matches, onEachRoot, oneLine } from './dom.js';
+import { isHidden } from './hidden.js';
 import { isMasked } from './masked.js';
 
 const refused = new WeakSet<EventTarget>();
@@ -15,7 +16,7 @@ export function watchForms(): void {
 
 function listOf(options: Iterable<HTMLOptionElement>): string {
   return [...options]
-    .filter((option) => !option.hidden)
+    .filter((option) => !option.hidden && !isHidden(option))
     .map((option) => {
       const group = option.closest('optgroup')?.label;
       return `${group ? `${group}: ` : ''}${oneLine(option.label || option.value)}${option.disabled ? ' (disabled)' : ''}`;
@@ -31,7 +32,7 @@ export function complaintAbout(field: Element): string {
 export function nativeUi(): Happening[] {
   openSelect = findAll<HTMLSelectElement>('select').find((select) => matches(select, ':open'));
   const field = (openSelect ?? focused()) as HTMLInputElement | null;
-  if (!field || isMasked(field)) return [];
+  if (!field || isMasked(field) || isHidden(field)) return [];
   const options = openSelect?.options ?? field.list?.options;
   const complaint = complaintAbout(field);
   return [

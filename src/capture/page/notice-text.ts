@@ -1,6 +1,7 @@
 // What counts as a notice, and what a user can read of one.
 import { areaOf } from '../../core/rect.js';
 import { ancestry, oneLine } from './dom.js';
+import { textWithoutHidden } from './hidden.js';
 import { rectOf, windowRect } from './survey.js';
 
 export const DECLARED = `[role=alert], [role=status], [aria-live=polite]:not([role]), [aria-live=assertive]:not([role]), ${[
@@ -28,7 +29,7 @@ export function shownText(element: Element): string {
   if (width <= 1 || height <= 1 || x + width <= 0 || isOffScreen) return '';
   // biome-ignore lint/performance/useDomNodeTextContent: only the text that is on show counts
   const text = (element as HTMLElement).innerText || (element.shadowRoot ?? element).textContent;
-  return oneLine(text).slice(0, LONGEST_TEXT);
+  return (textWithoutHidden(element) ?? oneLine(text)).slice(0, LONGEST_TEXT);
 }
 
 export function isNoticeSized(element: Element): boolean {

@@ -1,6 +1,7 @@
 // Notices that come and go. They are reported as they appear, as the page may be gone by the time of the check.
 
 import { ancestry, findAll, later, matches, onEachRoot, oneLine, onMutation } from './dom.js';
+import { textWithoutHidden } from './hidden.js';
 import { maskRuleOf } from './masked.js';
 import { coloursOf, DECLARED, isNoticeSized, isProgress, shownText } from './notice-text.js';
 import { noteChanged, watchNoticeTimers } from './notice-timers.js';
@@ -83,7 +84,7 @@ function onAnimationEnd(event: Event): void {
     isNoticeSized(target) &&
     !shownText(target)
   )
-    report(target, oneLine(target.textContent));
+    report(target, textWithoutHidden(target) ?? oneLine(target.textContent));
 }
 
 export function watchNotices(projectSelectors: string[]): void {

@@ -2,7 +2,7 @@
 import { mentionsSecret, namesSecret } from '../../secrets/names.js';
 import { findAll, idOf, matches, nodeOf, onEachRoot, restyle, type Undo } from './dom.js';
 import type { Box } from './survey.js';
-import { TYPING_BINDING } from './wire.js';
+import { type NodeText, TYPING_BINDING } from './wire.js';
 
 /** A "show password" button turns the field into a plain one. */
 const wasPassword = new WeakSet<Element>();
@@ -41,14 +41,13 @@ export function secretValues(): { value: string; isReadable: boolean }[] {
 }
 
 /** What each field holds, and each line of a code editor. */
-export function editableTexts(): [id: number, text: string][] {
+export function editableTexts(): NodeText[] {
   const LINES = '.view-line, .ace_line, .cm-line, .CodeMirror-line, [contenteditable]:not(:has(.cm-line))';
   return [
-    ...findAll<HTMLInputElement>('input:not([type=password]), textarea').map((each): [number, string] => [
-      idOf(each),
-      each.value,
-    ]),
-    ...findAll(LINES).map((each): [number, string] => [idOf(each), each.textContent ?? '']),
+    ...findAll<HTMLInputElement>('input:not([type=password]), textarea').map(
+      (each): NodeText => [idOf(each), each.value],
+    ),
+    ...findAll(LINES).map((each): NodeText => [idOf(each), each.textContent ?? '']),
   ];
 }
 
@@ -57,7 +56,7 @@ export function showDots(ids: number[], undo: Undo): void {
     if (node instanceof Element) restyle(node, { '-webkit-text-security': 'disc' }, undo);
 }
 
-export function hidesItsText({ style }: Box): boolean {
+export function hidesItsText({ style }: Pick<Box, 'style'>): boolean {
   return !['', 'none'].includes(style.getPropertyValue('-webkit-text-security'));
 }
 

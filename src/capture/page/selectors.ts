@@ -1,6 +1,7 @@
 // Names elements for the rules that are suggested.
 import { areaOf } from '../../core/rect.js';
 import { ancestry, findAll, idOf, matches, nodeOf, oneLine } from './dom.js';
+import { textWithoutHidden } from './hidden.js';
 import { boxOf, rectOf, windowRect } from './survey.js';
 import type { Named } from './wire.js';
 
@@ -102,6 +103,7 @@ export function contentOfEach(selector: string): string[] {
     .filter((element) => boxOf(element)?.unseen === false)
     .map((element) => {
       const { width, height } = rectOf(element);
-      return oneLine(element.textContent) || `<${element.localName}> of ${Math.round(width)}×${Math.round(height)} px`;
+      const text = textWithoutHidden(element) ?? oneLine(element.textContent);
+      return text || `<${element.localName}> of ${Math.round(width)}×${Math.round(height)} px`;
     });
 }

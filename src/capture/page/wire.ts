@@ -7,6 +7,8 @@ export const MASK_ATTRIBUTE = '[data-verify-mask]';
 export const NOTICE_BINDING = '__cabinetVerifyNotice';
 export const TYPING_BINDING = '__cabinetVerifyTyping';
 
+export type NodeText = [id: number, text: string];
+
 /** Something that a stabiliser is waiting for. */
 export interface Wait {
   what: string;
@@ -37,7 +39,7 @@ export interface SweepOptions {
   /** Puts placeholders in for volatile text. */
   steady: boolean;
   /** Puts these texts in for those of the nodes, where the two differ in volatile text only. */
-  earlierTexts?: [id: number, text: string][];
+  earlierTexts?: NodeText[];
 }
 
 export interface Opened {

@@ -26,7 +26,7 @@ const written = new Map<Text | Field, { real: string; ours: string }>();
 let keepWriting: (() => void) | null = null;
 
 const read = (node: Text | Field): string => (node instanceof Text ? node.data : node.value);
-const realOf = (node: Text | Field): string =>
+export const realOf = (node: Text | Field): string =>
   written.get(node)?.ours === read(node) ? (written.get(node)?.real ?? '') : read(node);
 
 function write(node: Text | Field, text: string): void {
