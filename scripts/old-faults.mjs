@@ -1,4 +1,4 @@
-// `npm run test:faults`: puts faults of release 1.0.0 back, one at a time, and expects the model-based test to find each.
+// `npm run test:faults`: puts faults of earlier releases back, one at a time, and expects the model-based test to find each.
 import { startVitest } from 'vitest/node';
 import { repo } from './lib/project.mjs';
 
@@ -27,6 +27,18 @@ const FAULTS = [
     'history/follow-check.ts',
     'arrivals().filter(test)',
     'arrivals().filter((check) => test(check) && check.scenario.ref.file === attempt.scenario.file)',
+  ],
+  [
+    'A retired look is reused',
+    'history/reuse.ts',
+    'holding.filter((decision) => !looks.retirementOf(decision))',
+    'holding',
+  ],
+  [
+    'An issue on the phone is taken for one of the desktop',
+    'history/issues.ts',
+    'ensure(followers, history.attemptOf(capture)?.scenario.view,',
+    'ensure(followers, undefined,',
   ],
 ];
 
