@@ -53,8 +53,11 @@ export function getFreshPass(scenarioFile: string, checkId: string, pathHash: st
   const root = currentRoot();
   const file = storedPath(root, scenarioFile);
   const project = loadProject(root);
-  const issues = [...openIssues(project).byScenario].flatMap(([{ ref }, open]) => (ref.file === file ? open : []));
-  const { verdict, source } = freshPass(project, issues, file, checkId, pathHash) ?? {};
+  const { view } = registry.session?.attempt?.scenario.ref ?? project.views.walked()[0] ?? {};
+  const issues = [...openIssues(project).byScenario].flatMap(([{ ref }, open]) =>
+    ref.file === file && ref.view === view ? open : [],
+  );
+  const { verdict, source } = freshPass(project, issues, { file, view }, checkId, pathHash) ?? {};
   if (!verdict || !source) return null;
   const row = readRun(root, verdict.run).rows.get(verdict.row) ?? rowOn(project.history, source, rowFields(verdict));
   return { ...row, pathHash };

@@ -271,14 +271,16 @@ export function recall(today: Today, ref: ScenarioRef, check: Check, issues: Iss
 export function freshPass(
   today: Today,
   issues: Issue[],
-  file: string,
+  { file, view }: Pick<ScenarioRef, 'file' | 'view'>,
   checkId: string,
   pathHash: string,
 ): Decision | null {
   const { history } = today;
   const id = bareId(checkId);
-  const isThatCheck = (capture: Capture): boolean =>
-    bareId(capture.slot) === id && history.attemptOf(capture)?.scenario.file === file;
+  const isThatCheck = (capture: Capture): boolean => {
+    const ref = history.attemptOf(capture)?.scenario;
+    return bareId(capture.slot) === id && ref?.file === file && ref.view === view;
+  };
   const isListed = (capture: Capture): boolean =>
     today.scenarios.some(({ ref }) => ref.file === file && ref.title === history.attemptOf(capture)?.scenario.title);
   if (!pathHash || issues.some(({ slot }) => bareId(slot) === id)) return null;

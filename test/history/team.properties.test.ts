@@ -17,10 +17,11 @@ const histories = fc.array(
   fc.oneof(
     step(7, 'run', {
       word: fc.constantFrom('P', 'P', 'P', 'I', 'I', 'deferred'),
-      picture: fc.constantFrom('A', 'B', 'C', 'D'),
+      picture: fc.constantFrom('A', 'A', 'B', 'C', 'D'),
       commits: fc.boolean(),
       syncs: fc.boolean(),
     }),
+    step(2, 'release', { pictures: fc.shuffledSubarray(['A', 'B', 'C'], { minLength: 2 }) }),
     step(2, 'review', { word: fc.constantFrom('P', 'I') }),
     step(3, 'bringIn', { from: fc.constantFrom(...BRANCHES), way: fc.constantFrom('merge', 'rebase', 'squash') }),
     step(3, 'sync', {}),
@@ -43,16 +44,40 @@ function issueIn(known, work) {
       const raised = issue.capture;
       const passes = verdicts.filter((pass) => pass.word === 'P' && pass.knew.has(issue) && stands(pass));
       const mayMend = ({ capture }) => has(work, capture.work) || shows(work, capture.picture);
-      const mends = ({ capture, code }) =>
-        capture.knew.has(issue) &&
-        [capture.work, code].every((each) => has(each, raised.work)) &&
-        isSame(work, capture.work);
+      const mends = (pass) =>
+        pass.capture === raised ||
+        (pass.capture.knew.has(issue) &&
+          [pass.capture.work, pass.code].every((each) => has(each, raised.work)) &&
+          has(work, pass.capture.work) &&
+          // A pass names only the issues that were open when it was given.
+          !verdicts.some((other) => other.word === 'P' && other.knew.has(issue) && pass.knew.has(other)));
+      if (passes.some(mends)) return 'none';
       if (has(work, raised.work) && !passes.some(mayMend)) return 'open';
-      const isAway = !has(work, raised.latest) && !shows(work, raised.picture);
-      return isAway || (passes.some(mends) && !shows(work, raised.picture) && passes.length === 1) ? 'none' : 'either';
+      return has(work, raised.latest) || shows(work, raised.picture) ? 'either' : 'none';
     });
   return ['open', 'either'].find((state) => states.includes(state)) ?? 'none';
 }
+
+/** Whether a picture is a `retired` look for this work, is surely `not`, or `either`. */
+function lookIn(known, work, picture) {
+  const verdicts = [...known].filter(({ type }) => type === 'verdict');
+  const passed = verdicts.filter(({ word }) => word === 'P').map(({ capture }) => capture);
+  const [own, others] = [true, false].map((is) => passed.filter((each) => (each.picture === picture) === is));
+  const isRejected = (look) => verdicts.some(({ word, capture }) => word === 'I' && capture.picture === look);
+  const mayRetire = (later) =>
+    has(work, later.latest) && !own.some((each) => has(each.work, later.work) && has(work, each.work));
+  if (own.length === 0 || !others.some(mayRetire)) return 'not';
+  const retires = (later) =>
+    has(work, later.work) &&
+    !isRejected(later.picture) &&
+    others.every((other) => other.picture !== later.picture || !later.knew.has(other)) &&
+    own.every((each) => has(later.work, each.work) && !isSame(each.work, later.work) && later.knew.has(each));
+  return !isRejected(picture) && others.some(retires) ? 'retired' : 'either';
+}
+
+/** The share of its answers that the model may leave open. */
+const MOST_UNDECIDED = 0.2;
+const said = [];
 
 class Team {
   remote = new Remote();
@@ -110,10 +135,20 @@ class Team {
     if (commits) this.#commit(name);
     if (syncs) await this.sync(member);
     const tip = this.checkout(member, name);
-    const { id } = await member.clone.run({ One: `${word}@${picture}` });
+    const look = lookIn(member.known, tip.work, picture);
+    const { id, host } = await member.clone.run({ One: `${word}@${picture}` });
+    const { why } = host.recorder.history.all('capture').findLast(({ run }) => run === id);
+    if (look !== 'either') expect(Boolean(why.retired), `${picture} is retired on ${name}`).toBe(look === 'retired');
+    said.push(look);
     const capture = this.#add(member, { type: 'capture', run: id, picture, ...tip });
     if (word !== 'deferred') this.#add(member, { type: 'verdict', capture, word, code: tip.work });
     if (syncs) await this.sync(member);
+  }
+
+  /** Passes one look after another, and then shows the first again. */
+  async release(member, { branch, pictures }) {
+    for (const picture of [...pictures, pictures[0]])
+      await this.run(member, { branch, word: 'P', picture, commits: true, syncs: false });
   }
 
   async review(member, { branch: name, word }) {
@@ -136,6 +171,7 @@ class Team {
     const { work } = this.checkout(member, name);
     const [{ status, checks }] = member.clone.status().scenarios;
     const expected = issueIn(member.known, work);
+    said.push(expected);
     if (expected !== 'either') expect(status === 'has-issues', `an issue on ${name}`).toBe(expected === 'open');
     const isPassedHere = ({ word, capture }) => word === 'P' && isSame(capture.work, work);
     if (![...member.known].some(isPassedHere)) expect(status, name).not.toBe('clean');
@@ -143,7 +179,7 @@ class Team {
   }
 }
 
-test('issues follow the branches as in the model, and every clone that has synced agrees', async () => {
+test('issues and looks follow the branches as in the model, and every clone that has synced agrees', async () => {
   await holdsAsync(10, histories, async (steps) => {
     const team = new Team();
     for (const each of steps) {
@@ -158,4 +194,6 @@ test('issues follow the branches as in the model, and every clone that has synce
     }
     team.remote.remove();
   });
+  expect(said.filter((answer) => answer === 'either').length / said.length).toBeLessThan(MOST_UNDECIDED);
+  expect(said).toContain('retired');
 });
