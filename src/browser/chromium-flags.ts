@@ -20,6 +20,12 @@ const IDLE_RENDERERS = ['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'SpareRende
  */
 export const PLAIN_DISPLAY = '--force-device-scale-factor=1';
 
+/**
+ * On Linux, Chromium places a font's baseline by the scale of whatever it laid out last, and an SVG image has a scale of 1.
+ * So from a scale of 1.5, text is a pixel higher or lower from one load to the next. This changes the pixels of all text.
+ */
+export const STEADY_TEXT = { flag: '--disable-font-subpixel-positioning', fromScale: 1.5 };
+
 let flags: string[] | undefined;
 
 /** Where Playwright's list cannot be read, the idle renderers stay: slower, but otherwise the same. */

@@ -3,7 +3,7 @@ import { VerifyError } from '../core/errors.js';
 import type { Engine, ViewParts } from '../core/view.js';
 import { type TagFilter, tagFilter } from '../features/tags.js';
 import type { Settings } from '../settings/settings.js';
-import { chromiumFlags, PLAIN_DISPLAY } from './chromium-flags.js';
+import { chromiumFlags, PLAIN_DISPLAY, STEADY_TEXT } from './chromium-flags.js';
 import { windowMode } from './find.js';
 import { type BrowserContextOptions, type BrowserLaunchOptions, playwright } from './playwright.js';
 
@@ -87,4 +87,12 @@ export function resolveOptions(
   }
   if (engine === 'chromium' && context.viewport) args.push(PLAIN_DISPLAY);
   return { engine, launch: { ...launch, args }, context, device: configs.findLast(({ device }) => device)?.device };
+}
+
+export function hasUnsteadyText({ engine, context }: ResolvedOptions): boolean {
+  return engine === 'chromium' && (context.deviceScaleFactor ?? 1) >= STEADY_TEXT.fromScale;
+}
+
+export function withSteadyText(options: ResolvedOptions): ResolvedOptions {
+  return { ...options, launch: { ...options.launch, args: [...(options.launch.args ?? []), STEADY_TEXT.flag] } };
 }

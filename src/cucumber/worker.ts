@@ -1,7 +1,7 @@
 // Runs scenarios in one of Cucumber's workers, or in its main process when the run is serial.
 
 import type { ITestCaseHookParameter } from '@cucumber/cucumber';
-import { resolveOptions } from '../browser/options.js';
+import { hasUnsteadyText, resolveOptions, withSteadyText } from '../browser/options.js';
 import { BrowserPool } from '../browser/pool.js';
 import { Attempt } from '../checks/attempt.js';
 import { lastAssertionsEnded, noteAssertion, watchRejections } from '../checks/forgotten-await.js';
@@ -98,7 +98,10 @@ export class Worker {
     session.attempt = attempt;
     this.current = new ScenarioRun(session, attempt);
     try {
-      const options = resolveOptions(settings, registry.browserRules, scenario.tags, walked.asked);
+      const plain = resolveOptions(settings, registry.browserRules, scenario.tags, walked.asked);
+      // A scenario keeps the text that its stored passes show.
+      const options =
+        hasUnsteadyText(plain) && !(await link.hasOldPictures(scenario.ref)) ? withSteadyText(plain) : plain;
       attempt.device = options.device;
       const tab = await this.#pool.open(options);
       Object.assign(world, tab);

@@ -4,7 +4,7 @@ import { bareId } from '../core/check-id.js';
 import { LIMITS } from '../core/limits.js';
 import type { Download, EarlierVerdict, Retired, WhyReason } from '../core/question.js';
 import type { Capture, VerdictRef } from '../core/records.js';
-import type { ScenarioRef } from '../core/scenario.js';
+import { type ScenarioRef, sameScenario } from '../core/scenario.js';
 import { type PictureFacts, screenOf } from '../core/screen.js';
 import { isOnAnotherBranch, isVisibleFix, showSameScreen } from './branches.js';
 import { type Check, capturesOfQuestion, damageOver, decisionsHere, isUnjudged } from './check-status.js';
@@ -190,6 +190,12 @@ function confirmedPasses(today: Today, passes: Decision[], asked: Capture[], iss
   });
 }
 
+function isJudgedInAnotherView({ history, scenarios }: Today, ref: ScenarioRef, { slot }: Check): boolean {
+  return scenarios
+    .filter((other) => sameScenario({ ...other.ref, view: ref.view }, ref))
+    .some((other) => history.capturesOf(other.ref).some((each) => each.slot === slot && verdictOn(history, each)));
+}
+
 /** `issues` are the open ones on this check, and `closed` the others. */
 export function recall(today: Today, ref: ScenarioRef, check: Check, issues: Issue[], closed: Issue[]): Recall {
   const { history, isThisCode } = today;
@@ -229,7 +235,7 @@ export function recall(today: Today, ref: ScenarioRef, check: Check, issues: Iss
 
   const whyBlocked = (): WhyReason | null => {
     if (issues.length > 0) return 'open-issue';
-    if (!earlier) return 'new';
+    if (!earlier) return !ref.viewName && isJudgedInAnotherView(today, ref, check) ? 'environment' : 'new';
     if (!latest) return earlier.capture.pathHash === '' ? 'not-passed' : 'steps-edited';
     if (!holds(history, latest, rejections)) return 'not-passed';
     if (isDamaged(latest)) return 'damaged';

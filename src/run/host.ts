@@ -4,7 +4,7 @@ import { bareId } from '../core/check-id.js';
 import { firstLine, VerifyError } from '../core/errors.js';
 import type { PageSeen, VerdictRef } from '../core/records.js';
 import { costOf, makeRow, type RowDraft, type RunFields } from '../core/row.js';
-import { NO_ROLE, scenarioKey } from '../core/scenario.js';
+import { NO_ROLE, type ScenarioRef, scenarioKey } from '../core/scenario.js';
 import { dollars } from '../core/text.js';
 import { recall } from '../history/reuse.js';
 import { chooseJudge } from '../judges/choose.js';
@@ -115,6 +115,11 @@ export class RunHost implements RunLink {
       view: scenario.viewName,
     });
     return id;
+  }
+
+  async hasOldPictures(scenario: ScenarioRef): Promise<boolean> {
+    const { history } = this.recorder;
+    return history.capturesOf(scenario).some((capture) => capture.facts && !history.partOf(capture)?.views);
   }
 
   async checkCode(): Promise<void> {

@@ -61,6 +61,8 @@ export interface RunLink {
   start(): Promise<RunFields & { total: number | null }>;
   /** The attempt's id, or null if no more scenarios may start. */
   beginAttempt(attempt: NewAttempt): Promise<string | null>;
+  /** Whether a release before 2.0.0 has pictured the scenario. */
+  hasOldPictures(scenario: ScenarioRef): Promise<boolean>;
   /** Looks whether the code has changed. It has to be called before an attempt ends. */
   checkCode(): Promise<void>;
   endAttempt(attempt: string, result: 'passed' | 'failed' | 'skipped'): Promise<void>;
@@ -82,6 +84,7 @@ export interface RunLink {
 export const LINK_METHODS = [
   'start',
   'beginAttempt',
+  'hasOldPictures',
   'checkCode',
   'endAttempt',
   'record',

@@ -42,3 +42,26 @@ test('a pass from a browser that keeps its own scale is carried over', { tags: [
   expect(await p.run()).toMatchObject({ banner: 'PASSED', ids: [] });
   expect(p.rows().at(-1).notes).toContain('display scale 2');
 });
+
+test('text on a phone is the same whether or not an SVG image was laid out before it', async () => {
+  const image = `data:image/svg+xml,${encodeURIComponent('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')}`;
+  const texts = [12, 13, 14, 15, 17, 18].map((size) => `<p style="font: ${size}px sans-serif; width: 20ch">A mug costs 4.50</p>`);
+  const page = (first) => `<body><script type="module">
+    const image = Object.assign(new Image(), { src: '${image}' });
+    await image.decode();
+    document.body.append('x');
+    document.body.offsetHeight;
+    if (${first}) document.createElement('canvas').getContext('2d').drawImage(image, 0, 0, 30, 30);
+    document.body.innerHTML = '${texts.join('')}';
+    document.body.offsetHeight;
+  </script>`;
+  const p = await project({
+    scenarios: { phone: [visit(), ask('1.01')] },
+    pages: { '/': page(false) },
+    files: { 'cabinet-verify.json': '{"views": {"phone": {"device": "iPhone 13"}}}' },
+    env: { SKIP_FRESH_PASSES: 1 },
+  });
+  await p.run();
+  p.pages['/'] = page(true);
+  expect(await p.run()).toMatchObject({ banner: 'PASSED', ids: [] });
+});
