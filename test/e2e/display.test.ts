@@ -45,7 +45,9 @@ test('a pass from a browser that keeps its own scale is carried over', { tags: [
 
 test('text on a phone is the same whether or not an SVG image was laid out before it', async () => {
   const image = `data:image/svg+xml,${encodeURIComponent('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')}`;
-  const texts = [12, 13, 14, 15, 17, 18].map((size) => `<p style="font: ${size}px sans-serif; width: 20ch">A mug costs 4.50</p>`);
+  const texts = [12, 13, 14, 15, 17, 18].map(
+    (size) => `<p style="font: ${size}px sans-serif; width: 20ch">A mug costs 4.50</p>`,
+  );
   const page = (first) => `<body><script type="module">
     const image = Object.assign(new Image(), { src: '${image}' });
     await image.decode();

@@ -147,7 +147,7 @@ describe('the tarball', () => {
     const tarball = tarballIn(inject('installed').home);
     const files = (await run('tar', ['-tzf', tarball])).output.trim().split('\n');
     const needed =
-      /^package\/(bin\/|dist\/src\/.*\.(c?js|d\.ts|css|html|svg)$|src\/scaffold\/|docs\/\w[\w-]*\.md$|(install\.sh|scripts\/prepare\.mjs|cabinet-verify\.schema\.json|package\.json|README\.md|CONVENTIONS\.md)$)/;
+      /^package\/(bin\/|dist\/src\/.*\.(c?js|d\.ts|css|html|svg)$|src\/scaffold\/|docs\/\w[\w-]*\.md$|(install\.sh|scripts\/prepare\.mjs|cabinet-verify\.schema\.json|package\.json|(README|CHANGELOG|CONVENTIONS)\.md)$)/;
     expect(files.filter((file) => !needed.test(file))).toEqual([]);
     expect(await tool('publint', ['run', tarball, '--strict'])).toMatchObject({ code: 0 });
     expect(await tool('attw', [tarball, '--profile', 'esm-only'])).toMatchObject({ code: 0 });
