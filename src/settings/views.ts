@@ -112,8 +112,12 @@ export class Views {
     if (named?.name) return named.name;
     const parts = parseView(viewText(id), []) ?? {};
     const filled = this.#filledIn(parts);
-    const isChanged = (part: 'viewport' | 'browser'): boolean => viewId({ ...parts, [part]: filled[part] }) !== id;
-    const spelt = [viewText(id), isChanged('viewport') && viewText(undefined), isChanged('browser') && 'chromium'];
+    // A name has no comma, so a second part keeps the text from being read as one.
+    const second =
+      parseView(viewText(id), this.named)?.name && (parts.device || parts.viewport ? 'browser' : 'viewport');
+    const isSpelt = (part: 'viewport' | 'browser'): boolean =>
+      part === second || viewId({ ...parts, [part]: filled[part] }) !== id;
+    const spelt = [viewText(id), isSpelt('viewport') && viewText(undefined), isSpelt('browser') && 'chromium'];
     return spelt.filter(Boolean).join(', ');
   }
 }

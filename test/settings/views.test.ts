@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { resolveOptions } from '../../src/browser/options.ts';
 import { playwright } from '../../src/browser/playwright.ts';
-import { viewId } from '../../src/core/view.ts';
+import { parseView, viewId } from '../../src/core/view.ts';
 import { parseConfig } from '../../src/settings/config-file.ts';
 import { readSettings } from '../../src/settings/settings.ts';
 import { Views } from '../../src/settings/views.ts';
@@ -73,9 +73,24 @@ test('the value that a report gives for a view walks that very view, whatever th
     { requiredKeys: [] },
   );
   const env = fc.record({ WINDOW_SIZE: fc.constant('900,700'), BROWSER: fc.constant('webkit') }, { requiredKeys: [] });
-  holds(fc.tuple(parts, env, fc.constantFrom([], ['@wide'])), ([view, more, tags]) => {
-    const VIEW = new Views(read(THREE), settings(more)).toPick(viewId(view), tags);
-    expect(new Views(read(THREE), settings({ ...more, VIEW })).walkedFor(tags).map((each) => each.view)).toEqual([
+  const LIKE_PARTS = {
+    Dark: { colorScheme: 'dark', tags: 'not @wide' },
+    firefox: { browser: 'firefox', tags: '@wide' },
+    de: { locale: 'de-AT' },
+    '375x667': { viewport: '375x667', tags: 'not @wide' },
+    '1280x720': { tags: '@wide' },
+    'iPhone 13': { device: 'iPhone 13', tags: '@wide' },
+  };
+  const likeNames = fc.constantFrom(...Object.keys(LIKE_PARTS).map((name) => parseView(name, [])));
+  const cases = fc.tuple(
+    fc.oneof(parts, likeNames),
+    env,
+    fc.constantFrom([], ['@wide']),
+    fc.constantFrom(THREE, LIKE_PARTS),
+  );
+  holds(cases, ([view, more, tags, listed]) => {
+    const VIEW = new Views(read(listed), settings(more)).toPick(viewId(view), tags);
+    expect(new Views(read(listed), settings({ ...more, VIEW })).walkedFor(tags).map((each) => each.view)).toEqual([
       viewId(view),
     ]);
   });
