@@ -40,6 +40,12 @@ describe('once for the team', () => {
     expect(await fileIn(other, run)).toEqual(['already filed']);
   });
 
+  test('a sync counts the ticket, and not the claim around it', async () => {
+    const { first, other, run, fileIn } = await twoClonesWithAnIssue();
+    await fileIn(first, run);
+    expect((await other.sync()).taken.words).toBe('1 ticket');
+  });
+
   test('two clones that file at the same moment make one ticket', async () => {
     const { first, other, run, fileIn, tickets } = await twoClonesWithAnIssue();
     await Promise.all([fileIn(first, run), fileIn(other, run)]);

@@ -1,5 +1,5 @@
 // Counts what a sync moves in one direction.
-import { plural } from '../../core/text.js';
+import { isRecord, parseJson, plural } from '../../core/text.js';
 import type { Shared } from './shared-paths.js';
 
 export class Moved {
@@ -7,7 +7,7 @@ export class Moved {
   /** Those too of which the other side had a part. */
   readonly runs = new Set<string>();
   readonly #grown = new Set<string>();
-  readonly #counts = { verdict: 0, picture: 0, outline: 0, download: 0, receipt: 0 };
+  readonly #counts = { verdict: 0, picture: 0, outline: 0, download: 0, ticket: 0 };
 
   addLines(run: string, lines: string[], isNew: boolean): void {
     const verdicts = lines.filter((line) => /^\{"v":2,"type":"(verdict|undo|dismissal)"/.test(line)).length;
@@ -17,13 +17,18 @@ export class Moved {
     else if (lines.some((line) => /^\{"v":2,"type":"(?!verdict|undo|dismissal)/.test(line))) this.#grown.add(run);
   }
 
-  addFile({ kind }: Shared, count = 1): void {
-    if (kind !== 'lines' && kind !== 'mark') this.#counts[kind === 'receipts' ? 'receipt' : kind] += count;
+  addFile({ kind }: Shared): void {
+    if (kind === 'picture' || kind === 'outline' || kind === 'download') this.#counts[kind]++;
+  }
+
+  /** The other lines of that file are claims and their releases. */
+  addReceipts(lines: string[]): void {
+    this.#counts.ticket += lines.map(parseJson).filter((line) => isRecord(line) && 'receipt' in line).length;
   }
 
   /** Null if nothing moved. */
   get words(): string | null {
-    const { verdict, picture, outline, download, receipt } = this.#counts;
+    const { verdict, picture, outline, download, ticket } = this.#counts;
     const grown = verdict > 0 ? this.#grown.size : this.runs.size - this.newRuns.size;
     const counted = (count: number, noun: string, before = ''): string[] =>
       count > 0 ? [before + plural(count, noun)] : [];
@@ -34,7 +39,7 @@ export class Moved {
       ...counted(picture, 'picture'),
       ...counted(picture > 0 ? 0 : outline, 'outline'),
       ...counted(download, 'download'),
-      ...counted(receipt, 'filing receipt'),
+      ...counted(ticket, 'ticket'),
     ];
     return [parts.slice(0, -1).join(', '), parts.at(-1)].filter(Boolean).join(' and ') || null;
   }

@@ -146,7 +146,7 @@ export class Outgoing {
       await otherWork();
     }
     const receipts = await compareLines(this.#root, this.#record, RECEIPTS_FILE);
-    this.moved.addFile({ kind: 'receipts' }, receipts.outgoing.length);
+    this.moved.addReceipts(receipts.outgoing);
     if (receipts.outgoing.length > 0) yield* this.#joined(RECEIPTS_FILE, receipts);
   }
 }

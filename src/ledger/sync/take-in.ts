@@ -113,7 +113,7 @@ export class Intake {
     for (const run of runs) if (record.runs.has(run)) await this.#takeRun(record, run);
     const receipts = await compareLines(this.#root, record, RECEIPTS_FILE);
     if (receipts.incoming.length > 0) this.#addLines(RECEIPTS_FILE, receipts);
-    this.#moved.addFile({ kind: 'receipts' }, receipts.incoming.length);
+    this.#moved.addReceipts(receipts.incoming);
     if (!this.#isDry) rmSync(syncingPath(this.#root), { force: true });
     this.#tracked = undefined;
   }
