@@ -90,7 +90,7 @@ export class Output {
   }
 
   /** The echo of an answer, in words, right under its question. */
-  answer(row: VerdictRow, kind: AnswerKind, label: string): void {
+  answer(row: Pick<VerdictRow, 'checkId' | 'notes'>, kind: AnswerKind, label: string): void {
     const { c } = this.#printer;
     const paint = kind === 'pass' ? c.green : kind === 'issue' ? c.red : c.yellow;
     const notes = row.notes ? ` — ${indent(inert(row.notes), 6).trimStart()}` : '';

@@ -111,10 +111,11 @@ export class Questions {
     const notes = typedNotes(verdict, secrets.redact(response.notes));
     const changeSet = response.all && kindOfVerdict(response) === 'pass' ? changeSetOf(capture) : undefined;
     const given = { verdict, source, via, notes, both, by: reviewer ?? this.reviewer, decision: changeSet && newId() };
-    const row = recorder.addVerdict(capture, given, more);
-    if (changeSet)
-      this.#accepted.set(changeSet, { given, slot: capture.slot, verdict: verdictOn(recorder.history, capture)?.id });
-    output.answer(row, kindOfVerdict(response), verdictLabel(response));
+    const { checkId } = recorder.addVerdict(capture, given, more);
+    const recorded = verdictOn(recorder.history, capture);
+    if (changeSet) this.#accepted.set(changeSet, { given, slot: capture.slot, verdict: recorded?.id });
+    const label = recorded?.both ? 'Both are right' : verdictLabel(response);
+    output.answer({ checkId, notes }, kindOfVerdict(response), label);
     if (kindOfVerdict(response) === 'skip' && capture.issues.length > 0)
       printer.now('    The earlier issue stays open until a pass closes it.');
     return { verdict, notes: notes ?? '', label: verdictLabel(response), recorded: true };

@@ -75,6 +75,8 @@ test('a price that comes back is asked at the terminal, where both can be right'
   expect(run.output).toMatch(/\$294.*\$249/);
   await run.answer('b');
   await run.done;
+  expect(run.output).toContain('Recorded 1.01: Both are right');
+  expect(run.output).not.toContain('(decision');
   for (const price of [294, 249]) {
     release(price);
     expect((await p.run()).asked).toEqual([]);
