@@ -85,6 +85,11 @@ export function parseView(text: string, named: readonly View[]): View | undefine
   return Object.keys(view).length === parts.length ? view : undefined;
 }
 
+/** A default counts as a part, so `dark` has the size 1280x720. */
+export function hasParts(id: string | undefined, parts: ViewParts): boolean {
+  return viewId({ ...(id && parseView(id, [])), ...parts }) === id;
+}
+
 export function engineOf(id: string | undefined): Engine {
   return parseView(viewText(id), [])?.browser ?? 'chromium';
 }

@@ -58,6 +58,8 @@ function needs(history: History, record: AnyRecord): (AnyRecord | undefined)[] {
     case 'undo':
     case 'timeout':
       return [history.get('capture', record.capture)];
+    case 'dismissal':
+      return [history.get('capture', record.target), history.get('attempt', record.target)];
     default:
       return [];
   }

@@ -5,9 +5,9 @@ import { bareId } from '../core/check-id.js';
 import { VerifyError } from '../core/errors.js';
 import { newId } from '../core/ids.js';
 import { notesProblem } from '../core/limits.js';
-import { placeOf, type Scenario, scenarioLabel } from '../core/scenario.js';
+import { keyInAnyView, placeOf, type Scenario, scenarioLabel } from '../core/scenario.js';
 import { groupBy, plural } from '../core/text.js';
-import { parseView, viewId } from '../core/view.js';
+import { hasParts, parseView, viewId } from '../core/view.js';
 import { isOpenFailure } from '../history/failures.js';
 import { hasBadNews, stillWaiting } from '../history/gated-views.js';
 import { type Issue, openIssues } from '../history/issues.js';
@@ -85,17 +85,25 @@ export function isDismissibleView(project: Project, entry: ScenarioStatus): bool
   return Boolean(optional) && !isUsual && hasBadNews(project, entry);
 }
 
-/** Every failure, issue and waiting screen of the view that `text` names or spells out, where it is not wanted. */
+/** Every failure, issue and waiting screen of the view that `text` names, or of the unlisted ones with the parts that it spells out. */
 function foundInView(project: Project, text: string): Target[] | undefined {
-  const view = parseView(text, project.views.named);
-  const entries = view ? gateOf(project).scenarios.filter(({ scenario }) => scenario.ref.view === viewId(view)) : [];
-  if (!view || entries.length === 0) return undefined;
-  const unwanted = entries.filter((entry) => isDismissibleView(project, entry));
+  const { named } = project.views;
+  const view = parseView(text, named);
+  if (!view) return undefined;
+  const listed = named.map(viewId);
+  const isMeant = ({ ref: { view: id } }: Scenario): boolean =>
+    id === viewId(view) || (!view.name && !listed.includes(id) && hasParts(id, view));
+  if (!project.scenarios.some(isMeant)) return undefined;
+  const found = gateOf(project).scenarios.filter((entry) => isMeant(entry.scenario) && hasBadNews(project, entry));
+  if (found.length === 0) throw new VerifyError(`Nothing is left to dismiss in the view "${text}".`);
+  const unwanted = found.filter((entry) => isDismissibleView(project, entry));
   if (unwanted.length === 0)
     throw new VerifyError(
       `The project is verified in the view "${text}", so only a run that passes there puts it right. To drop a view, take it out of "views" in ${CONFIG_FILE}.`,
     );
-  const name = `what was found in the view "${text}", in ${plural(unwanted.length, 'scenario')}`;
+  const views = [...new Set(unwanted.map(({ scenario }) => `"${scenario.ref.viewName}"`))];
+  const { size } = new Set(unwanted.map(({ scenario }) => keyInAnyView(scenario.ref)));
+  const name = `what was found in the ${views.length > 1 ? 'views' : 'view'} ${views.join(', ')}, in ${plural(size, 'scenario')}`;
   return unwanted
     .flatMap((entry) => [
       ...entry.attempts.filter((attempt) => isOpenFailure(project, attempt)),

@@ -48,7 +48,7 @@ export function checkConfig(root: string, settings: Settings): PreflightFinding[
     const views = readViews(root, settings);
     checkDevices(views.walked());
     const names = views.named.map(({ name }) => name).join(', ');
-    return [...(names ? [at('ok')(`Views: ${names}`)] : []), ...views.warnings().map((text) => at('warning')(text))];
+    return names ? [at('ok')(`Views: ${names}`)] : [];
   });
 }
 

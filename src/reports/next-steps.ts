@@ -133,7 +133,7 @@ export function nextSteps(project: Project, entry: ScenarioStatus): string[] {
     ...dismissible.map((id) => `no step asks that any more; if that is right, dismiss it: ${dismissCommand(id)}`),
     ...(isDismissibleView(project, entry)
       ? [
-          `or, if that view does not matter, dismiss what was found there: ${dismissCommand(scenario.ref.viewName ?? '')}`,
+          `or, if that view does not matter, dismiss what was found there: ${dismissCommand(project.views.toPick(scenario.ref.view, scenario.tags))}`,
         ]
       : []),
     ...[...damage].map((id) => `or, if no verdict was lost, dismiss the damage: ${dismissCommand(id)}`),

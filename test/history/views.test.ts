@@ -3,6 +3,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { dismiss } from '../../src/ledger/dismiss.ts';
 import { loadProject } from '../../src/ledger/project.ts';
 import { Clone } from '../support/clone.ts';
+import { exportsOf } from '../support/exports.ts';
 
 const FEATURE = 'Feature: F\n Scenario: One\n  Then check "1.00"\n  And ask the human "1.01 fine?"\n';
 const PHONE = { viewport: '375x667' };
@@ -47,6 +48,7 @@ describe.each([
     expect(clone.status().scenarios[0].next.at(-1)).toContain('--dismiss 375x667');
     dismiss(loadProject(clone.root), '375x667', 'We do not support phones');
     expect(standing(clone)).toEqual(['null clean']);
+    expect(() => dismiss(loadProject(clone.root), '375x667', 'again')).toThrow('Nothing is left');
   });
 
   test('belongs to the view that is then given that size, where it cannot be dismissed', async () => {
@@ -70,6 +72,39 @@ test('the usual view cannot be dismissed from another', async () => {
   onTestFinished(vi.unstubAllEnvs);
   expect(() => dismiss(loadProject(clone.root), '1280x720', 'no')).toThrow('only a run that passes there');
   expect(clone.status().rerun).toMatch(/^CABINET_VERIFY_VIEW=1280x720 /);
+});
+
+describe('one window size that was typed over several listed views', () => {
+  const LISTED = { desktop: {}, dark: { colorScheme: 'dark' }, german: { viewport: '800x600', locale: 'de' } };
+  const OTHER = ' @other\n Scenario: Two\n  Then check "2.00"\n';
+
+  async function dismissed(script) {
+    const clone = new Clone(FEATURE + OTHER, config(LISTED));
+    const scripts = { 'One [800x600]': script, 'One [800x600, dark]': script, 'One [german]': script };
+    await clone.run(scripts, { env: { CABINET_VERIFY_WINDOW_SIZE: '800,600' } });
+    return { clone, words: dismiss(loadProject(clone.root), '800x600', 'A slip') };
+  }
+
+  test('is dismissed at once, but for the view that is listed with that size', async () => {
+    const { clone, words } = await dismissed('pass I');
+    expect(words).toBe('what was found in the views "800x600", "800x600, dark", in 1 scenario');
+    expect(standing(clone).filter((each) => !each.endsWith('unverdicted'))).toEqual(['german has-issues']);
+    expect(() => dismiss(loadProject(clone.root), '800x600', 'again')).toThrow('Nothing is left');
+  });
+
+  test.each([
+    ['pass deferred', undefined],
+    ['pass I', '2 issues were dismissed'],
+    ['fail', '2 issues were dismissed'],
+  ])('after "%s", the sign-off says %s, and nothing where its tags leave the scenario out', async (script, said) => {
+    const { clone } = await dismissed(script);
+    for (const code of ['later', 'latest']) {
+      clone.checkout(code);
+      await clone.run({ 'One [800x600]': 'pass P@B' }, { env: { CABINET_VERIFY_VIEW: '800x600' } });
+      expect(/\d.{0,20}dismissed/.exec((await exportsOf(clone)).markdown)?.[0]).toBe(said);
+      expect((await exportsOf(clone, { tags: '@other' })).markdown).not.toMatch(/dismissed/i);
+    }
+  });
 });
 
 describe('named views', () => {

@@ -166,7 +166,7 @@ export function failureCards({ root, history, isThisCode }: Project, attempt: At
 
 export function dismissalCard({ history }: Project, dismissal: Dismissal): Card {
   const issue = history.get('verdict', dismissal.target);
-  const capture = history.get('capture', issue?.capture ?? dismissal.target);
+  const capture = history.get('capture', issue?.capture);
   const isDamage = history.get('damage', dismissal.target) !== undefined;
   return {
     tone: 'warn',
@@ -179,7 +179,7 @@ export function dismissalCard({ history }: Project, dismissal: Dismissal): Card 
         : 'a failure or a fault in the record',
     notes: issue?.notes,
     facts: [
-      ...(issue ? [`Raised ${signedWords(issue)}.`] : capture ? ['Nobody judged the screen.'] : []),
+      ...(issue ? [`Raised ${signedWords(issue)}.`] : []),
       `Dismissed ${signedWords(dismissal)}, with the reason: ${dismissal.reason}`,
     ],
   };

@@ -1,7 +1,7 @@
 // A release as its client is told of it. Every state in it is taken from the status report, and so from the gate.
 
 import type { Capture, PartStart } from '../../core/records.js';
-import { NO_ROLE, type ScenarioRef, scenarioKey } from '../../core/scenario.js';
+import { keyInAnyView, NO_ROLE, type ScenarioRef } from '../../core/scenario.js';
 import { plural, shortSha } from '../../core/text.js';
 import { engineOf, viewWords } from '../../core/view.js';
 import { isUncommitted } from '../../git/code.js';
@@ -166,14 +166,18 @@ function faultsOf(project: Project, { scenario, failure, checks }: ScenarioStatu
 /** What no longer counts, although nobody has passed it. */
 function endedIssues(project: Project, leftOut: ScenarioStatus[], nameOf: (ref: ScenarioRef) => string): Card[] {
   const { history } = project;
-  const hidden = new Set(leftOut.map(({ scenario }) => scenarioKey(scenario.ref)));
+  const hidden = new Set(leftOut.map(({ scenario }) => keyInAnyView(scenario.ref)));
   const placed = (card: Card, target: string): Card[] => {
-    const capture = history.get('capture', history.get('verdict', target)?.capture ?? target);
+    const capture = history.get('capture', history.get('verdict', target)?.capture);
     const ref = history.get('attempt', capture?.attempt ?? target)?.scenario;
-    const isAway = (capture && isOnAnotherBranch(project, capture)) || (ref && hidden.has(scenarioKey(ref)));
+    const isAway = (capture && isOnAnotherBranch(project, capture)) || (ref && hidden.has(keyInAnyView(ref)));
     return isAway ? [] : [{ ...card, within: ref && nameOf({ ...ref, viewName: project.views.nameOf(ref.view) }) }];
   };
-  const dismissals = history.all('dismissal').toSorted((a, b) => (a.at < b.at ? 1 : -1));
+  // A screen that only waited is no issue.
+  const dismissals = history
+    .all('dismissal')
+    .filter(({ target }) => !history.get('capture', target))
+    .sort((a, b) => (a.at < b.at ? 1 : -1));
   return [
     ...dismissals.flatMap((dismissal) => placed(dismissalCard(project, dismissal), dismissal.target)),
     ...openIssues(project).homeless.flatMap((verdict) => {
