@@ -13,14 +13,14 @@ import { differenceText } from '../changes/happenings.js';
 import { grownMask, ignoredAreas } from '../changes/masks.js';
 import { firstLine } from '../core/errors.js';
 import { sha256 } from '../core/ids.js';
-import type { Change, Retired, Why, WhyReason } from '../core/question.js';
+import type { Change, EarlierVerdict, Retired, Why, WhyReason } from '../core/question.js';
 import { contains, grown } from '../core/rect.js';
 import { isRepeatable } from '../core/screen.js';
 import { writeWhole } from '../files/write.js';
 import type { Recall, StoredPicture } from '../history/reuse.js';
 import { diffPath } from '../ledger/paths.js';
 import { changesSince, changesToShow, nearestPass } from './what-changed.js';
-import { changeText, REASON_TEXTS, retiredText, screenNotes, suggestionText } from './why-words.js';
+import { changeText, reasonText, retiredText, screenNotes, suggestionText } from './why-words.js';
 
 export interface Seen {
   screen: Screen;
@@ -43,9 +43,11 @@ async function pixelEvidence(
   runId: string,
   screen: Screen,
   { path, facts }: StoredPicture,
+  given: EarlierVerdict | undefined,
 ): Promise<Evidence> {
   const { real } = screen;
-  if (facts?.windows === real.windows) return { notes: ['The picture is the same as at the earlier verdict.'] };
+  const same = given?.verdict.endsWith(':I') ? 'the one that was rejected' : 'the same as at the earlier verdict';
+  if (facts?.windows === real.windows) return { notes: [`The picture is ${same}.`] };
   const stored = storedPicture(root, path, facts, facts?.maskRules);
   if (!(await stored.png())) return { notes: ['The earlier picture is gone from screenshots/.'] };
   const { environment } = real.swept;
@@ -122,11 +124,11 @@ function issueWarnings({ doubted }: Recall, { looksRejected }: Seen): string[] {
 }
 
 /** For a check with no picture. */
-export function explainBlind({ blocked, earlier }: Recall, differing: Difference[]): Why {
+export function explainBlind({ blocked, earlier, changedBack }: Recall, differing: Difference[]): Why {
   const reason = blocked ?? differing[0]?.kind ?? 'reuse-off';
   const texts = blocked ? [] : differing.map(differenceText);
   const changes = texts.length > 0 ? texts.map((text) => text.slice(0, -1)) : undefined;
-  return { reason, text: [REASON_TEXTS[reason], ...texts].join(' '), earlier, changes };
+  return { reason, text: [reasonText(reason, changedBack), ...texts].join(' '), earlier, changes };
 }
 
 export async function explain(root: string, runId: string, recall: Recall, seen: Seen): Promise<Why> {
@@ -141,7 +143,7 @@ export async function explain(root: string, runId: string, recall: Recall, seen:
   const reason = reasonFor(root, recall, seen, earlier, differing, found);
   const { notes, ...evidence }: Evidence =
     earlier && reason !== 'reuse-off'
-      ? await pixelEvidence(root, runId, screen, earlier)
+      ? await pixelEvidence(root, runId, screen, earlier, before)
       : { notes: earlier ? ['The screen has not changed.'] : [] };
   const suggestion = seen.matches ? undefined : await suggestionFor(root, recall, screen);
   const selectors = [
@@ -156,7 +158,7 @@ export async function explain(root: string, runId: string, recall: Recall, seen:
   const retired = reason === 'screen-changed' ? seen.retired : undefined;
   const changes = changesToShow(screen, reason, found, earlier ? differing : [], evidence.change);
   const text = [
-    retired ? retiredText(retired) : REASON_TEXTS[reason],
+    retired ? retiredText(retired) : reasonText(reason, recall.changedBack),
     ...warnings,
     seen.notCarried && `Its pass was not carried over, as ${seen.notCarried}.`,
     grownRule && `It is that of ${grownRule}.`,

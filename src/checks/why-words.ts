@@ -3,10 +3,10 @@ import type { Screen } from '../capture/screen.js';
 import { type Change, type Retired, type Suggestion, type WhyReason, whenText } from '../core/question.js';
 import { overlaps } from '../core/rect.js';
 import type { Part } from '../core/screen.js';
-import { plural } from '../core/text.js';
+import { plural, someOf } from '../core/text.js';
 import { CONFIG_FILE } from '../settings/config-file.js';
 
-export const REASON_TEXTS: Record<WhyReason, string> = {
+const REASON_TEXTS: Record<WhyReason, string> = {
   new: 'New: nobody has judged this check yet.',
   'steps-edited': 'Steps edited, or the question reworded, since the last verdict.',
   'screen-changed': 'Screen changed since it was passed.',
@@ -28,6 +28,13 @@ export const REASON_TEXTS: Record<WhyReason, string> = {
   damaged: 'Part of the record that its pass did not know of is damaged, so the pass is not trusted.',
   'reuse-off': 'Passed before, but reuse is off (CABINET_VERIFY_SKIP_FRESH_PASSES=1 turns it on).',
 };
+
+/** `changedBack` are the files in which the fix for an open issue has been changed back. */
+export function reasonText(reason: WhyReason, changedBack: string[]): string {
+  return changedBack.length > 0
+    ? `Open issue: its fix has been changed back, in ${someOf(changedBack)}. Pass only if the fault is gone.`
+    : REASON_TEXTS[reason];
+}
 
 export function retiredText({ lastRight, replacedBy }: Retired): string {
   return `An old look is back. It was last right ${whenText(lastRight)}. Another was passed in its place ${whenText(replacedBy)}.`;

@@ -97,7 +97,10 @@ function presenceOfFix(today: Today, raisedOn: Capture, fixed: Capture): FixPres
 export function fixIn(today: Today, { verdict, capture: raisedOn }: Raised, passed: Capture): FixPresence {
   const { history, isThisCode } = today;
   // A pass on other code does not mend the very code that the issue was raised on.
-  if (isThisCode(raisedOn.code)) return confirms(history, passed, isThisCode) ? 'sure' : 'absent';
+  if (isThisCode(raisedOn.code)) {
+    if (confirms(history, passed, isThisCode)) return 'sure';
+    return presenceOfFix(today, raisedOn, passed) === 'reverted' ? 'reverted' : 'absent';
+  }
   if (passed.code === raisedOn.code) return 'sure';
   if (!isVisibleFix(history, raisedOn, passed)) return presenceOfFix(today, raisedOn, passed);
   if (twinsOnThisCode(today, passed).some((twin) => confirms(history, twin, isThisCode))) return 'sure';

@@ -5,7 +5,15 @@ import type { Capture, Verdict } from '../core/records.js';
 import type { Scenario, ScenarioRef } from '../core/scenario.js';
 import { ensure, groupBy } from '../core/text.js';
 import { isOlderApp } from './app-versions.js';
-import { fixIn, isOnAnotherBranch, type Raised, screensSinceFix, showSameScreen, showsRejected } from './branches.js';
+import {
+  filesChangedBack,
+  fixIn,
+  isOnAnotherBranch,
+  type Raised,
+  screensSinceFix,
+  showSameScreen,
+  showsRejected,
+} from './branches.js';
 import { CheckFollower } from './follow-check.js';
 import { byRank, type History } from './history.js';
 import type { Today } from './today.js';
@@ -68,6 +76,12 @@ function standingOf(today: Today, raised: Raised): 'open' | 'dormant' | 'closed'
 export function fixOf(today: Today, raised: Raised): Raised | undefined {
   const isHere = ({ capture }: Raised): boolean => ['sure', 'likely'].includes(fixIn(today, raised, capture));
   return standingOf(today, raised) === 'open' ? undefined : closingPasses(today.history, raised, 'closes').find(isHere);
+}
+
+/** The files in which this code has changed back the issue's latest fix. */
+export function revertedFiles(today: Today, raised: Raised): string[] {
+  const fix = closingPasses(today.history, raised, 'closes').at(-1)?.capture;
+  return fix && fixIn(today, raised, fix) === 'reverted' ? filesChangedBack(today, raised.capture, fix) : [];
 }
 
 /** Like `fixOf`, unless this code has since shown the rejected screen again, or one that nobody has judged. */

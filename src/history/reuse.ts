@@ -10,7 +10,7 @@ import { isOnAnotherBranch, isVisibleFix, showSameScreen } from './branches.js';
 import { type Check, capturesOfQuestion, damageOver, decisionsHere, isUnjudged } from './check-status.js';
 import { confirms } from './failures.js';
 import { byRank, type History } from './history.js';
-import { closingPasses, type Issue, unclosedIssues } from './issues.js';
+import { closingPasses, type Issue, revertedFiles, unclosedIssues } from './issues.js';
 import { Looks } from './looks.js';
 import type { Today } from './today.js';
 import {
@@ -93,6 +93,8 @@ export interface Recall {
   dormant: Dormant[];
   /** An issue whose fix was passed on uncommitted edits, which this code may have lost. */
   doubted?: EarlierVerdict;
+  /** The files in which the fix for an open issue has been changed back. */
+  changedBack: string[];
 }
 
 const DORMANT_COMPARED = 5;
@@ -263,6 +265,7 @@ export function recall(today: Today, ref: ScenarioRef, check: Check, issues: Iss
       .flatMap(({ capture }) => pictureOf(capture))
       .reverse()
       .slice(0, LIMITS.picturesPerCheck),
+    changedBack: [...new Set(issues.flatMap((issue) => revertedFiles(today, issue)))],
     doubted: doubted && asEarlier(history, doubted.verdict),
     dormant: closed
       .filter(({ isDormant }) => isDormant)

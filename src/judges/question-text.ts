@@ -2,7 +2,7 @@
 
 import { resolve } from 'node:path';
 import { bareId } from '../core/check-id.js';
-import { reasonBeside, whenText } from '../core/question.js';
+import { type EarlierVerdict, reasonBeside, whenText } from '../core/question.js';
 import type { Capture } from '../core/records.js';
 import type { Offers } from '../core/reply.js';
 import { type Colors, fileLink, indent, inert, inertLine } from '../terminal/style.js';
@@ -26,13 +26,14 @@ export function presentQuestion(
   const field = (name: string, value: string): number =>
     lines.push(`    ${c.dim(name.padEnd(9))}${indent(value, 13).trimStart()}`);
   const link = (path: string, label: string = path): string => fileLink(c, resolve(root, path), label);
+  const verdictText = (given: EarlierVerdict): string =>
+    inert(`${given.label} ${whenText(given)}${given.notes ? `: ${given.notes}` : ''}`);
+  const issue = why?.reason === 'open-issue' ? why.earlier : undefined;
+  if (issue) field('Open', verdictText(issue));
+  if (issue?.where) field('Raised', inertLine(`at ${issue.where}`));
   if (why) field('Why', inert(reasonBeside(why.text, why.changes)));
   if (why?.changes) field('Changed', why.changes.map(inertLine).join('\n'));
-  if (why?.earlier) {
-    const { label, notes, where } = why.earlier;
-    field('Earlier', inert(`${label} ${whenText(why.earlier)}${notes ? `: ${notes}` : ''}`));
-    if (where && why.reason === 'open-issue') field('Raised', inertLine(`at ${where}`));
-  }
+  if (why?.earlier && !issue) field('Earlier', verdictText(why.earlier));
   if (picture) field('Picture', link(picture));
   const before = why?.before ? `\n${c.dim(inertLine(`${why.before.label} ${whenText(why.before)}`))}` : '';
   if (why?.earlierPicture) field('Before', link(why.earlierPicture) + before);

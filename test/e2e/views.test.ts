@@ -82,3 +82,22 @@ test('a price that comes back is asked at the terminal, where both can be right'
     expect((await p.run()).asked).toEqual([]);
   }
 });
+
+test('the question after a revert leads with the issue, and says that this is the rejected picture', async () => {
+  const p = await project({ scenarios: { Price: [visit(), ask('1.01')] }, env: REUSE });
+  const asked = async (price, reply) => {
+    p.pages['/'] = `<h1>Teapot</h1><p>$${price}</p>`;
+    p.write({ '../price.txt': `${price}` });
+    p.commit();
+    const run = p.terminal();
+    await run.shows('[P]ass');
+    await run.answer(reply);
+    await run.done;
+    return run.output;
+  };
+  await asked(429, 'i too dear');
+  await asked(249, 'p');
+  expect(await asked(429, 's')).toMatch(
+    /Open .*too dear.*its fix has been changed back, in price\.txt.*The picture is the one that was rejected/s,
+  );
+});

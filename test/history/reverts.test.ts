@@ -104,3 +104,14 @@ describe('a fix that changed the picture', () => {
     expect(clone.statusOfOne()).toBe('clean');
   });
 });
+
+test.each(['I@A', 'I@B'])(
+  'a revert to the very code of the issue (%s) is told as one, with its files',
+  async (word) => {
+    const { clone } = await raised(word);
+    clone.change('fix', page('/help'));
+    await clone.run({ One: 'P@A' });
+    clone.git('revert', '--no-edit', 'HEAD');
+    expect(clone.reasons()).toContain('what it changed in a.html has been changed back');
+  },
+);
