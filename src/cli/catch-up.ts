@@ -1,7 +1,7 @@
 // Takes in the team's record before a report that decides a release. Nothing is sent.
 import { codeOf, messageOf, VerifyError } from '../core/errors.js';
 import { shellQuote } from '../core/text.js';
-import { GitRefusal } from '../git/record-ref.js';
+import { GitRefusal, hasRecord } from '../git/record-ref.js';
 import { Marks, markOf } from '../git/remotes.js';
 import { loadProject, type Project } from '../ledger/project.js';
 import { type Heard, lastHeard } from '../ledger/sync/heard.js';
@@ -22,6 +22,13 @@ async function problemWith(root: string, remote: string, warn: (text: string) =>
     if (error instanceof VerifyError || codeOf(error)) return `Cannot take in the team's record: ${messageOf(error)}`;
     throw error;
   }
+}
+
+/** For a clone that has never synced. It takes nothing in, as filing in a clone that has synced sends its pictures. */
+export async function unheardRecord(root: string): Promise<string | null> {
+  return (await hasRecord(root, 'origin', recordRefOf(root)))
+    ? `origin has the team's record, which this clone has never taken in, so sync first: ${fromHere(binCommand('sync'))}\nTo go by what is in this folder, add --offline.`
+    : null;
 }
 
 /** `heard` is null in a clone that has never synced. */

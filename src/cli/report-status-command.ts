@@ -14,7 +14,7 @@ import { sinceRelease } from '../reports/since/since.js';
 import { statusReport } from '../reports/status-report.js';
 import { redactAll } from '../secrets/redact-data.js';
 import { inertJson, inertLine } from '../terminal/style.js';
-import { catchUp } from './catch-up.js';
+import { catchUp, unheardRecord } from './catch-up.js';
 import type { Command } from './command.js';
 import { checkExportNames, exportFile, warnIfCode } from './export-file.js';
 
@@ -38,6 +38,7 @@ export const reportStatusCommand: Command<typeof options> = {
 
 Lists every scenario as clean, stale, has-issues or unverdicted, and says why.
 In a clone that has synced, --check and the exports first take in the team's record.
+In one that has not, they say to sync first if origin has such a record.
 
   --check                     Exit 1 unless every selected scenario is clean
   --offline                   Go by what is in this folder, without asking the remote
@@ -47,7 +48,7 @@ In a clone that has synced, --check and the exports first take in the team's rec
   --markdown FILE             Also write that as Markdown
   --junit FILE                Also write JUnit XML, which fails unless the gate is open
   --since REF                 Lead with what differs from that tag, commit or app version
-  --dismiss ID --reason TEXT  First set aside an issue that no step asks about any more, or damage`,
+  --dismiss ID --reason TEXT  First set aside an issue that no step asks about any more, damage, or a view`,
 
   async run({ root, flags, c, redact, print, warn }): Promise<number> {
     const { html, markdown, junit } = flags;
@@ -60,9 +61,11 @@ In a clone that has synced, --check and the exports first take in the team's rec
         throw new UsageError('--dismiss ID and --reason TEXT go together. Say in the reason why it no longer matters.');
       process.stderr.write(`Dismissed ${inertLine(dismiss(loadProject(root), id, reason))}.\n`);
     }
-    const decides = Boolean(flags.check || html || markdown || junit);
-    const { project, heard } = await catchUp(root, flags.offline === true || !decides, warn);
-    const report = statusReport(project, selects, heard);
+    const isOffline = flags.offline === true || !(flags.check || html || markdown || junit);
+    const { project, heard } = await catchUp(root, isOffline, warn);
+    const own = statusReport(project, selects, heard);
+    const unheard = own.open && !heard && !isOffline ? await unheardRecord(root) : null;
+    const report = unheard ? { ...own, open: false, problems: [unheard] } : own;
     for (const warning of report.warnings) warn(warning);
     const since = flags.since === undefined ? null : await sinceRelease(report, flags.since.trim(), selects);
     const signOff = since || html || markdown || junit ? redactAll(signOffOf(report, since), redact) : null;
@@ -71,6 +74,6 @@ In a clone that has synced, --check and the exports first take in the team's rec
     if (signOff && junit) await exportFile(junit, statusJunit(report, signOff, redact));
     warnIfCode(report.project, [html, markdown, junit], warn);
     print(flags.json ? inertJson(statusJson(report, redact, since)) : statusText(c, report, redact, signOff?.since));
-    return (flags.check && !report.open) || heard?.problems.length ? 1 : 0;
+    return (flags.check && !report.open) || heard?.problems.length || unheard ? 1 : 0;
   },
 };

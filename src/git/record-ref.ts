@@ -15,6 +15,13 @@ const SCRATCH_REF = 'refs/cabinet-verify/scratch';
 const MESSAGE = 'Add to the record';
 const ROOM_FOR_TREES = 16 * 1024 * 1024;
 const NOBODY = 'cabinet-verify <cabinet-verify@localhost>';
+const ANSWER_WITHIN_MS = 5000;
+const NO_PROMPTS = {
+  GIT_TERMINAL_PROMPT: '0',
+  GIT_ASKPASS: '',
+  SSH_ASKPASS_REQUIRE: 'never',
+  GCM_INTERACTIVE: 'never',
+};
 
 export interface Entry {
   oid: string;
@@ -28,6 +35,30 @@ export class GitRefusal extends VerifyError {}
 export function holdsBytes({ oid, size }: Entry, bytes: Buffer): boolean {
   const object = (): Buffer => Buffer.concat([Buffer.from(`blob ${size}\0`), bytes]);
   return size === bytes.length && hash(oid.length === 40 ? 'sha1' : 'sha256', object(), 'hex') === oid;
+}
+
+function tipIn(listed: string, name: string): string | null {
+  return (
+    listed
+      .split('\n')
+      .map((line) => line.split('\t'))
+      .find(([, each]) => each === name)?.[0] ?? null
+  );
+}
+
+/** For a remote that nobody has chosen to sync with. It asks for no password, and takes silence for a no. */
+export async function hasRecord(cwd: string, remote: string, name: string): Promise<boolean> {
+  const { args, env } = gitCall(['ls-remote', '--', remote, name], NO_PROMPTS);
+  // With no terminal, ssh cannot ask either. In a group of its own, git is ended together with its helpers.
+  const detached = process.platform !== 'win32';
+  const child = spawn('git', args, { cwd, env, detached, stdio: ['ignore', 'pipe', 'ignore'] }).on('error', () => {});
+  const timer = setTimeout(() => {
+    child.stdout.destroy();
+    if (child.pid && child.exitCode === null) process.kill(detached ? -child.pid : child.pid, 'SIGKILL');
+  }, ANSWER_WITHIN_MS);
+  const listed = await text(child.stdout).catch(() => '');
+  clearTimeout(timer);
+  return tipIn(listed, name) !== null;
 }
 
 export class RecordRef {
@@ -66,8 +97,7 @@ export class RecordRef {
 
   /** Null while nobody has sent anything. */
   async tip(): Promise<string | null> {
-    const refs = (await this.#git(['ls-remote', '--', this.#address, this.#name])).split('\n');
-    return refs.map((line) => line.split('\t')).find(([, name]) => name === this.#name)?.[0] ?? null;
+    return tipIn(await this.#git(['ls-remote', '--', this.#address, this.#name]), this.#name);
   }
 
   /** It writes no ref, so syncs in the worktrees of one repository are not in each other's way. */

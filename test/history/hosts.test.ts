@@ -98,12 +98,11 @@ describe('the gate and the sign-off first take in the record', () => {
     expect(await gate(remote.first)).toBe(1);
   });
 
-  test('but not in a clone that has never synced, nor for the plain report', async () => {
-    const { remote, mine } = await passed();
+  test('but not for the plain report', async () => {
+    const { remote } = await passed();
     const synced = remote.clone();
     await synced.sync();
     await raiseIssue(remote);
-    expect(await gate(mine)).toBe(0);
     expect((await status(synced)).output).toMatch(/last taken in on .*0 has-issues/s);
   });
 
@@ -133,6 +132,42 @@ describe('the gate and the sign-off first take in the record', () => {
     await raiseIssue(remote);
     expect(await gate(mine)).toBe(1);
   });
+});
+
+describe('a clone that has never synced', () => {
+  test('is told to, once origin has a record, unless --offline', async () => {
+    const { remote, mine } = await passed();
+    expect(await gate(mine)).toBe(0);
+    await raiseIssue(remote);
+    expect(await status(mine, '--check')).toMatchObject({ code: 1, output: expect.stringContaining('sync first') });
+    await status(mine, '--markdown', mine.path('reports/release.md'));
+    expect(mine.read('reports/release.md')).toMatch(/Not ready for release.*sync first/s);
+    expect(await gate(mine, '--offline')).toBe(0);
+    expect(mine.git('for-each-ref', 'refs/cabinet-verify')).toBe('');
+    mine.git('remote', 'remove', 'origin');
+    expect(await gate(mine)).toBe(0);
+  });
+
+  test('is asked for no password', async () => {
+    const { remote, mine } = await passed();
+    await raiseIssue(remote);
+    mine.git('remote', 'set-url', 'origin', (await overHttp(remote)).replace(':sesame42', ''));
+    const askpass = join(remote.top, 'askpass');
+    writeFileSync(askpass, '#!/bin/sh\necho sesame42\n', { mode: 0o755 });
+    vi.stubEnv('GIT_ASKPASS', askpass);
+    expect(await gate(mine)).toBe(0);
+  });
+
+  test('gives up on a remote that does not answer, and leaves no connection open', async () => {
+    const { mine } = await passed();
+    const server = createServer().listen(0, '127.0.0.1');
+    onTestFinished(() => void server.close());
+    await once(server, 'listening');
+    const closed = once(server, 'request').then(([, response]) => once(response, 'close'));
+    mine.git('remote', 'set-url', 'origin', `http://127.0.0.1:${server.address().port}/remote.git`);
+    expect(await gate(mine)).toBe(0);
+    await closed;
+  }, 20_000);
 });
 
 describe('over HTTP', () => {
