@@ -124,6 +124,8 @@ export interface Failure extends Stored<'failure'> {
   stepText: string;
   notes: string | null;
   page?: PageSeen;
+  /** The `hide` rules under which its picture was taken. */
+  hide?: string[];
   row: RowDigest;
 }
 
@@ -152,6 +154,10 @@ export interface Capture extends Stored<'capture'> {
   page?: PageSeen;
   picture: string | null;
   facts?: PictureFacts;
+  /** The `hide` rules under which it was taken. `facts.maskRules` does not tell them from masks, which cover nothing. */
+  hide?: string[];
+  /** The picture of the pass that it matches lacks one of them, and so cannot stand in for it. */
+  hidesMore?: true;
   why?: Why;
   downloads?: Download[];
   /** A `blind` reuse compared no pictures. */

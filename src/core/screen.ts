@@ -110,6 +110,11 @@ export function isStoredPicture(path: string | null): path is string {
   return path !== null && /^screenshots\/[0-9a-f]{32}\.png$/.test(path);
 }
 
+/** Whether a picture was taken under each of these `hide` rules. */
+export function hidesAll({ hide = [] }: { hide?: string[] }, rules: string[]): boolean {
+  return rules.every((rule) => hide.includes(rule));
+}
+
 export function isStoredOutline(path: string): boolean {
   return /^reports\/outlines\/[0-9a-f]{32}\.json$/.test(path);
 }

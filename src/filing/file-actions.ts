@@ -55,9 +55,9 @@ function ticketsOf(root: string, runId: string, { includeNotes, redact }: Filing
     findings.filter(({ row }) => includeNotes && row.verdict === 'human:N'),
   );
   const findings = new Map([...(report?.actions ?? []), ...(notes ?? [])].map((finding) => [keyOf(finding), finding]));
-  const [receipts, { name }] = [readReceipts(root), readConfig(root)];
+  const [receipts, config] = [readReceipts(root), readConfig(root)];
   return [...findings].map(([key, finding]) => {
-    const ticket = ticketFor(project, finding, name, redact);
+    const ticket = ticketFor(project, finding, config, redact);
     return { ...ticket, key, settled: settledAs(project, ticket, receiptFor(project, receipts, finding, runId)) };
   });
 }

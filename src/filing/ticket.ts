@@ -3,11 +3,13 @@
 import { posix } from 'node:path';
 import { clipMessage } from '../core/limits.js';
 import { NO_ROLE, placeOf, scenarioLabel } from '../core/scenario.js';
+import { hidesAll } from '../core/screen.js';
 import { engineOf, viewWords } from '../core/view.js';
 import type { Project } from '../ledger/project.js';
 import type { Finding } from '../reports/run-report.js';
 import { byline } from '../reports/status-words.js';
 import type { Redact } from '../secrets/registry.js';
+import type { Config } from '../settings/config-file.js';
 import { binCommand } from '../terminal/commands.js';
 import { indent, inert, inertLine } from '../terminal/style.js';
 
@@ -17,6 +19,8 @@ const LONGEST_BLOCK = 7000;
 export interface Ticket {
   finding: Finding;
   title: string;
+  /** Null if it has none, or one that lacks a `hide` rule. */
+  picture: string | null;
   /** `e2e` is the way to the e2e folder from where the tracker runs. */
   body(e2e: string): string;
 }
@@ -55,7 +59,7 @@ function stepsOf({ attempt, looks: [capture], row, scenario }: Finding, { scenar
   return written.join('\n') || row.stepText;
 }
 
-export function ticketFor(project: Project, finding: Finding, product: string | undefined, redact: Redact): Ticket {
+export function ticketFor(project: Project, finding: Finding, { name, hide }: Config, redact: Redact): Ticket {
   const { history } = project;
   const { row, scenario, text, notes, verdict, attempt, page, looks } = finding;
   const [capture] = looks;
@@ -68,11 +72,13 @@ export function ticketFor(project: Project, finding: Finding, product: string | 
     part?.origin?.branch && `on ${part.origin.branch}`,
     part?.uncommitted && 'with uncommitted changes',
   ];
+  const picture = hidesAll(finding, hide) ? row.screenshotPath : null;
+  const before = history.all('capture').find((each) => each.picture === why?.earlierPicture && hidesAll(each, hide));
   const body = (e2e: string): string => {
     const within = (path: string | null | undefined): string | undefined =>
       path?.startsWith('screenshots/') ? posix.join(e2e, path) : (path ?? undefined);
     const facts = {
-      Product: product,
+      Product: name,
       Address: page?.address ?? part?.address,
       Role: row.role === NO_ROLE ? 'none' : row.role,
       View: scenario.viewName && viewWords(scenario),
@@ -83,14 +89,14 @@ export function ticketFor(project: Project, finding: Finding, product: string | 
       Commit: code.filter(Boolean).join(' '),
       'App version': history.get('code', attempt?.code)?.appVersion,
       Run: row.runId,
-      Picture: within(row.screenshotPath),
-      'Picture before': within(why?.earlierPicture),
+      Picture: within(picture),
+      'Picture before': within(before?.picture),
     };
     const lines = [
       'Found by cabinet-verify.',
       '',
-      ...Object.entries(facts).flatMap(([name, value]) => (value ? `- ${name}: ${span(value)}` : [])),
-      ...(row.screenshotPath
+      ...Object.entries(facts).flatMap(([term, value]) => (value ? `- ${term}: ${span(value)}` : [])),
+      ...(picture
         ? ['', `If the team shares its record, \`${binCommand('sync')}\` in your e2e folder brings the picture.`]
         : []),
       ...block(verdict ? 'Notes' : 'Error', notes),
@@ -102,5 +108,5 @@ export function ticketFor(project: Project, finding: Finding, product: string | 
     ];
     return redact(lines.join('\n'));
   };
-  return { finding, title: titleOf(finding), body };
+  return { finding, title: titleOf(finding), picture, body };
 }

@@ -40,8 +40,8 @@ function projectWithPibDb(root: string): string | null {
 }
 
 function commandTracker(root: string, command: string): Tracker {
-  const input = ({ finding, title, body }: Ticket): string =>
-    `${JSON.stringify({ ...actionJson(finding), title, body: body('') })}\n`;
+  const input = ({ finding, title, picture, body }: Ticket): string =>
+    `${JSON.stringify({ ...actionJson(finding), screenshotPath: picture, title, body: body('') })}\n`;
   return {
     name: 'CABINET_VERIFY_FILE_COMMAND',
     file: (ticket) => receipt(spawn(command, { cwd: root, shell: true, timeout: TIMEOUT_MS }), input(ticket)),

@@ -38,6 +38,8 @@ export interface Finding {
   verdict?: Verdict;
   attempt?: Attempt;
   page?: PageSeen;
+  /** The `hide` rules under which its picture was taken. */
+  hide?: string[];
   /** Its capture, then the passed one that this matches. None for a failure. */
   looks: Capture[];
   /** A failure of an attempt that then passed. */
@@ -113,6 +115,7 @@ function answerFinding(history: History, run: Rows, answer: Answer, scenario: Sc
     verdict,
     attempt: history.attemptOf(capture),
     page: capture.page,
+    hide: capture.hide,
     looks: looksOf(history, capture),
     flaky: false,
   };
@@ -148,6 +151,7 @@ function failureFinding(
     notes: row.notes,
     attempt: history.get('attempt', failure.attempt),
     page: failure.page,
+    hide: failure.hide,
     looks: [],
     flaky,
   };

@@ -13,6 +13,7 @@ import {
 } from '../core/records.js';
 import { makeRow, type RowDraft, type RunFields, type VerdictRow } from '../core/row.js';
 import { type Scenario, type ScenarioRef, scenarioKey } from '../core/scenario.js';
+import { hidesAll } from '../core/screen.js';
 import type { Code } from '../git/code.js';
 import { differingFiles } from '../git/file-lists.js';
 import { hasFailed, hasPassed } from '../history/failures.js';
@@ -25,6 +26,7 @@ import { type Given, rowFields, rowOn, verdictRecord } from '../ledger/give-verd
 import { markEnded, markLive } from '../ledger/live-runs.js';
 import { loadProject, type Project } from '../ledger/project.js';
 import { createRun } from '../ledger/write-run.js';
+import { readConfig } from '../settings/config-file.js';
 import type { Settings } from '../settings/settings.js';
 import type { HumanCheck, NewAttempt } from './link.js';
 import { OpenAttempt } from './open-attempt.js';
@@ -49,6 +51,7 @@ export class Recorder {
   readonly attempts = new Map<string, OpenAttempt>();
   readonly #scenarios: Map<string, Scenario>;
   readonly #writtenCodes = new Set<string>();
+  readonly #hide: string[] | undefined;
   #code: Code;
   #issues: OpenIssues | null = null;
 
@@ -57,6 +60,8 @@ export class Recorder {
     const { history, repository, scenarios } = project;
     this.project = project;
     this.#code = project.code;
+    const { hide } = readConfig(root);
+    this.#hide = hide.length > 0 ? hide : undefined;
     this.#scenarios = new Map(scenarios.map((scenario) => [scenarioKey(scenario.ref), scenario]));
     const isThisCode = (id: string): boolean =>
       this.#code.id === project.code.id ? project.isThisCode(id) : id === this.#code.id;
@@ -164,6 +169,7 @@ export class Recorder {
       stepText,
       notes,
       page,
+      hide: this.#hide,
       row: digest,
     }));
   }
@@ -182,6 +188,7 @@ export class Recorder {
   captureOf(check: HumanCheck, handling: Capture['handling']): Capture {
     const { costUsd: _cost, lookAlikes, ...seen } = check;
     const { history } = this;
+    const passed = history.get('capture', history.get('verdict', check.matches?.verdict)?.capture);
     const capture = {
       type: 'capture',
       id: newId(),
@@ -189,6 +196,8 @@ export class Recorder {
       rank: history.rank + 1,
       code: this.#code.id,
       ...seen,
+      hide: this.#hide,
+      hidesMore: (passed && !hidesAll(passed, this.#hide ?? [])) || undefined,
       handling,
       issues: [
         ...this.issuesOn(check.attempt, check).map(({ verdict }) => verdict.id),

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { git } from '../support/folder.ts';
-import { ask, project, verdicts, visit } from '../support/project.ts';
+import { ask, jsonLines, project, verdicts, visit } from '../support/project.ts';
 
 const EVERYDAY = "import 'cabinet-verify/steps';\n";
 const MONOSPACE = '<style>* { font-family: monospace }</style>';
@@ -200,4 +200,47 @@ test('a pass from before `hide` holds, and a selector that cannot be read lets n
   p.write(config({ hide: ['p:has-text("Ada")'] }));
   await p.run();
   expect(p.rows()).toMatchObject([{ screenshotPath: null, notes: expect.stringContaining('is not a CSS selector') }]);
+});
+
+test("no export shows a picture from before `hide`, also where its selector was a mask, and a reuse's picture syncs", async () => {
+  const ann = await project({
+    scenarios: {
+      Passed: [visit(), ask('1.01')],
+      Rejected: [visit(), ask('2.01')],
+      Failed: [visit(), 'it breaks'],
+      Changed: [visit('/price'), ask('3.01')],
+    },
+    steps: "Given('it breaks', () => { throw new Error('broken'); });",
+    pages: { '/': '<h1>Customer</h1><p class=private>Ada Byron</p>', '/price': '<h1>$249</h1>' },
+    files: { ...config({ mask: ['.private'] }), '.gitignore': 'reports\nscreenshots\nnode_modules\n.ver*' },
+    env: { SKIP_FRESH_PASSES: 1 },
+  });
+  await ann.run({ answer: ({ checkId }) => (checkId === '2.01' ? 'I' : 'P') });
+  const [first] = ann.runIds();
+  git(ann.top, 'tag', 'v1');
+  ann.write(config({ hide: ['.private'] }));
+  ann.pages['/price'] = '<h1>$294</h1>';
+  ann.commit();
+  const bob = ann.clone();
+  expect((await ann.run({ args: ['--name', 'Passed|Changed'] })).ids).toEqual(['3.01']);
+  const covered = picturesOf(ann);
+  await ann.sync();
+  await bob.sync();
+
+  const pageOf = async (bin, ...args) => {
+    await bob.bin(bin, [...args, '--html', 'reports/page.html']);
+    const html = bob.read('reports/page.html');
+    return { html, shown: html.match(/<img /g)?.length ?? 0, leftOut: html.match(/picture is left out/g)?.length };
+  };
+  const signOff = await pageOf('report-status', '--since', 'v1');
+  // The two new pictures, and the changed one again beside the gap for its earlier self.
+  expect(signOff).toMatchObject({ shown: 3, leftOut: 3 });
+  for (const path of covered) expect(signOff.html).toContain(readFileSync(bob.path(path), 'base64'));
+  expect(await pageOf('report-last', first)).toMatchObject({ shown: 0, leftOut: 4 });
+
+  await bob.bin('report-last', [first, '--file-actions'], {
+    FILE_COMMAND: 'cat >> reports/tickets; echo >> reports/tickets',
+  });
+  const tickets = jsonLines(bob.read('reports/tickets'));
+  expect(tickets.map((ticket) => JSON.stringify(ticket).includes('screenshots/'))).toEqual([false, false]);
 });

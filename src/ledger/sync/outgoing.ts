@@ -26,10 +26,12 @@ import type { TeamRecord } from './team-record.js';
 
 type File = [path: string, bytes: Buffer];
 
-/** Nobody needs to see a screen that matches a passed one. */
-function isToBeSeen({ id, matches, carried, handling }: Capture, { records }: StoredRun): boolean {
+/** Nobody needs to see a screen that matches a passed one, whose picture can stand in for it. */
+function isToBeSeen({ id, matches, carried, handling, hidesMore }: Capture, { records }: StoredRun): boolean {
   const isJudged = (): boolean => records.some((record) => record.type === 'verdict' && record.capture === id);
-  return !matches || Boolean(carried?.isFirst) || handling === 'asked' || handling === 'deferred' || isJudged();
+  return (
+    !matches || Boolean(carried?.isFirst || hidesMore) || handling === 'asked' || handling === 'deferred' || isJudged()
+  );
 }
 
 /** 0.2.3 stored notes as they came. Later releases hide passwords as they write. */

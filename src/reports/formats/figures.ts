@@ -2,8 +2,10 @@
 import { Readable } from 'node:stream';
 import { sizeOfPng } from '../../core/png.js';
 import { areaOf, contains, grown, intersection, type Rect } from '../../core/rect.js';
+import { hidesAll } from '../../core/screen.js';
 import { loadOutline } from '../../ledger/outlines.js';
 import { loadPicture, pictureBytes } from '../../ledger/pictures.js';
+import { readConfig } from '../../settings/config-file.js';
 import type { ShownPicture } from '../sign-off/shown-picture.js';
 import { CROPS, cropAround, gathered, topOf } from './crops.js';
 import { Markup, markup } from './escape.js';
@@ -19,6 +21,7 @@ const MOST_MARKS = 20;
 /** Users' text cannot hold this, as control characters are spelled out. */
 const GAP = '\0';
 const MISSING = markup`<p class="quiet">The picture for this check is not available.</p>`;
+const WITHHELD = markup`<p class="quiet">The picture is left out, as it may show data that is now kept private.</p>`;
 
 interface Figure {
   picture: ShownPicture;
@@ -90,16 +93,19 @@ function captionOf({ caption, isMasked, marks }: ShownPicture): string {
 
 export class Figures {
   readonly #root: string;
+  readonly #hide: string[];
   readonly #figures: Figure[] = [];
 
   constructor(root: string) {
     this.#root = root;
+    this.#hide = readConfig(root).hide;
   }
 
   /** Gives what stands for the figure until the page is written. */
   add(picture: ShownPicture, alt: string, isHalf = false): Markup {
     const bytes = pictureBytes(this.#root, picture.path);
     if (bytes === 0) return MISSING;
+    if (!hidesAll(picture, this.#hide)) return WITHHELD;
     const further = this.#fociOf(picture, isHalf).slice(1).length;
     const wanted = isHalf ? CROP_BYTES : bytes + further * CROP_BYTES;
     return new Markup(`${GAP}${this.#figures.push({ picture, alt, isHalf, wanted }) - 1}${GAP}`);

@@ -32,7 +32,7 @@ function outcomeTone(outcome: Outcome): Tone {
 }
 
 function cardOf(root: string, finding: Finding, withScenario: boolean): Card {
-  const { checkId, label, text, scenario, flaky, row, notes, kind, verdict, looks } = finding;
+  const { checkId, label, text, scenario, flaky, row, notes, kind, verdict, looks, hide } = finding;
   const [capture] = looks;
   const path = row.screenshotPath;
   return {
@@ -50,7 +50,7 @@ function cardOf(root: string, finding: Finding, withScenario: boolean): Card {
     picture: capture?.picture
       ? pictureAmong(root, looks, changedAreas(capture), notes)
       : path
-        ? { path, pins: [], marks: [] }
+        ? { path, hide, pins: [], marks: [] }
         : null,
   };
 }

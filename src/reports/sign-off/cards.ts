@@ -145,7 +145,7 @@ export function failureCards({ root, history, isThisCode }: Project, attempt: At
       },
     ];
   const { rows } = readRun(root, attempt.run);
-  return failures.map(({ checkId, stepText, notes, row }) => {
+  return failures.map(({ checkId, stepText, notes, hide, row }) => {
     const path = rows.get(row)?.screenshotPath;
     const isStep = /^(step-\d+|hook)$/.test(checkId);
     const words = stepWords(stepText.replace(/^\S+ /, ''));
@@ -159,7 +159,7 @@ export function failureCards({ root, history, isThisCode }: Project, attempt: At
             ? `this step could not be done: ${words}`
             : words,
       detail: notes,
-      picture: path ? { path, pins: [], marks: [] } : null,
+      picture: path ? { path, hide, pins: [], marks: [] } : null,
     };
   });
 }

@@ -8,6 +8,8 @@ import { hasPicture } from '../../ledger/pictures.js';
 
 export interface ShownPicture {
   path: string;
+  /** The `hide` rules under which it was taken. */
+  hide: string[] | undefined;
   outline?: string;
   pins: Pin[];
   /** What has changed. */
@@ -34,6 +36,7 @@ export function pictureAmong(
   if (!shown?.picture) return null;
   return {
     path: shown.picture,
+    hide: shown.hide,
     outline: shown.facts?.outline,
     pins: pinsIn(notes),
     marks,
