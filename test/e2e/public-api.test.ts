@@ -12,9 +12,9 @@ function surface() {
   return observed;
 }
 
-/** CHANGELOG.md has the upgrade step for each. */
+/** CHANGELOG.md has the upgrade step for each. `write`, `writeln` and `Totals` were parts of `out`. */
 const REMOVED =
-  /^(export \w+|const|function|interface|type) (out|Fixture|FixtureSize|ManualVerdictChar|loadFixture|fixtureAbsolutePath|recommendedRewriteTimeoutSec)\b/;
+  /^(export \w+|const|function|interface|type) (out|write|writeln|Totals|Fixture|FixtureSize|ManualVerdictChar|loadFixture|fixtureAbsolutePath|recommendedRewriteTimeoutSec)\b/;
 
 test.each(['1.0.0', '1.1.0'])('everything that %s made public is still there, but for planned breaks', async (name) => {
   const released = readFileSync(join(repo, `fixtures/released-${name}/public-api.txt`), 'utf8');

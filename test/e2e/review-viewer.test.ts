@@ -23,7 +23,7 @@ test('one digit far down opens readable, old beside new, and both pan together',
   const { page, at, press, says } = await reviewing(await changed(tall(3), tall(8)));
   await at('1.01');
   await says('#changes', '"123" became "128"');
-  await shows(page.locator('figcaption')).toHaveText(['Before', 'Now']);
+  await shows(page.locator('figcaption')).toHaveText([/^Before: Pass /, 'Now']);
   for (const side of ['before', 'now']) {
     await shows(page.locator(`.frame.${side} .region.current`)).toBeInViewport({ ratio: 1 });
     expect((await page.locator(`.frame.${side} img`).boundingBox()).width).toBe(1280);
