@@ -212,7 +212,7 @@ test("no export shows a picture from before `hide`, also where its selector was 
     },
     steps: "Given('it breaks', () => { throw new Error('broken'); });",
     pages: { '/': '<h1>Customer</h1><p class=private>Ada Byron</p>', '/price': '<h1>$249</h1>' },
-    files: { ...config({ mask: ['.private'] }), '.gitignore': 'reports\nscreenshots\nnode_modules\n.ver*' },
+    files: { ...config({ mask: ['.private'] }), '.gitignore': 'reports\nscreenshots\n.ver*' },
     env: { SKIP_FRESH_PASSES: 1 },
   });
   await ann.run({ answer: ({ checkId }) => (checkId === '2.01' ? 'I' : 'P') });
@@ -224,6 +224,7 @@ test("no export shows a picture from before `hide`, also where its selector was 
   const bob = ann.clone();
   expect((await ann.run({ args: ['--name', 'Passed|Changed'] })).ids).toEqual(['3.01']);
   const covered = picturesOf(ann);
+  expect(covered).not.toContain(ann.rows(first)[0].screenshotPath);
   await ann.sync();
   await bob.sync();
 

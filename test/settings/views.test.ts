@@ -3,9 +3,11 @@ import { expect, test } from 'vitest';
 import { resolveOptions } from '../../src/browser/options.ts';
 import { playwright } from '../../src/browser/playwright.ts';
 import { parseView, viewId } from '../../src/core/view.ts';
+import { checkConfig } from '../../src/preflight/installation.ts';
 import { parseConfig } from '../../src/settings/config-file.ts';
 import { readSettings } from '../../src/settings/settings.ts';
 import { Views } from '../../src/settings/views.ts';
+import { folder } from '../support/folder.ts';
 import { holds } from '../support/property.ts';
 
 const read = (views) => parseConfig(JSON.stringify({ views })).views;
@@ -59,6 +61,13 @@ test('a variable that changes a named view is warned of, and an unknown name is 
     expect.stringContaining('turns the view "dark" into "dark, firefox"'),
   ]);
   expect(() => walked({ VIEW: 'tablet' })).toThrow('must be one of desktop, phone, dark, or a view spelt out');
+});
+
+test('preflight leaves that warning to the run', () => {
+  const root = folder({ 'cabinet-verify.json': JSON.stringify({ views: THREE }) });
+  expect(JSON.stringify(checkConfig(root, settings({ WINDOW_SIZE: '800,600' })))).toMatch(
+    /^(?!.*turns).*Views: desktop/,
+  );
 });
 
 test('the value that a report gives for a view walks that very view, whatever the other variables say', () => {
