@@ -48,7 +48,7 @@ buildSync({
 });
 buildSync({
   ...bundling,
-  entryPoints: ['dist/src/capture/page/api.js'],
+  entryPoints: ['dist/src/page/api.js'],
   // It runs in each frame of the app.
   outfile: 'dist/src/page-script.js',
   platform: 'browser',

@@ -6,27 +6,28 @@ import { repo } from './lib/project.mjs';
 const LAYERS = [
   ['core'],
   ['secrets'],
-  ['history', 'files'],
+  ['history', 'files', 'page'],
   ['features', 'changes', 'terminal', 'git'],
   ['settings'],
-  ['ledger', 'internals'],
+  ['ledger', 'internals', 'downloads'],
   ['browser', 'judges', 'reports'],
+  ['driver'],
   ['capture', 'filing', 'run'],
   ['checks', 'review'],
-  ['everyday'],
+  ['steps'],
   ['preflight'],
   ['cucumber', 'cli', 'api'],
-  ['index'],
-  ['steps'],
+  ['index.ts'],
+  ['steps.ts'],
 ];
-const PURE = ['core', 'secrets', 'history'];
+const PURE = ['core', 'secrets', 'history', 'page'];
 const OWNERS = [
   [/^(playwright(-core)?|@playwright\/test)(\/|$)/, (folder) => ['browser', 'internals'].includes(folder)],
   [/^@cucumber\/cucumber(\/|$)/, (folder) => ['cucumber', 'internals'].includes(folder)],
   [/^node:(fs|child_process|net|http)(\/|$)/, (folder) => !PURE.includes(folder)],
 ];
 
-const folderOf = (file) => file.split(/[/.]/)[0];
+const folderOf = (file) => file.split('/')[0].replace(/\.js$/, '.ts');
 const layerOf = (folder) => LAYERS.findIndex((layer) => layer.includes(folder));
 
 function problemWith(file, target) {

@@ -24,7 +24,7 @@ export async function openLooker(e2e) {
   const { Camera, addPageScript, Bitmap, findChanges } = await load(
     e2e,
     'capture/camera',
-    'capture/page-script',
+    'driver/page-script',
     'changes/bitmap',
     'changes/find-changes',
   );

@@ -9,11 +9,11 @@ import {
   volatileSpans,
   withPlaceholders,
 } from '../core/volatile-text.js';
+import { contentOf, digestOf, type Piece, sameContent } from '../downloads/content.js';
+import type { Noted, Saved } from '../driver/watcher.js';
 import { withoutTokens } from '../secrets/addresses.js';
 import { secrets } from '../secrets/registry.js';
 import type { Camera } from './camera.js';
-import { contentOf, digestOf, type Piece, sameContent } from './download-content.js';
-import type { Noted, Saved } from './watcher.js';
 
 const LONGEST_TEXT = 1000;
 

@@ -2,8 +2,8 @@
 import { CHANNELS, pngOf, rowsOf } from '../changes/png-rows.js';
 import { sizeOfPng } from '../core/png.js';
 import { bottom, intersection, type Rect, right } from '../core/rect.js';
+import type { WindowShot } from '../driver/window-shots.js';
 import { LABEL, type Layout, type Piece } from './sheet.js';
-import type { WindowShot } from './window-shots.js';
 
 const BESIDE_PARTS = Buffer.from([226, 232, 240]);
 const MASK_COLOUR = [124, 58, 237];

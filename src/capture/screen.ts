@@ -2,12 +2,12 @@
 
 import { sha256 } from '../core/ids.js';
 import type { PictureFacts } from '../core/screen.js';
+import { digestsOfFiles } from '../driver/style-files.js';
+import type { Noted } from '../driver/watcher.js';
 import type { StoredPicture } from '../history/reuse.js';
 import type { Camera } from './camera.js';
 import { type Happened, keyOf } from './happenings.js';
 import { once, type Shot } from './shot.js';
-import { digestsOfFiles } from './style-files.js';
-import type { Noted } from './watcher.js';
 
 type MakeUp = Required<Pick<PictureFacts, 'markup' | 'crowding'>>;
 

@@ -2,9 +2,9 @@
 import { LIMITS } from '../core/limits.js';
 import { areaOf, enclosing, intersection, moved, type Point, type Rect, union, without } from '../core/rect.js';
 import type { Mask, Part } from '../core/screen.js';
-import type { Framed } from './frames.js';
-import type { Item } from './page/wire.js';
-import type { WindowShot } from './window-shots.js';
+import type { Framed } from '../driver/frames.js';
+import type { WindowShot } from '../driver/window-shots.js';
+import type { Item } from '../page/protocol.js';
 
 export const LABEL = { width: 640, height: 28, colour: [51, 65, 85] } as const;
 

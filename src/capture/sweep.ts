@@ -17,11 +17,11 @@ import {
   unplaced,
 } from '../core/rect.js';
 import { PANE_LABEL } from '../core/screen.js';
-import { type Framed, StuckPage } from './frames.js';
-import type { Surface, SweepOptions, Uncovered } from './page/wire.js';
-import { inside, outwards, type Place, placeOf, UNMOVED } from './places.js';
+import { inside, outwards, type Place, placeOf, UNMOVED } from '../driver/frame-position.js';
+import { type Framed, StuckPage } from '../driver/frames.js';
+import { WindowShots } from '../driver/window-shots.js';
+import type { Surface, SweepOptions, Uncovered } from '../page/protocol.js';
 import { type Contents, type Draft, type Layout, Sheet } from './sheet.js';
-import { WindowShots } from './window-shots.js';
 
 const PAGE: Surface = { kind: 'page', id: -1, name: 'the page' };
 const NEWS = 'What appears on scrolling';

@@ -3,8 +3,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Page } from '../browser/playwright.js';
 import { type CameraOptions, snapshot } from '../capture/camera.js';
-import { learnHiddenTexts } from '../capture/page-secrets.js';
-import { Watcher } from '../capture/watcher.js';
 import { bareId } from '../core/check-id.js';
 import { messageOf, VerifyError } from '../core/errors.js';
 import { newId } from '../core/ids.js';
@@ -12,6 +10,8 @@ import { clipMessage } from '../core/limits.js';
 import { pathHashOf } from '../core/path-hash.js';
 import type { PageSeen } from '../core/records.js';
 import type { RecordInput, RunFields } from '../core/row.js';
+import { learnHiddenTexts } from '../driver/page-secrets.js';
+import { Watcher } from '../driver/watcher.js';
 import { findStep, scenariosIn } from '../features/find-step.js';
 import { readFeatureText } from '../features/load.js';
 import { downloadsDir } from '../ledger/paths.js';

@@ -2,9 +2,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { APIResponse, Frame, Request, Response } from '../browser/playwright.js';
 import { type Locator, type Page, within } from '../browser/playwright.js';
-import { Framed } from '../capture/frames.js';
-import { waitForCalm } from '../capture/wait-for-calm.js';
 import { firstLine, messageOf, VerifyError } from '../core/errors.js';
+import { Framed } from '../driver/frames.js';
+import { waitForCalm } from '../driver/wait-for-rest.js';
 import { addressOf } from '../settings/address.js';
 import { type Credentials, credentialPrefix } from '../settings/credentials.js';
 

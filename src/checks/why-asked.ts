@@ -5,8 +5,6 @@ import type { Difference } from '../capture/happenings.js';
 import { differencesFrom, isPartial, rendersAlike } from '../capture/match.js';
 import type { Screen } from '../capture/screen.js';
 import { storedPicture } from '../capture/shot.js';
-import { suggest } from '../capture/suggest.js';
-import { wouldHide } from '../capture/would-hide.js';
 import { compare, drawDiff } from '../changes/compare-pixels.js';
 import type { Changes } from '../changes/find-changes.js';
 import { differenceText } from '../changes/happenings.js';
@@ -19,8 +17,10 @@ import { isRepeatable } from '../core/screen.js';
 import { writeWhole } from '../files/write.js';
 import type { Recall, StoredPicture } from '../history/reuse.js';
 import { diffPath } from '../ledger/paths.js';
+import { suggest } from './suggest-rules.js';
 import { changesSince, changesToShow, nearestPass } from './what-changed.js';
 import { changeText, reasonText, retiredText, screenNotes, suggestionText } from './why-words.js';
+import { wouldHide } from './would-hide.js';
 
 export interface Seen {
   screen: Screen;

@@ -1,11 +1,11 @@
 // Gives Cucumber the everyday steps and checks.
 import { After, BeforeStep } from '@cucumber/cucumber';
 import { registry } from '../checks/registry.js';
-import { ACTIONS } from '../everyday/actions.js';
-import { CHECKS } from '../everyday/checks.js';
-import { checkAnswersGiven, forgetAlerts, prepareAnswers } from '../everyday/dialogs.js';
-import { StepContext } from '../everyday/step-context.js';
 import { isLoadingSupportCode } from '../internals/cucumber-support-code.js';
+import { ACTIONS } from '../steps/actions.js';
+import { CHECKS } from '../steps/checks.js';
+import { checkAnswersGiven, forgetAlerts, prepareAnswers } from '../steps/dialogs.js';
+import { StepContext } from '../steps/step-context.js';
 import { step } from './steps.js';
 import type { CabinetVerifyWorld } from './world.js';
 

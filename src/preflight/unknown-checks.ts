@@ -9,9 +9,9 @@ import { pathToFileURL } from 'node:url';
 import { within } from '../browser/playwright.js';
 import { bareId, builtInStep, wordsOfCheck } from '../core/check-id.js';
 import type { Scenario } from '../core/scenario.js';
-import { CHECKS } from '../everyday/checks.js';
 import { isLitter } from '../files/litter.js';
 import { packageFile } from '../files/package-info.js';
+import { CHECKS } from '../steps/checks.js';
 import { at, type PreflightFinding } from './finding.js';
 
 const LOADING_MS = 30_000;

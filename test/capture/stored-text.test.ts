@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { contentOf, sameContent } from '../../src/capture/download-content.ts';
+import { contentOf, sameContent } from '../../src/downloads/content.ts';
 import { folder } from '../support/folder.ts';
 
 const zip = (text, mtime) => Buffer.from(zipSync({ 'sheet.xml': Buffer.from(text) }, { mtime }));

@@ -1,0 +1,133 @@
+// Follows a worker's browser contexts, and notes what happens in them between one human check and the next.
+
+import { basename, join } from 'node:path';
+import { type BrowserContext, type BrowserDownload, type Dialog, type Page, within } from '../browser/playwright.js';
+import { sha256 } from '../core/ids.js';
+import type { Happening } from '../core/screen.js';
+import type { Piece } from '../downloads/content.js';
+import { coverSecretsIn } from '../downloads/cover-secrets.js';
+import { NOTICE_BINDING, type Notice, TYPING_BINDING } from '../page/protocol.js';
+import { secrets } from '../secrets/registry.js';
+import { watchTraffic } from './network.js';
+import { addPageScript } from './page-script.js';
+
+const MOST_NOTED = 200;
+const SAVING_MS = 60_000;
+
+/** A download that failed has no path. */
+export interface Saved {
+  name: string;
+  path: string | null;
+  /** What it held before its secrets were taken out, if it had any. */
+  bareContent?: Piece[] | null;
+}
+
+export type Noted = Happening & Partial<Pick<Notice, 'id' | 'within'>>;
+
+/** Playwright answers a dialog by itself only while nobody listens. */
+function answerAlone(context: BrowserContext, dialog: Dialog): void {
+  const listeners = (emitter: unknown): number => (emitter as NodeJS.EventEmitter | null)?.listenerCount('dialog') ?? 0;
+  if (listeners(context) + listeners(dialog.page()) > 1) return;
+  (dialog.type() === 'beforeunload' ? dialog.accept() : dialog.dismiss()).catch(() => {});
+}
+
+export class Watcher {
+  readonly #selectors: string[];
+  readonly #hide: string[];
+  readonly #newFolder: () => string;
+  /** Whether each is still open. */
+  readonly #contexts = new WeakMap<BrowserContext, boolean>();
+  #noted: { context: BrowserContext; happening: Noted }[] = [];
+  #saving: Promise<Saved>[] = [];
+  #alerts: string[] = [];
+
+  /** `selectors` are those of the project's masks and rules. Each download is saved in a new folder. */
+  constructor(selectors: string[], hide: string[], newFolder: () => string) {
+    this.#selectors = selectors;
+    this.#hide = hide;
+    this.#newFolder = newFolder;
+  }
+
+  #note(context: BrowserContext, happening: Noted): void {
+    const own = this.#noted.filter((other) => other.context === context && other.happening.kind === happening.kind);
+    const kept =
+      own.length < MOST_NOTED
+        ? happening
+        : { kind: happening.kind, text: `more than ${MOST_NOTED}, of which the rest are not compared` };
+    if (!own.some((other) => other.happening.text === kept.text && other.happening.digest === kept.digest))
+      this.#noted.push({ context, happening: kept });
+  }
+
+  #save(download: BrowserDownload): void {
+    const name = download.suggestedFilename();
+    const path = join(this.#newFolder(), basename(secrets.cover(name)).replace(/^\.*$/, 'download'));
+    this.#saving.push(
+      within(
+        SAVING_MS,
+        download.saveAs(path).then(() => ({ name, path, bareContent: coverSecretsIn(path) })),
+        { name, path: null },
+      ),
+    );
+  }
+
+  async watch(context: BrowserContext): Promise<void> {
+    if (this.#contexts.has(context)) return;
+    this.#contexts.set(context, true);
+    watchTraffic(context);
+    const follow = (page: Page): void => void page.on('download', (download) => this.#save(download));
+    for (const page of context.pages()) follow(page);
+    context.on('page', follow).on('close', () => this.#contexts.set(context, false));
+    context.on('request', (request) => request.isNavigationRequest() && secrets.addAddress(request.url()));
+    context.on('dialog', (dialog) => {
+      const filledIn = dialog.defaultValue() && ` [${dialog.defaultValue()}]`;
+      this.#note(context, { kind: 'dialog', text: `${dialog.type()}: ${dialog.message()}${filledIn}` });
+      if (dialog.type() === 'alert') this.#alerts = [...this.#alerts.slice(-MOST_NOTED), dialog.message()];
+      answerAlone(context, dialog);
+    });
+    context.on('weberror', (event) => {
+      const { name, message } = event.error();
+      // The address differs between a laptop and CI.
+      const text = `${name ? `${name}: ` : ''}${message.split('\n', 1)[0]}`.replace(/\bhttps?:\/\/[^/\s'"]+/g, '');
+      this.#note(context, { kind: 'page-error', text });
+    });
+    await Promise.all([
+      addPageScript(context, this.#selectors, this.#hide),
+      context.exposeBinding(TYPING_BINDING, (_source, value) => secrets.addTyping(`${value}`)),
+      context.exposeBinding(NOTICE_BINDING, (_source, notice?: Notice) =>
+        this.#note(context, {
+          kind: 'notice',
+          text: `${notice?.text}`,
+          digest: sha256(`${notice?.colours}`, 8),
+          id: notice?.id,
+          within: [notice?.within ?? []].flat(),
+        }),
+      ),
+    ]);
+  }
+
+  /** What the browser's alerts have said since they were last forgotten. */
+  get alerts(): readonly string[] {
+    return this.#alerts;
+  }
+
+  forgetAlerts(): void {
+    this.#alerts = [];
+  }
+
+  /** Those since they were last taken. */
+  takeDownloads(): Promise<Saved[]> {
+    return Promise.all(this.#saving.splice(0));
+  }
+
+  /** What was noted in this context, and in those that no check can judge any more. */
+  noted(context: BrowserContext): Noted[] {
+    return this.#noted
+      .filter((each) => each.context === context || !this.#contexts.get(each.context))
+      .map(({ happening }) => happening);
+  }
+
+  /** These, or else all of it. */
+  forget(taken?: Noted[]): void {
+    this.#noted = this.#noted.filter(({ happening }) => taken?.includes(happening) === false);
+  }
+}

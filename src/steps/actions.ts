@@ -1,0 +1,147 @@
+// The everyday steps: what a person does on a page.
+
+import type { Locator, Page } from '../browser/playwright.js';
+import { nextHumanCheck } from '../checks/step-api.js';
+import { VerifyError } from '../core/errors.js';
+import { DIALOG_STEPS } from './dialogs.js';
+import { download } from './downloads.js';
+import { choose, fill, tick, type, upload } from './forms.js';
+import type { Thing } from './grammar.js';
+import { isCaptionOfWhatIsBelow } from './in-page.js';
+import { NotYet, patiently } from './retry.js';
+import { CLICKABLE, either, FIELDS, partSearch } from './searches.js';
+import { type Everyday, everyday, type StepContext } from './step-context.js';
+import { doesNotShow, waitFor } from './text-checks.js';
+
+/** A step that is there to wait is given so many times as long. */
+const LONG_WAIT = 6;
+const KEYS = [
+  'Enter',
+  'Escape',
+  'Tab',
+  'Space',
+  'Backspace',
+  'Delete',
+  'Home',
+  'End',
+  'PageUp',
+  'PageDown',
+  'Shift',
+  'Alt',
+  'Control',
+  'Meta',
+];
+const OTHER_KEY_NAMES: Partial<Record<string, string>> = {
+  ...Object.fromEntries(KEYS.map((key) => [key.toLowerCase(), key])),
+  ...Object.fromEntries(
+    ['Up', 'Down', 'Left', 'Right'].flatMap((way) =>
+      [way, `arrow${way}`].map((name) => [name.toLowerCase(), `Arrow${way}`]),
+    ),
+  ),
+  esc: 'Escape',
+  return: 'Enter',
+  del: 'Delete',
+  ctrl: 'ControlOrMeta',
+  cmd: 'ControlOrMeta',
+};
+
+/** The tabs that steps have been on. */
+const visited = new WeakSet<Page>();
+
+function pointing(
+  act: (target: Locator, options: { timeout: number; force: boolean }) => Promise<void>,
+): (context: StepContext, thing: Thing) => Promise<void> {
+  return async (context, thing) => {
+    const target = await context.find(thing, CLICKABLE);
+    await act(target, { timeout: context.waitMs, force: await target.evaluate(isCaptionOfWhatIsBelow) });
+  };
+}
+
+async function press(context: StepContext, keys: string): Promise<void> {
+  const [field, ...within] = context.within;
+  const names = keys
+    .split(/\s*\+\s*(?=.)/)
+    .map(
+      (key, _at, all) =>
+        OTHER_KEY_NAMES[key.toLowerCase().replace(/ (?=.)/g, '')] ??
+        (all.length > 1 && key.length === 1 ? key.toLowerCase() : key),
+    );
+  const target = field
+    ? await context.find({ ...field, within }, either('fields and buttons', FIELDS, CLICKABLE))
+    : await context.getReadyToAct();
+  await (target ?? context.page.keyboard).press(names.join('+')).catch((error: Error) => {
+    if (!error.message.includes('Unknown key')) throw error;
+    throw new VerifyError(
+      `"${keys}" is no key. Write one such as "Enter", "Escape" or "Ctrl+A". For a button, write: I click "${keys}"`,
+    );
+  });
+}
+
+async function switchTo({ world }: StepContext, tab: Page): Promise<void> {
+  visited.add(world.page).add(tab);
+  world.page = tab;
+  await tab.bringToFront();
+  await tab.waitForLoadState();
+}
+
+async function switchToNewTab(context: StepContext): Promise<void> {
+  const { page, waitMs } = context;
+  const tab = await patiently(waitMs, async () => {
+    const fresh = page
+      .context()
+      .pages()
+      .filter((each) => each !== page && !visited.has(each));
+    const [only] = fresh;
+    if (only && fresh.length === 1) return only;
+    throw new NotYet(() =>
+      only
+        ? `${fresh.length} new tabs are open: ${fresh.map((each) => each.url()).join(', ')}.`
+        : 'No new tab has opened.',
+    );
+  });
+  await switchTo(context, tab);
+}
+
+export const ACTIONS: Everyday[] = [
+  everyday(
+    'I click (?:on )?{thing}',
+    pointing((target, options) => target.click(options)),
+  ),
+  everyday(
+    'I double-click (?:on )?{thing}',
+    pointing((target, options) => target.dblclick(options)),
+  ),
+  everyday(
+    'I right-click (?:on )?{thing}',
+    pointing((target, options) => target.click({ ...options, button: 'right' })),
+  ),
+  everyday(
+    'I hover (?:over )?{thing}',
+    pointing((target, options) => target.hover(options)),
+  ),
+  everyday('I fill (?:in )?{thing} with {text}{in}', fill),
+  everyday('I choose {text} from {thing}', choose),
+  everyday('I tick {thing}', (context, thing) => tick(context, thing, true)),
+  everyday('I untick {thing}', (context, thing) => tick(context, thing, false)),
+  everyday('I press (?:the key )?{text}{in}', press),
+  everyday('I type {text}', type),
+  everyday('I upload {text} (?:to|into|as|with) {thing}', upload),
+  everyday('I upload {text}{in}', (context, path) => upload(context, path)),
+  everyday('I download {thing}', (context, thing) => download(context, thing, LONG_WAIT * context.waitMs)),
+  everyday('I wait for (?:the text )?{text}{in}', (context, text) =>
+    waitFor(context, text, LONG_WAIT * context.waitMs),
+  ),
+  everyday('I wait until {text} is gone{in}(?:,? as it stands)?', (context, text) =>
+    doesNotShow(context, text, true, LONG_WAIT * context.waitMs),
+  ),
+  everyday('I switch to the new tab', switchToNewTab),
+  everyday('I switch (?:back )?to the first tab', (context) =>
+    switchTo(context, context.page.context().pages()[0] ?? context.page),
+  ),
+  everyday('I reload the page', ({ page }) => page.reload()),
+  everyday('I go back', ({ page }) => page.goBack()),
+  everyday('I judge only {thing}', async (context, part) =>
+    nextHumanCheck({ within: await context.find(part, partSearch(part), true) }),
+  ),
+  ...DIALOG_STEPS,
+];

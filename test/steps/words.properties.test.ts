@@ -1,0 +1,54 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { GAP } from '../../src/page/protocol.ts';
+import { ACTIONS } from '../../src/steps/actions.ts';
+import { CHECKS } from '../../src/steps/checks.ts';
+import { Phrase } from '../../src/steps/grammar.ts';
+import { decoratedName, timesIn, wholeName } from '../../src/steps/names.ts';
+import { holds, soup } from '../support/property.ts';
+
+const names = soup('"', "'", ' in the row ', ' with ', 'button', 'first', '>>', '(', '$', '.*', ' ', 'a').filter(
+  (name) => /\S/.test(name) && !/[\\\p{Cc}\p{Zl}\p{Zp}]/u.test(name),
+);
+const quoted = (name) => `"${name.replaceAll('"', '\\"')}"`;
+
+test('whatever stands between quotes is read back as it is', () => {
+  const phrase = new Phrase('I fill {thing} with {text}{in}');
+  holds(names, names, names, (field, value, row) => {
+    const { values } = phrase.read(
+      `I fill the second ${quoted(field)} field with ${quoted(value)} in the row ${quoted(row)}`,
+      String,
+    );
+    expect(values).toMatchObject([
+      { name: field, kind: 'field', place: 2, within: [{ name: row, kind: 'row' }] },
+      value,
+    ]);
+  });
+});
+
+test('no words fit two steps, or two checks', () => {
+  const part = fc.constantFrom('', ' in the row "a"', ' in "b" in the dialog');
+  const fitting = (all, words) => all.filter(({ phrase }) => phrase.fits(words)).length;
+  holds(names.map(quoted), part, (name, where) => {
+    for (const words of ['I click', 'I upload', 'I upload "a" to', 'I wait for', 'I press', 'I choose "a" from'])
+      expect(fitting(ACTIONS, `${words} ${name}${where}`), words).toBe(1);
+    for (const words of ['the page shows', 'the page does not show', 'there are 2', '"a" is', 'the page shows 2'])
+      expect(fitting(CHECKS, `${words} ${name}${where}`), words).toBe(1);
+  });
+});
+
+test('a name matches itself, and nothing with a further word', () => {
+  holds(names, (name) => {
+    expect(name.normalize()).toMatch(wholeName(name));
+    expect(`${name} more`).not.toMatch(decoratedName(name));
+  });
+});
+
+test('a number is not found in a longer one', () => {
+  holds(fc.nat(), fc.nat(), (a, b) => {
+    for (const longer of [`${a}${b}`, `1${a}`, `${a}.${b}`, `${b},${a}`, `-${a}`, `${GAP}-$${a}`, `${b}:${a}`])
+      expect(timesIn(`Total ${longer}`, `${a}`)).toBe(0);
+    expect(timesIn(`${a}${GAP}${b}`, `${a}${b}`)).toBe(0);
+    expect(timesIn(`Total $${a}, paid.`, `${a}`)).toBe(1);
+  });
+});
