@@ -8,7 +8,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/e2e/**', 'test/history/**', 'test/reports/**'],
+          exclude: ['test/e2e/**', 'test/history/**', 'test/reports/**', 'test/page/**'],
           testTimeout: Number(process.env.FUZZ_RUNS) ? 0 : 60_000,
         },
       },
@@ -18,6 +18,15 @@ export default defineConfig({
           include: ['test/history/*.test.ts', 'test/reports/*.test.ts'],
           setupFiles: 'test/support/install-stand-ins.ts',
           testTimeout: Number(process.env.FUZZ_RUNS) ? 0 : 120_000,
+        },
+      },
+      {
+        test: {
+          name: 'page',
+          include: ['test/page/*.test.ts'],
+          globalSetup: 'test/support/build-page-script.ts',
+          maxConcurrency: 4,
+          testTimeout: 60_000,
         },
       },
       {

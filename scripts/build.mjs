@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
+import { PAGE_SCRIPT } from './lib/page-script.mjs';
 
 const repo = fileURLToPath(new URL('..', import.meta.url));
 const { version } = JSON.parse(readFileSync(join(repo, 'package.json'), 'utf8'));
@@ -46,17 +47,7 @@ buildSync({
     js: `${licences('chalk/license', 'valibot/LICENSE.md', '@exodus/bytes/LICENSE', 'diff/LICENSE')}'use strict';\nconst moduleUrl = require('node:url').pathToFileURL(__filename).href;`,
   },
 });
-buildSync({
-  ...bundling,
-  entryPoints: ['dist/src/page/api.js'],
-  // It runs in each frame of the app.
-  outfile: 'dist/src/page-script.js',
-  platform: 'browser',
-  target: 'es2022',
-  format: 'iife',
-  globalName: 'script',
-  minify: true,
-});
+buildSync({ ...bundling, ...PAGE_SCRIPT, entryPoints: ['dist/src/page/api.js'] });
 buildSync({
   ...bundling,
   entryPoints: ['dist/src/review/page/main.js'],

@@ -30,7 +30,7 @@ export async function openLooker(e2e) {
   );
   const browser = await launch(e2e);
   const context = await browser.newContext();
-  await addPageScript(context, []);
+  await addPageScript(context);
   const page = await context.newPage();
   const options = {
     settleMs: 3000,
@@ -47,7 +47,7 @@ export async function openLooker(e2e) {
       await page.goto(`data:text/html;base64,${Buffer.from(html).toString('base64')}`);
       const since = performance.now();
       const camera = new Camera(page, options);
-      await camera.waitForCalm();
+      await camera.waitForRest();
       const shot = await camera.take();
       await camera.end();
       const sight = { png: await shot.png(), outline: shot.outline(), parts: shot.swept.parts, masks: shot.masks };

@@ -10,6 +10,7 @@ export type {
   CDPSession,
   Dialog,
   Download as BrowserDownload,
+  ElementHandle,
   Frame,
   LaunchOptions as BrowserLaunchOptions,
   Locator,

@@ -4,9 +4,9 @@ import { VerifyError } from '../core/errors.js';
 import type { Happening } from '../core/screen.js';
 import type { VolatileRule } from '../core/volatile-text.js';
 import { Framed, type InPage, StuckPage, wasStuck } from '../driver/frames.js';
-import { watchTraffic } from '../driver/network.js';
+import { Network } from '../driver/network.js';
 import { conceal, learnSecrets } from '../driver/page-secrets.js';
-import { type Calm, calmOf } from '../driver/wait-for-rest.js';
+import { type Calm, restOf } from '../driver/wait-for-rest.js';
 import { devtoolsOf } from '../driver/window-shots.js';
 import { MASK_ATTRIBUTE, type SweepOptions } from '../page/protocol.js';
 import { secrets } from '../secrets/registry.js';
@@ -55,7 +55,7 @@ export class Camera {
     this.#page = page;
     this.options = options;
     this.top = new Framed(page.mainFrame(), options.stuckMs);
-    watchTraffic(page.context());
+    Network.of(page.context());
     void devtoolsOf(page);
   }
 
@@ -91,11 +91,11 @@ export class Camera {
     await Promise.all([inEach[0], Promise.allSettled(inEach)]);
   }
 
-  async waitForCalm(): Promise<void> {
+  async waitForRest(): Promise<void> {
     const { settleMs, debug } = this.options;
     const since = performance.now();
     const prepare = (): Promise<void> => this.#markMasks();
-    this.state = await calmOf(this.top, { limitMs: settleMs, patienceMs: settleMs, isCheck: true, prepare });
+    this.state = await restOf(this.top, { limitMs: settleMs, patienceMs: settleMs, isCheck: true, prepare });
     const { calm, waitedFor } = this.state;
     if (!calm) this.#patienceMs = AFTER_SCROLLING_MS.restlessPage;
     if (waitedFor.length > 0)
@@ -113,7 +113,7 @@ export class Camera {
   #settle: SweepPlan['settle'] = async (since) => {
     const { settleMs } = this.options;
     const [limitMs, prepare] = [Math.min(settleMs, this.#patienceMs), (): Promise<void> => this.#markMasks()];
-    const { calm, restless, waitedFor } = await calmOf(this.top, {
+    const { calm, restless, waitedFor } = await restOf(this.top, {
       limitMs,
       patienceMs: settleMs,
       since,
@@ -147,7 +147,7 @@ export class Camera {
       } catch (error) {
         const isOver = /context was destroyed|navigat|Unable to capture|element is gone|not attached/i.test(`${error}`);
         if (tries === 3 || error instanceof StuckPage || !isOver) throw error;
-        await this.waitForCalm();
+        await this.waitForRest();
       }
     }
   }

@@ -53,7 +53,7 @@ export async function settledScreen({
     return first;
   };
 
-  await camera.waitForCalm();
+  await camera.waitForRest();
   let screen = await look();
   let match = mayReuse && camera.state.calm ? await matcher.match(screen) : null;
   if (match) return { screen, match };

@@ -46,7 +46,8 @@ export class Session {
     if (settings.mask) this.maskSelectors.push([settings.mask, 'CABINET_VERIFY_MASK']);
     const scopes = this.config.volatileText.flatMap((rule) => (typeof rule === 'string' ? [] : rule.within));
     const selectors = [...this.maskSelectors.map(([selector]) => selector), ...scopes];
-    this.watcher = new Watcher(selectors, this.config.hide, () => downloadsDir(root, info.runId, newId()));
+    const { hide, loading, background } = this.config;
+    this.watcher = new Watcher({ selectors, hide, loading, background }, () => downloadsDir(root, info.runId, newId()));
   }
 
   /** Whether the calling code has outlived its step's time or its scenario. */

@@ -18,8 +18,8 @@ export function defineEverydaySteps(): void {
     fillIn: (world, text) => new StepContext(world).fillIn(text),
   };
   BeforeStep(function (this: CabinetVerifyWorld) {
-    forgetAlerts(registry.running.current());
-    prepareAnswers(registry.running.current(), this);
+    forgetAlerts(new StepContext(this));
+    prepareAnswers(new StepContext(this));
   });
   After(() => {
     const attempt = registry.session?.attempt;

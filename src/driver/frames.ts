@@ -3,7 +3,6 @@ import { type Frame, type Page, within } from '../browser/playwright.js';
 import { VerifyError } from '../core/errors.js';
 import { ensure } from '../core/text.js';
 import type { PageApi } from '../page/api.js';
-import type { whereabouts } from '../page/whereabouts.js';
 import { pageScript } from './page-script.js';
 
 const FRAME_LIMIT_MS = 3000;
@@ -12,7 +11,12 @@ type Answer<Name extends keyof PageApi> = Awaited<ReturnType<PageApi[Name]>>;
 
 /** What the script puts on `globalThis`. */
 export interface InPage {
-  __cabinetVerify?: { idOf(node: Node): number; whereabouts: typeof whereabouts; mask: PageApi['mask'] };
+  __cabinetVerify?: { idOf(node: Node): number; mask: PageApi['mask'] };
+}
+
+/** Runs in the page, on what one of Playwright's selectors has found. */
+export function idsOf(elements: Node[]): number[] {
+  return elements.flatMap((element) => (globalThis as InPage).__cabinetVerify?.idOf(element) ?? []);
 }
 
 export class StuckPage extends VerifyError {}

@@ -1,158 +1,243 @@
-// Knows which of a context's requests are open, and what has failed, so that a page that is calm already costs no waiting.
-
+// Knows which requests a page is waiting for, and what has failed. What repeats by itself is not waited for.
 import type { BrowserContext, Frame, Page, Request, Response } from '../browser/playwright.js';
 import { firstLine } from '../core/errors.js';
+import { ensure } from '../core/text.js';
 import { noteResponse } from './style-files.js';
 
 const QUIET_MS = 100;
 const CONTENT = ['xhr', 'fetch', 'script', 'document'];
-const LONG_POLL = /transport=(long)?polling|longpoll|\/sockjs|\/signalr/i;
-const ENDLESS = ['eventsource', 'websocket', 'media'];
+const NEVER_AWAITED = ['eventsource', 'websocket', 'media', 'ping'];
+/** So many like requests, one after another, are a poll. Where their numbers differ they may be pages, for a while. */
+const POLL = { count: 3, afterMs: 3000, renewedWithinMs: 1000 };
 
-interface Traffic {
-  /** When each request in flight began. */
-  open: Map<Request, number>;
-  /** When the last one to end began and ended. */
-  last: { began: number; ended: number };
-  /** By their address, the requests and scripts that have failed since the last page was opened, and on which page. */
-  failed: Map<string, { page: string; words: string }>;
+/** The requests that differ in nothing but their numbers. */
+interface Series {
+  /** How many have begun since the last action, and when the first did. */
+  count: number;
+  since: number;
+  last: { exact: string; isBackground: boolean; ended: number };
+  isPoll: boolean;
+  /** A step has said so with `as it stands`. */
+  isLongPoll: boolean;
 }
 
-const traffic = new WeakMap<BrowserContext, Traffic>();
+interface Open {
+  page: Page | null;
+  began: number;
+  series: Series;
+  isBackground: boolean;
+}
 
-const documents = new WeakMap<Frame, Response>();
+export interface Trouble {
+  words: string;
+  request?: Request;
+}
 
-function noteStatus({ failed }: Traffic, response: Response): void {
+/** A service worker has none, nor has the first document of a popup. */
+function frameOf(request: Request): Frame | null {
   try {
-    documents.set(response.frame(), response);
-    if (!response.frame().parentFrame()) failed.clear();
+    return request.frame();
   } catch {
-    // The first document of a popup comes before its frame.
+    return null;
   }
 }
 
-export function wordsFor(request: Request): string {
-  // A query or a path may hold a token, so only the kind of request and its host are named.
-  return `a request (${request.resourceType()}) to ${new URL(request.url()).host}`;
+const isOwnDocument = (request: Request): boolean => request.isNavigationRequest() && !frameOf(request)?.parentFrame();
+const hostOf = (url = ''): string | undefined => /^https?:\/\/([^/:]*)/.exec(url)?.[1];
+/** Another host may be a tracker's, which is often blocked. */
+const isOwn = (request: Request): boolean =>
+  hostOf(request.url()) ===
+  hostOf((request.isNavigationRequest() ? frameOf(request)?.page() : frameOf(request))?.url());
+
+/** A query or a path may hold a token, so only the kind of request and its host are named. */
+export const wordsFor = (request: Request): string =>
+  `a request (${request.resourceType()}) to ${new URL(request.url()).host}`;
+
+/** The entry of `background` that covers it. */
+export function globFor(request: Request): string {
+  const { origin, pathname } = new URL(request.url());
+  return (isOwn(request) ? '' : origin) + pathname.replace(/[^/]*\d{2}[^/]*|[^/]{24,}/g, '*');
 }
 
-/** The page's own document is known by its status. */
-function bringsContent(request: Request): boolean {
-  if (!CONTENT.includes(request.resourceType()) || request.serviceWorker()) return false;
-  try {
-    return !request.isNavigationRequest() || request.frame().parentFrame() !== null;
-  } catch {
-    return false;
+const networks = new WeakMap<BrowserContext, Network>();
+
+export class Network {
+  readonly #background: RegExp[];
+  readonly #open = new Map<Request, Open>();
+  readonly #series = new Map<string, Series>();
+  /** By their address, what has failed since the last page was opened. */
+  readonly #failed = new Map<string, Trouble & { page: string }>();
+  readonly #documents = new WeakMap<Frame, Response>();
+  /** When the last request to end began and ended. */
+  #last = { began: 0, ended: performance.now() };
+  #hasSaveFailed = false;
+
+  /** `background` are the project's globs of addresses that mean nothing. They count from the first call. */
+  static of(context: BrowserContext, background: string[] = []): Network {
+    return ensure(networks, context, () => new Network(context, background));
   }
-}
 
-/** A form that is turned down has had its answer, and another host's refusal may be a tracker's. */
-function isRefused(response: Response): boolean {
-  const request = response.request();
-  const isNeeded = request.method() === 'GET' && bringsContent(request) && isOwn(request);
-  return response.status() >= (isNeeded ? 400 : 500);
-}
+  private constructor(context: BrowserContext, background: string[]) {
+    this.#background = background.map(
+      (glob) => new RegExp(`^${glob.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '.*')}$`),
+    );
+    context.on('request', (request) => this.#begin(request));
+    context.on('response', (response) => {
+      noteResponse(context, response);
+      this.#answered(response);
+    });
+    context.on('requestfinished', (request) => this.#end(request));
+    context.on('requestfailed', (request) => {
+      this.#end(request);
+      if (isOwn(request) && !/abort|cancel/i.test(request.failure()?.errorText ?? ''))
+        this.#noteOutcome(request, 'has failed');
+    });
+    context.on('weberror', (event) => {
+      const { message, stack = '' } = event.error();
+      // What the browser merely reports, such as a loop of observers, comes from no script.
+      const source = /(?:\n\s+at |@).*?(\w+:\/\/\S+?):\d+:\d+/.exec(stack)?.[1];
+      const words = `one of its scripts has failed with "${firstLine(message).slice(0, 200)}"`;
+      if (source && !this.#isIgnored(source)) this.#failed.set('', { page: event.page()?.url() ?? '', words });
+    });
+  }
 
-function isOwn(request: Request): boolean {
-  const hostOf = (url: string): string | undefined => /^https?:\/\/([^/:]*)/.exec(url)?.[1];
-  const frame = request.frame();
-  return hostOf(request.url()) === hostOf((request.isNavigationRequest() ? frame.page() : frame).url());
-}
+  #isIgnored(url: string): boolean {
+    const path = url.replace(/^\w+:\/\/[^/]*/, '');
+    return [url, path].some((each) =>
+      this.#background.some((glob) => glob.test(each) || glob.test(each.replace(/\?.*/, ''))),
+    );
+  }
 
-/** A later answer from the same address makes a failure good. */
-function noteOutcome({ failed }: Traffic, request: Request, failure: string | false): void {
-  if (!bringsContent(request)) return;
-  const address = request.url().replace(/\?.*/, '');
-  if (failure) failed.set(address, { page: request.frame().page().url(), words: `${wordsFor(request)} ${failure}` });
-  else failed.delete(address);
-}
+  #begin(request: Request): void {
+    if (NEVER_AWAITED.includes(request.resourceType()) || this.#isIgnored(request.url())) return;
+    const [now, whole] = [
+      performance.now(),
+      `${request.method()} ${request.url()} ${request.postData()?.slice(0, 500)}`,
+    ];
+    const exact = whole.replace(/\d{10,}/g, '');
+    const key = whole.replace(/=[^&]*\d[^&]*|(?<=[:"] ?)\d+/g, '=');
+    const series = ensure(this.#series, key, () => ({
+      count: 0,
+      since: now,
+      last: { exact, isBackground: false, ended: 0 },
+      isPoll: false,
+      isLongPoll: false,
+    }));
+    // A poll is renewed only once it has ended, so a like request beside it is owed an answer.
+    const isAlone =
+      CONTENT.includes(request.resourceType()) &&
+      !request.isNavigationRequest() &&
+      ![...this.#open.values()].some((open) => open.series === series && open.page === frameOf(request)?.page());
+    if (isAlone && series.count++ === 0) series.since = now;
+    series.isPoll ||= series.count >= POLL.count && (exact === series.last.exact || now - series.since >= POLL.afterMs);
+    const isRenewed = series.last.isBackground && now - series.last.ended < POLL.renewedWithinMs;
+    const isBackground = isAlone && (series.isLongPoll || (series.isPoll && (series.count > 1 || isRenewed)));
+    if (isAlone) series.last = { exact, isBackground, ended: 0 };
+    this.#open.set(request, { page: frameOf(request)?.page() ?? null, began: now, series, isBackground });
+  }
 
-/** One that the page has called off is no failure, and nor is one to another host, which may be a blocked tracker. */
-export function isLost(request: Request): boolean {
-  return bringsContent(request) && !/abort|cancel/i.test(request.failure()?.errorText ?? '') && isOwn(request);
-}
+  #end(request: Request): void {
+    const open = this.#open.get(request);
+    if (open) open.series.last.ended = performance.now();
+    if (open && !open.isBackground) this.#last = { began: open.began, ended: performance.now() };
+    this.#open.delete(request);
+    // The browser may tell of a poll's renewal before it tells of its end.
+    const next = open?.isBackground
+      ? [...this.#open.values()].findLast(({ series }) => series === open.series)
+      : undefined;
+    if (next && performance.now() - next.began < QUIET_MS) next.isBackground = true;
+  }
 
-/** The open requests for content, but for the long polls of well-known libraries. */
-export function contentRequests(page: Page): Request[] {
-  return [...(traffic.get(page.context())?.open.keys() ?? [])].filter(
-    (request) => CONTENT.includes(request.resourceType()) && !LONG_POLL.test(request.url()),
-  );
-}
+  #answered(response: Response): void {
+    const [request, status, frame] = [response.request(), response.status(), frameOf(response.request())];
+    const isReplacing =
+      request.isNavigationRequest() &&
+      (status < 300 || status >= 400) &&
+      status !== 204 &&
+      !response.headers()['content-disposition']?.startsWith('attachment');
+    if (frame && isReplacing) {
+      this.#documents.set(frame, response);
+      if (!frame.parentFrame()) this.#failed.clear();
+      for (const other of this.#open.keys()) if (other !== request && frameOf(other) === frame) this.#end(other);
+      if (!frame.parentFrame())
+        for (const series of this.#series.values())
+          Object.assign(series, { count: 0, last: { ...series.last, isBackground: false } });
+    }
+    // A form that is turned down has had its answer.
+    const isRefused = status >= (request.method() === 'GET' && isOwn(request) ? 400 : 500);
+    this.#noteOutcome(request, isRefused && `was answered with HTTP ${status}`);
+    if (response.headers()['content-type']?.includes('event-stream')) this.#end(request);
+  }
 
-/** In words. */
-export function awaitedAnswer(page: Page): string | undefined {
-  const open = [...(traffic.get(page.context())?.open.keys() ?? [])].find((request) => !LONG_POLL.test(request.url()));
-  return open && `it waits for ${wordsFor(open)}`;
-}
+  /** A later answer from the same address makes a failure good. The page's own document is known by its status. */
+  #noteOutcome(request: Request, failure: string | false): void {
+    const [address, page] = [request.url().replace(/\?.*/, ''), frameOf(request)?.page()];
+    if (!CONTENT.includes(request.resourceType()) || !page || this.#isIgnored(request.url())) return;
+    this.#hasSaveFailed ||= Boolean(failure) && request.method() !== 'GET';
+    if (failure && !isOwnDocument(request))
+      this.#failed.set(address, { page: page.url(), request, words: `${wordsFor(request)} ${failure}` });
+    else this.#failed.delete(address);
+  }
 
-/** What the server answered for the page on show. Nothing once a script has led on to another path. */
-function documentOf(page: Page): Response | undefined {
-  const response = documents.get(page.mainFrame());
-  const pathOf = (url: string): string => url.replace(/[?#].*/, '');
-  return response && (pathOf(response.url()) === pathOf(page.url()) || !page.url().startsWith('http'))
-    ? response
-    : undefined;
-}
+  noteAction(): void {
+    this.#hasSaveFailed = false;
+    for (const series of this.#series.values()) series.count = 0;
+  }
 
-/** The status of an error page. A form that comes back with a 4xx status is none. */
-export function errorStatus(page: Page): number | undefined {
-  const response = documentOf(page);
-  return response && response.status() >= (response.request().method() === 'GET' ? 400 : 500)
-    ? response.status()
-    : undefined;
-}
+  /** Whether a save has failed since the last action, or since this was last asked. */
+  takeFailedSave(): boolean {
+    const hasFailed = this.#hasSaveFailed;
+    this.#hasSaveFailed = false;
+    return hasFailed;
+  }
 
-/** In words, why the page may lack some of its content. */
-export function missingAnswer(page: Page): string | undefined {
-  const [state, status] = [traffic.get(page.context()), documentOf(page)?.status() ?? 0];
-  if (status >= 400) return `the server answered HTTP ${status}`;
-  return (
-    awaitedAnswer(page) ?? [...(state?.failed.values() ?? [])].find((failure) => failure.page === page.url())?.words
-  );
-}
+  #awaited(page?: Page): [Request, Open][] {
+    return [...this.#open].filter(
+      ([, open]) => !open.isBackground && !open.page?.isClosed() && (!page || (open.page ?? page) === page),
+    );
+  }
 
-export function watchTraffic(context: BrowserContext): void {
-  if (traffic.has(context)) return;
-  const state: Traffic = { open: new Map(), last: { began: 0, ended: performance.now() }, failed: new Map() };
-  const end = (request: Request): void => {
-    const began = state.open.get(request);
-    if (began !== undefined) state.last = { began, ended: performance.now() };
-    state.open.delete(request);
-  };
-  traffic.set(context, state);
-  context.on(
-    'request',
-    (request) => ENDLESS.includes(request.resourceType()) || state.open.set(request, performance.now()),
-  );
-  context.on('response', (response) => {
-    noteResponse(context, response);
-    if (response.request().isNavigationRequest()) noteStatus(state, response);
-    noteOutcome(state, response.request(), isRefused(response) && `was answered with HTTP ${response.status()}`);
-    if (response.headers()['content-type']?.includes('event-stream')) end(response.request());
-  });
-  context.on('weberror', (event) => {
-    const words = `one of its scripts has failed with "${firstLine(event.error().message).slice(0, 200)}"`;
-    state.failed.set('', { page: event.page()?.url() ?? '', words });
-  });
-  context.on('requestfinished', end).on('requestfailed', (request) => {
-    end(request);
-    if (isLost(request)) noteOutcome(state, request, 'has failed');
-  });
-}
+  /** The requests for content that have no answer yet. One is overdue once it has been open for `patienceMs`. */
+  owed(page: Page, patienceMs: number): { due: Request[]; overdue: Request[] } {
+    const all = this.#awaited(page).filter(([request]) => CONTENT.includes(request.resourceType()));
+    const those = (isLate: boolean): Request[] =>
+      all.flatMap(([request, { began }]) => (performance.now() - began >= patienceMs === isLate ? request : []));
+    return { due: those(false), overdue: those(true) };
+  }
 
-export function forgetRequests(context: BrowserContext, urls: string[]): void {
-  const open = traffic.get(context)?.open;
-  for (const request of open?.keys() ?? []) if (urls.includes(request.url())) open?.delete(request);
-}
+  takeForLongPolls(requests: Request[]): void {
+    for (const open of requests.flatMap((request) => this.#open.get(request) ?? []))
+      open.isBackground = open.series.isLongPoll = true;
+  }
 
-/** In words, for requests from `since` on. One that has been open for `patienceMs` is taken for a stream or a long poll. */
-export function networkWaits(context: BrowserContext, patienceMs: number, since: number): string[] {
-  const state = traffic.get(context);
-  const now = performance.now();
-  if (!state) return [];
-  const open = [...state.open]
-    .filter(([, began]) => began >= since && now - began <= patienceMs)
-    .map(([request]) => wordsFor(request));
-  const hasJustEnded = state.last.began >= since && now - state.last.ended < QUIET_MS;
-  return open.length === 0 && hasJustEnded ? ['the network to stay quiet'] : open;
+  /** Playwright sees the request for a shared worker's script begin, and never end. */
+  forget(urls: string[]): void {
+    for (const request of this.#open.keys()) if (urls.includes(request.url())) this.#open.delete(request);
+  }
+
+  /** In words, for requests from `since` on that are not yet `patienceMs` old. */
+  waits(patienceMs: number, since = 0): string[] {
+    const now = performance.now();
+    const open = this.#awaited().flatMap(([request, { began }]) =>
+      began >= since && now - began <= patienceMs ? wordsFor(request) : [],
+    );
+    return open.length === 0 && this.#last.began >= since && now - this.#last.ended < QUIET_MS
+      ? ['the network to stay quiet']
+      : open;
+  }
+
+  /** What the server answered for the page on show. Nothing once a script has led on to another path. */
+  documentOf(page: Page): Response | undefined {
+    const [response, pathOf] = [
+      this.#documents.get(page.mainFrame()),
+      (url: string): string => url.replace(/[?#].*/, ''),
+    ];
+    return response && (pathOf(response.url()) === pathOf(page.url()) || !page.url().startsWith('http'))
+      ? response
+      : undefined;
+  }
+
+  failureOn(page: Page): Trouble | undefined {
+    return [...this.#failed.values()].find((failure) => failure.page === page.url());
+  }
 }

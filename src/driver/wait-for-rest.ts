@@ -3,9 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Page, within } from '../browser/playwright.js';
 import type { Wait } from '../page/protocol.js';
 import { Framed, StuckPage } from './frames.js';
-import { forgetRequests, networkWaits, watchTraffic } from './network.js';
+import { Network } from './network.js';
 
-const BRIEF_MS = 1050;
+const [BRIEF_MS, BEFORE_A_STEP_MS] = [1050, 1500];
+/** One answer may lead to another request. */
+const MOST_ROUNDS = 3;
 
 export interface Calm {
   calm: boolean;
@@ -30,7 +32,7 @@ export interface Waiting {
 async function waitsIn(framed: Framed, isCheck: boolean): Promise<Wait[]> {
   try {
     const { waits, frames, sharedWorkers } = await framed.ask('probe', isCheck);
-    forgetRequests(framed.frame.page().context(), sharedWorkers);
+    Network.of(framed.frame.page().context()).forget(sharedWorkers);
     const children = await Promise.all(frames.map((id) => framed.child(id)));
     const inner = await Promise.all(children.map((child) => (child ? waitsIn(child, isCheck) : [])));
     return [...waits, ...inner.flat()];
@@ -40,7 +42,7 @@ async function waitsIn(framed: Framed, isCheck: boolean): Promise<Wait[]> {
   }
 }
 
-export async function calmOf(
+export async function restOf(
   top: Framed,
   { limitMs, patienceMs, since = 0, isCheck, prepare }: Waiting,
 ): Promise<Calm> {
@@ -51,7 +53,7 @@ export async function calmOf(
     const waited = performance.now() - start;
     const waits = [
       ...inPage.filter(({ brief }) => !brief || waited <= BRIEF_MS).map(({ what }) => what),
-      ...networkWaits(page.context(), patienceMs * 0.8, since),
+      ...Network.of(page.context()).waits(patienceMs * 0.8, since),
     ];
     for (const wait of waits) waitedFor.add(wait);
     const restless = inPage.flatMap(({ neverSettled }) => neverSettled ?? []);
@@ -63,8 +65,17 @@ export async function calmOf(
 }
 
 /** For a page of which no picture is taken. One that is stuck is not calm. */
-export function waitForCalm(page: Page, limitMs: number, patienceMs: number = limitMs): Promise<{ calm: boolean }> {
-  watchTraffic(page.context());
-  const calm = calmOf(new Framed(page.mainFrame(), limitMs * 10), { limitMs, patienceMs, isCheck: false });
+export function waitForRest(page: Page, limitMs: number, patienceMs: number = limitMs): Promise<{ calm: boolean }> {
+  const calm = restOf(new Framed(page.mainFrame(), limitMs * 10), { limitMs, patienceMs, isCheck: false });
   return within(limitMs + 1000, calm, { calm: false });
+}
+
+/** For a step. A page that never comes to rest is still given `patienceMs` for each answer that it is owed. */
+export async function waitForAnswers(page: Page, patienceMs: number): Promise<void> {
+  const isOwed = (): boolean => !page.isClosed() && Network.of(page.context()).owed(page, patienceMs).due.length > 0;
+  for (const deadline = performance.now() + MOST_ROUNDS * patienceMs; performance.now() < deadline; ) {
+    await waitForRest(page, Math.min(BEFORE_A_STEP_MS, patienceMs));
+    if (!isOwed()) return;
+    while (isOwed() && performance.now() < deadline) await sleep(20);
+  }
 }

@@ -6,9 +6,9 @@ import { sha256 } from '../core/ids.js';
 import type { Happening } from '../core/screen.js';
 import type { Piece } from '../downloads/content.js';
 import { coverSecretsIn } from '../downloads/cover-secrets.js';
-import { NOTICE_BINDING, type Notice, TYPING_BINDING } from '../page/protocol.js';
+import { NOTICE_BINDING, type Notice, type PageSettings, TYPING_BINDING } from '../page/protocol.js';
 import { secrets } from '../secrets/registry.js';
-import { watchTraffic } from './network.js';
+import { Network } from './network.js';
 import { addPageScript } from './page-script.js';
 
 const MOST_NOTED = 200;
@@ -32,8 +32,7 @@ function answerAlone(context: BrowserContext, dialog: Dialog): void {
 }
 
 export class Watcher {
-  readonly #selectors: string[];
-  readonly #hide: string[];
+  readonly #settings: PageSettings & { background: string[] };
   readonly #newFolder: () => string;
   /** Whether each is still open. */
   readonly #contexts = new WeakMap<BrowserContext, boolean>();
@@ -41,10 +40,9 @@ export class Watcher {
   #saving: Promise<Saved>[] = [];
   #alerts: string[] = [];
 
-  /** `selectors` are those of the project's masks and rules. Each download is saved in a new folder. */
-  constructor(selectors: string[], hide: string[], newFolder: () => string) {
-    this.#selectors = selectors;
-    this.#hide = hide;
+  /** Each download is saved in a new folder. */
+  constructor(settings: PageSettings & { background: string[] }, newFolder: () => string) {
+    this.#settings = settings;
     this.#newFolder = newFolder;
   }
 
@@ -73,7 +71,7 @@ export class Watcher {
   async watch(context: BrowserContext): Promise<void> {
     if (this.#contexts.has(context)) return;
     this.#contexts.set(context, true);
-    watchTraffic(context);
+    Network.of(context, this.#settings.background);
     const follow = (page: Page): void => void page.on('download', (download) => this.#save(download));
     for (const page of context.pages()) follow(page);
     context.on('page', follow).on('close', () => this.#contexts.set(context, false));
@@ -91,7 +89,7 @@ export class Watcher {
       this.#note(context, { kind: 'page-error', text });
     });
     await Promise.all([
-      addPageScript(context, this.#selectors, this.#hide),
+      addPageScript(context, this.#settings),
       context.exposeBinding(TYPING_BINDING, (_source, value) => secrets.addTyping(`${value}`)),
       context.exposeBinding(NOTICE_BINDING, (_source, notice?: Notice) =>
         this.#note(context, {

@@ -22,6 +22,16 @@ export function devtoolsOf(page: Page): Promise<CDPSession | null> {
   return session;
 }
 
+export function windowPng(top: Framed, devtools: CDPSession | null): Promise<Buffer> {
+  return top.inTime(async () => {
+    // With a clip, Chromium emulates another view for a moment, which a page may notice.
+    const shot = await devtools?.send('Page.captureScreenshot', { optimizeForSpeed: true });
+    if (shot) return Buffer.from(shot.data, 'base64');
+    const style = '* { scrollbar-color: transparent transparent !important }';
+    return withoutFontWait(() => top.frame.page().screenshot({ scale: 'css', caret: 'initial', style, timeout: 0 }));
+  });
+}
+
 export class WindowShots {
   readonly #top: Framed;
   readonly #page: Page;
@@ -36,16 +46,10 @@ export class WindowShots {
     this.#opened = opened;
   }
 
-  #png(devtools: CDPSession | null): Promise<Buffer> {
-    return this.#top.inTime(async () => {
-      // With a clip, Chromium emulates another view for a moment, which a page may notice.
-      const shot = await devtools?.send('Page.captureScreenshot', { optimizeForSpeed: true });
-      const png = shot && Buffer.from(shot.data, 'base64');
-      this.#drawnWidth ??= png && sizeOfPng(png)?.width;
-      if (png) return png;
-      const style = '* { scrollbar-color: transparent transparent !important }';
-      return withoutFontWait(() => this.#page.screenshot({ scale: 'css', caret: 'initial', style, timeout: 0 }));
-    });
+  async #png(devtools: CDPSession | null): Promise<Buffer> {
+    const png = await windowPng(this.#top, devtools);
+    if (devtools) this.#drawnWidth ??= sizeOfPng(png)?.width;
+    return png;
   }
 
   /** What decides the pixels besides the page. A browser that we did not start may draw for a denser display. */

@@ -78,6 +78,9 @@ function arrange(library: Library, ourHooks: Set<unknown>, wrap: Wrap): Library 
     for (const definition of library[key]) if (!isOurs(definition)) wrap(definition, library.defaultTimeout, name);
   }
   for (const definition of library.stepDefinitions) wrap(definition, library.defaultTimeout);
+  // Cucumber prints where each step of a failed scenario is defined, and a place in our bundle helps nobody.
+  for (const definition of [...Object.values(HOOKS), 'stepDefinitions' as const].flatMap((key) => library[key]))
+    if (/cabinet-verify[\\/]dist[\\/]/.test(definition.uri)) Object.assign(definition, { uri: 'built-in', line: 1 });
   return library;
 }
 

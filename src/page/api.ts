@@ -2,19 +2,32 @@
 
 import { areaOf, type Placement, type Point, placed, type Rect } from '../core/rect.js';
 import { BLANKS } from '../core/screen.js';
-import { findAll, idOf, nextFrame, now, type Undo, undoAll, unnoticed, watchDom } from './dom.js';
+import { setLoadingSelectors } from './activity.js';
+import { findAll, idOf, nextFrame, nodeOf, now, type Undo, undoAll, watchDom } from './dom.js';
 import { hasPopupClosed, startFiltering, stopFiltering, tellOfReturn, watchEvents } from './event-filter.js';
 import { crowding, fontTrouble, linesOf } from './font-trouble.js';
 import { coverHidden, hiddenTexts, invalidSelector, setHidden } from './hidden-elements.js';
 import { markup } from './markup.js';
 import { addMasks, forgetMasks, isMasked } from './masks.js';
+import { watchEditing } from './matches.js';
 import { nativeUi, reopenSelect, watchForms } from './native-ui.js';
 import { hidePicturedToasts, holdToasts, releaseToasts } from './notice-timers.js';
 import { noticesNow, restartNoticeCount, watchNotices } from './notices.js';
 import { cover, forgetSeen, newsBeside, uncover, watchChanges } from './overlays.js';
 import { surfaceBox, watchListeners } from './panes.js';
 import { pageTexts, replaceTexts } from './printed-secrets.js';
-import type { Closed, Look, NodeText, Opened, Shown, Surface, SweepOptions, Uncovered, Wait } from './protocol.js';
+import type {
+  Closed,
+  Look,
+  NodeText,
+  Opened,
+  PageSettings,
+  Shown,
+  Surface,
+  SweepOptions,
+  Uncovered,
+  Wait,
+} from './protocol.js';
 import { contentOfEach, nameElements, nameWidget, widestElement } from './rule-selectors.js';
 import {
   endScrolling,
@@ -22,10 +35,12 @@ import {
   leave,
   measure,
   notePositions,
+  pan,
   putBack,
   reveal,
   scrollTo,
   visiblePart,
+  visualRect,
 } from './scrolling.js';
 import { editableTexts, secretValues, showDots, watchSecretFields } from './secret-fields.js';
 import { animations } from './stabilisers/animations.js';
@@ -41,10 +56,9 @@ import { svgAnimations } from './stabilisers/svg-animations.js';
 import { editTimersDueIn, timers, timersDueIn } from './stabilisers/timers.js';
 import { validationBubble } from './stabilisers/validation-bubble.js';
 import { placeholders, steadyText, watchVolatileText } from './stabilisers/volatile-text.js';
-import { read, watchEditing } from './text.js';
+import { stepApi } from './step-api.js';
 import { contentPlace, forgetSurvey, innerRect, rectOf, windowRect } from './tree.js';
 import { watchInput } from './user-input.js';
-import { whereabouts } from './whereabouts.js';
 import { look } from './window-outline.js';
 
 const STABILISERS = [
@@ -87,6 +101,7 @@ function frameHost(id: number): Surface {
 }
 
 export const api = {
+  ...stepApi,
   nameElements,
   nameWidget,
   contentOfEach,
@@ -100,7 +115,7 @@ export const api = {
   crowding,
   fontTrouble,
   linesOf,
-  read,
+  pan,
   timersDueIn,
   editTimersDueIn,
 
@@ -152,16 +167,9 @@ export const api = {
     hold();
     startFiltering(sweep.passedOver);
     if (options.steady) steadyText(options, sweep.undo);
-    const {
-      offsetLeft: x = 0,
-      offsetTop: y = 0,
-      width = innerWidth,
-      height = innerHeight,
-      scale = 1,
-    } = visualViewport ?? {};
     return {
       window: windowRect(),
-      visual: { x, y, width, height, scale },
+      visual: { ...visualRect(), scale: visualViewport?.scale ?? 1 },
       pixelRatio: devicePixelRatio,
       fonts: systemFonts(),
     };
@@ -206,18 +214,6 @@ export const api = {
     hold();
     current().hasVolatileText = hasVolatileText || (!options.steady && placeholders(options.volatileText).size > 0);
     return look(surface, view);
-  },
-
-  /** Moves what a phone shows of a page that is wider than it. Only an element can be scrolled into that view. */
-  pan({ x, y, width, height }: Rect): Point {
-    const marker = document.createElement('cabinet-verify-marker');
-    marker.style.cssText = `all:initial;position:fixed;left:${x}px;top:${y}px;width:${width}px;height:${height}px`;
-    unnoticed(() => {
-      document.documentElement.append(marker);
-      marker.scrollIntoView({ block: 'start', inline: 'start', behavior: 'instant' });
-      marker.remove();
-    });
-    return { x: visualViewport?.offsetLeft ?? 0, y: visualViewport?.offsetTop ?? 0 };
   },
 
   /** Puts the page back. `told` says that it may draw something in answer, and `mustWait` that events are on their way. */
@@ -276,17 +272,19 @@ const { stringify } = JSON;
 /** Text crosses to the runtime far more quickly than objects do. */
 function answer(name: keyof PageApi, args: unknown[]): string | Promise<string> {
   const result: unknown = Reflect.apply(api[name], api, args);
-  return name === 'nextFrame' ? (result as Promise<void>).then(() => 'null') : stringify(result ?? null);
+  return name === 'nextFrame' || name === 'endInk'
+    ? (result as Promise<void>).then(() => 'null')
+    : stringify(result ?? null);
 }
 
-/** `selectors` are those of the project's masks and rules. */
-export function install(selectors: string[], hide: string[]): void {
+export function install({ selectors, hide, loading }: PageSettings): void {
   if ('__cabinetVerify' in globalThis) return;
-  Object.defineProperty(globalThis, '__cabinetVerify', { value: { answer, idOf, whereabouts, mask: api.mask } });
+  Object.defineProperty(globalThis, '__cabinetVerify', { value: { answer, idOf, nodeOf, mask: api.mask } });
   // tsx wraps named functions in __name(), also those that a step sends into the page.
   if (!('__name' in globalThis))
     Object.defineProperty(globalThis, '__name', { value: (fn: unknown) => fn, writable: true, configurable: true });
   setHidden(hide);
+  setLoadingSelectors(loading);
   watchDom();
   watchEvents();
   watchInput();

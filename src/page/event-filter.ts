@@ -1,6 +1,6 @@
 // Decides which of the events that our scrolling causes reach the page. Lists need them to draw; menus close on them.
 import { bottom, type Rect } from '../core/rect.js';
-import { ancestry, intercept, nextFrame, onEachRoot, oneLine, type Undo } from './dom.js';
+import { ancestry, intercept, onEachRoot, oneLine, type Undo } from './dom.js';
 import { feedIn, isUndrawn } from './long-lists.js';
 import { isProgress } from './notice-text.js';
 import { isListenedTo, pageElement } from './panes.js';
@@ -35,12 +35,12 @@ function loadsMore(target: Element, rows: Element[]): boolean {
   if (row) return !boxOf(target)?.unseen && !rows.slice(-6).some((other) => other !== row && observed.has(other));
   if (!last?.isConnected) return false;
   const [marker, text] = [rectOf(target), oneLine(target.textContent)];
-  const isMarker = marker.height <= 120 && (text === '' || isProgress(text) || /^(load|show) more/i.test(text));
+  const isMarker = marker.height <= 120 && (text.length <= 20 || isProgress(text));
   return isMarker && !target.matches('img, canvas, iframe') && Math.abs(marker.y - bottom(rectOf(last))) <= 120;
 }
 
 function isWithheld({ target, isIntersecting }: IntersectionObserverEntry): boolean {
-  if (!filter) return false;
+  if (!filter) return hushes > 0;
   if (!isIntersecting) return filter.popups.length > 0;
   const isEnd = [...filter.feeds.values()].some((rows) => loadsMore(target, rows));
   if (isEnd) filter.passedOver.add(ENDLESS);
@@ -52,7 +52,7 @@ export function watchEvents(): void {
   const stop = (event: Event): void => {
     const scrolled = event.target instanceof Element ? event.target : pageElement();
     const isScroll = event.type.startsWith('scroll');
-    if (filter ? !(isScroll && filter.hears.get(scrolled)) : isScroll && hushes > 0) event.stopImmediatePropagation();
+    if (filter ? !(isScroll && filter.hears.get(scrolled)) : hushes > 0) event.stopImmediatePropagation();
   };
   for (const type of [...MOUSE, 'resize']) addEventListener(type, stop, true);
   visualViewport?.addEventListener('resize', stop);
@@ -75,10 +75,10 @@ export function watchEvents(): void {
   });
 }
 
-/** For scrolling that is put back at once. */
-export function hushScrolling(): void {
+/** For scrolling that is put back at once. The page hears nothing until the function that this gives is called. */
+export function hush(): () => void {
   hushes++;
-  void nextFrame().then(() => hushes--);
+  return () => void hushes--;
 }
 
 export function startFiltering(passedOver: Set<string>): void {

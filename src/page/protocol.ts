@@ -105,29 +105,104 @@ export interface Named {
   isLeaf: boolean;
 }
 
-/** Stands in a page's text where two pieces are apart although no space is between them. */
-export const GAP = '\x01';
+/** The words for kinds of things, with their ARIA roles. */
+export const CONTROLS = {
+  button: ['button'],
+  link: ['link'],
+  tab: ['tab'],
+  'menu item': ['menuitem', 'menuitemcheckbox', 'menuitemradio'],
+  option: ['option', 'radio'],
+  checkbox: [],
+  field: [],
+  heading: ['heading'],
+  image: ['img', 'image'],
+  text: [],
+} as const;
+export const PARTS = {
+  row: [],
+  item: [],
+  section: [],
+  card: [],
+  table: ['table', 'grid', 'treegrid'],
+  list: ['list', 'listbox', 'tree'],
+  form: ['form'],
+  dialog: ['dialog', 'alertdialog'],
+  menu: ['menu', 'menubar'],
+  navigation: ['navigation'],
+  header: ['banner'],
+  footer: ['contentinfo'],
+  sidebar: ['complementary'],
+} as const;
 
-/** Why a user may not be able to read a text that is there. It ends a sentence that begins "It is there, but". */
+export type Kind = keyof typeof CONTROLS | keyof typeof PARTS;
+/** What a thing is wanted for, which decides what a bare name may mean. */
+export type Purpose =
+  'click' | 'fill' | 'read' | 'choose' | 'tick' | 'upload' | 'press' | 'operate' | 'option' | 'openedOption' | 'part';
+
+/** The elements that a part is made of, or null for the whole frame. Those `beside` may or may not belong to it. */
+export interface Scope {
+  roots: number[] | null;
+  beside?: number[];
+}
+
+export interface Query {
+  name: string | null;
+  kind: Kind | null;
+  purpose: Purpose;
+  wants: 'one' | 'nth' | 'count';
+  /** What a selector has found, in place of the name. */
+  ids?: number[];
+}
+
+export interface Found extends Scope {
+  id: number;
+  score: number;
+}
+
+export interface FieldState {
+  role: string;
+  value: string;
+  isSecret: boolean;
+  isTyped: boolean;
+  /** What is typed into it is drawn by something else. */
+  isProxy: boolean;
+  maxLength: number | null;
+  /** For the browser's own list. */
+  options: { label: string; isDisabled: boolean; isKept: boolean }[] | null;
+  /** Its choices are on show without a click. */
+  isOpen: boolean;
+  ticked: boolean | 'half';
+  /** Null for what cannot be operated at all. */
+  isDisabled: boolean | null;
+}
+
+/** Why a text that is there may not count. It ends a sentence that begins "It is there, but". */
 export type Doubt = string;
 
 export interface Sought {
-  /** A regular expression's source. */
-  pattern: string;
-  /** Whether one place where it can be read will do. */
-  isOneEnough: boolean;
-  /** Whether to scroll to what is out of view, and back. */
-  mayScroll: boolean;
-  /** The parts of this frame's window that the page around it covers. */
-  covers: Rect[];
+  text: string;
+  /** It has to begin a phrase. */
+  isPhrase: boolean;
 }
 
-/** What a user can read in a document, or in one element of it. */
 export interface Reading {
-  text: string;
-  /** For each place that has the text that was sought. */
-  sightings: (Doubt | null)[];
-  frames: { id: number; doubt: Doubt | null; covers: Rect[] }[];
+  /** For each place that has the text. Null where only its ink is left to be seen. */
+  doubts: (Doubt | null)[];
+  frames: number[];
+  hasText: boolean;
   /** What says that the page is still loading. */
-  busy: string | null;
+  loading: string | null;
+  timersDueIn: number;
+}
+
+export interface InkSpot {
+  rect: Rect;
+  isLetter: boolean;
+}
+
+/** The project's selectors: of its masks and rules, of what is hidden, and of what means "not loaded yet". */
+export interface PageSettings {
+  selectors: string[];
+  hide: string[];
+  loading: string[];
 }

@@ -107,3 +107,13 @@ export function contentOfEach(selector: string): string[] {
       return text || `<${element.localName}> of ${Math.round(width)}×${Math.round(height)} px`;
     });
 }
+
+/** A selector that leads to just this element, for as long as the page stays as it is. */
+export function pathOf(element: Element): string {
+  return ancestry(element)
+    .reverse()
+    .map(
+      (each) => `${CSS.escape(each.localName)}:nth-child(${[...(each.parentNode?.children ?? [])].indexOf(each) + 1})`,
+    )
+    .join(' > ');
+}

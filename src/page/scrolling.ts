@@ -13,7 +13,7 @@ import {
   union,
 } from '../core/rect.js';
 import { BLANKS } from '../core/screen.js';
-import { restyle, type Undo, undoAll } from './dom.js';
+import { restyle, type Undo, undoAll, unnoticed } from './dom.js';
 import { ENDLESS, noteFeed, tell } from './event-filter.js';
 import { feedIn } from './long-lists.js';
 import { paintedIn } from './painted.js';
@@ -227,4 +227,22 @@ export function leave(surface: Surface): boolean {
   const { element, first } = scrollerOf(box);
   const [{ x, y }, zoom] = [positionOf(element), zoomOf(box)];
   return scrollBy(box, (first.x - x) * zoom, (first.y - y) * zoom);
+}
+
+/** What a phone shows of a page that is wider than it. Anywhere else, the window. */
+export function visualRect(): Rect {
+  const { offsetLeft: x = 0, offsetTop: y = 0, width = innerWidth, height = innerHeight } = visualViewport ?? {};
+  return { x, y, width, height };
+}
+
+/** Moves that view. Only an element can be scrolled into it. */
+export function pan({ x, y, width, height }: Rect): Point {
+  const marker = document.createElement('cabinet-verify-marker');
+  marker.style.cssText = `all:initial;position:fixed;left:${x}px;top:${y}px;width:${width}px;height:${height}px`;
+  unnoticed(() => {
+    document.documentElement.append(marker);
+    marker.scrollIntoView({ block: 'start', inline: 'start', behavior: 'instant' });
+    marker.remove();
+  });
+  return { x: visualRect().x, y: visualRect().y };
 }

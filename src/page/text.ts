@@ -1,203 +1,202 @@
-// The text of a page in its order, and whether a user can read it where it says what is sought.
-import { compoundAround, SIGN } from '../core/compound.js';
-import type { Rect } from '../core/rect.js';
-import { loadingSign, turning } from './activity.js';
-import { coversOf } from './covers.js';
-import { childrenOf, idOf, nodeOf, onEachRoot } from './dom.js';
-import { CUT_OFF, doubtAbout, GONE, isWithinReach } from './legible.js';
+// What a page says, in its order: the pieces of text, how each follows the last, and where the layout begins a phrase.
+import { bottom, type Rect, right, union } from '../core/rect.js';
+import { CENTS, fold, GAP } from '../core/text-match.js';
+import { childrenOf, oneLine } from './dom.js';
 import { complaintAbout } from './native-ui.js';
-import { gapBetween, isLevel, type Placed, readsAsOne } from './one-text.js';
-import { type Doubt, GAP, type Reading, type Sought } from './protocol.js';
+import { isControl } from './roles.js';
 import { hidesItsText } from './secret-fields.js';
-import { type Box, boxes, boxOf, chain, forgetSurvey, rectOf } from './tree.js';
+import { type Box, boxes, boxOf, chain, isInside, perBox, rectOf } from './tree.js';
+import { boundsOf, hasInkColour, isFilled, isFramed, isWithinReach } from './visibility.js';
 
-/** A check of the page would otherwise find what the step before it wrote. */
-const IN_A_FIELD: Doubt = 'only in a field';
-const APART: Doubt = 'only as texts that stand apart';
-const UNDRAWN = /[\u00ad\u200b\u2060]/g;
-
-interface Piece {
+export interface Piece {
   box: Box;
+  /** An element stands for a text that has no node, such as a field's value. */
+  node: Text | Element;
+  /** A `complaint` is the browser's own, and lies outside the page. */
+  kind: 'text' | 'generated' | 'value' | 'placeholder' | 'image' | 'complaint';
+  source: string;
+  /** Folded. */
   text: string;
-  /** Where the text is not a node's, the whole box stands for it. */
-  node?: Text;
-  ends?: Placed['ends'];
-  doubt?: Doubt;
-  /** It goes on from the piece before it, with no gap. */
-  touches?: boolean;
-  /** It is the cents of the number before it. */
-  isCents?: boolean;
-  /** It may be a secret, and is never told. */
-  isValue?: boolean;
+  lines: [first: Rect, last: Rect];
+  joint: '' | typeof GAP | typeof CENTS;
+  starts: boolean;
+  /** It is neither in the paragraph of the piece before it, nor close to that on its line. */
+  isApart: boolean;
 }
 
-const edited = new WeakSet<EventTarget>();
-
-export function watchEditing(): void {
-  onEachRoot((root) => {
-    for (const type of ['beforeinput', 'input'])
-      root.addEventListener(type, ({ target }) => target && edited.add(target), true);
-  });
+/** The pieces from one phrase's start to the next. */
+export interface Segment {
+  pieces: Piece[];
+  /** The box around them all. */
+  box: Box;
+  /** The place of its first piece in the page. */
+  at: number;
+  text: string;
 }
 
-function hasInk({ style }: Box): boolean {
-  return !/^rgba\(.*, 0\)$|\/ 0\)$/.test(style.color) || style.backgroundClip === 'text';
+export const isLevel = (a: Rect, b: Rect): boolean =>
+  Math.min(bottom(a), bottom(b)) - Math.max(a.y, b.y) > Math.min(a.height, b.height) / 3;
+export const isInColumn = (a: Rect, b: Rect): boolean => Math.min(right(a), right(b)) - Math.max(a.x, b.x) > 2;
+export const gapBetween = (a: Rect, b: Rect): number => Math.min(Math.abs(b.x - right(a)), Math.abs(a.x - right(b)));
+export const textOf = (pieces: Piece[]): string =>
+  pieces.map(({ joint, text }, at) => (at > 0 ? joint : '') + text).join('');
+export const sourceOf = (pieces: Piece[]): string =>
+  oneLine(
+    pieces
+      .map(({ joint, source }) => (joint && ' ') + source)
+      .join('')
+      .replace(/[\p{Cf}\p{Co}]/gu, ''),
+  );
+export const rectOfPieces = (pieces: Piece[]): Rect => pieces.flatMap(({ lines }) => lines).reduce(union);
+export const boxAround = (all: { box: Box }[]): Box | undefined =>
+  chain(all[0]?.box ?? null, 'parent').find((outer) => all.every(({ box }) => isInside(box, outer)));
+
+export const languageOf = perBox(
+  ({ element, parent }): string => element.getAttribute('lang') ?? (parent ? languageOf(parent) : ''),
+);
+export const paragraphOf = perBox(
+  (box): Box => (box.parent && /^(inline|contents|ruby)$/.test(box.style.display) ? paragraphOf(box.parent) : box),
+);
+
+/** The link, button, cell or badge that it lies in. What a search has marked is no badge. */
+const ownBoxOf = perBox((box): Box => {
+  const isBadge =
+    (isFilled(box) || isFramed(box)) && box.style.paddingLeft !== '0px' && box.element.localName !== 'mark';
+  const isOwn = isBadge || isControl(box.element) || /table-cell|list-item/.test(box.style.display);
+  return isOwn || !box.parent ? box : ownBoxOf(box.parent);
+});
+
+function relationOf(last: Piece, { box, lines: [line], source }: Piece): Pick<Piece, 'joint' | 'starts' | 'isApart'> {
+  const isSameParagraph = paragraphOf(last.box) === paragraphOf(box);
+  const size = Number.parseFloat(box.style.fontSize);
+  const gap = isLevel(last.lines[1], line) ? gapBetween(last.lines[1], line) : null;
+  const isCents = /\d$/.test(last.source) && /^\d/.test(source) && last.box.style.fontSize !== box.style.fontSize;
+  const isSpaced =
+    gap === null ? !isSameParagraph || /^pre/.test(box.style.whiteSpace) : gap >= size * (isSameParagraph ? 0.7 : 0.45);
+  return {
+    joint: gap === null || gap > 1 ? GAP : isCents ? CENTS : '',
+    starts: isSpaced || ownBoxOf(last.box) !== ownBoxOf(box),
+    isApart: !isSameParagraph && (gap === null || gap > size),
+  };
 }
 
-function generated(box: Box, pseudo: string): Piece[] {
-  const { content, display, visibility, opacity } = getComputedStyle(box.element, pseudo);
-  const words =
-    display !== 'none' && visibility === 'visible' && opacity !== '0' && /^"((?:[^"\\]|\\.)*)"$/.exec(content)?.[1];
-  return words ? [{ box, text: words.replace(/\\(.)/g, '$1') }] : [];
-}
-
-/** What a field or an image says. */
-function ownWords(box: Box): Piece[] {
+function valuesOf(box: Box): [kind: Piece['kind'], source: string, node?: Element][] {
   const { element } = box;
-  if (element instanceof HTMLImageElement) return [{ box, text: element.alt, doubt: 'only as the name of an image' }];
-  if (element instanceof HTMLSelectElement) {
-    const isOpen = element.multiple || element.size > 1;
-    const doubt = edited.has(element) && !isOpen ? IN_A_FIELD : undefined;
-    return [...(isOpen ? element.options : element.selectedOptions)].map(({ label }) => ({ box, text: label, doubt }));
-  }
+  if (element instanceof HTMLImageElement) return [['image', element.alt]];
+  if (element instanceof HTMLSelectElement)
+    return element.multiple || element.size > 1
+      ? [...element.options].filter(({ hidden }) => !hidden).map((option) => ['text', option.label, option])
+      : [['value', element.selectedOptions[0]?.label ?? '']];
   if (!element.matches('textarea, input:not([type=checkbox], [type=radio], [type=range], [type=color], [type=file])'))
     return [];
-  const { value, type, placeholder, readOnly, disabled } = element as HTMLInputElement;
-  if (value === '' || /^(submit|button|reset)$/.test(type)) return [{ box, text: value || placeholder }];
-  if (type === 'password' || hidesItsText(box)) return [];
-  return [{ box, text: value, isValue: true, doubt: readOnly || disabled ? undefined : IN_A_FIELD }];
+  const { value, type, placeholder } = element as HTMLInputElement;
+  if (value === '') return [['placeholder', placeholder]];
+  return type === 'password' || hidesItsText(box) ? [] : [[/submit|button|reset/.test(type) ? 'text' : 'value', value]];
 }
 
-function doubtOfText(box: Box): Doubt | undefined {
-  // Some pages fade their text in on scrolling.
-  if (box.transparent) return 'it is still transparent';
-  const isEditable = (box.element as HTMLElement).isContentEditable;
-  return isEditable && chain(box, 'parent').some(({ element }) => edited.has(element)) ? IN_A_FIELD : undefined;
-}
-
-function walk(root: Box): { pieces: Piece[]; frames: Box[]; busy: string | null } {
-  const [pieces, frames, turningNow, range]: [Piece[], Box[], Set<Element | null>, Range] = [
-    [],
-    [],
-    turning(),
-    document.createRange(),
-  ];
-  let busy: string | null = document.readyState === 'complete' ? null : 'it is still loading';
-  let last: Rect | undefined;
+const read = perBox((root) => {
+  const [pieces, ranges, range]: [Piece[], Map<Box, [number, number]>, Range] = [[], new Map(), document.createRange()];
+  /** How the next piece follows, where its place cannot tell. */
+  let forced: Partial<Piece> = {};
+  const BREAK = { joint: GAP, starts: true } as const;
+  const add = (box: Box, node: Piece['node'], kind: Piece['kind'], source: string, lines: Piece['lines']): void => {
+    const text = fold(
+      /^(pre|break)/.test(box.style.whiteSpace) ? source : source.replaceAll('\n', ' '),
+      languageOf(box),
+    );
+    if (!text.trim()) return;
+    const [piece, last] = [{ box, node, kind, source, text, lines, ...BREAK, isApart: true }, pieces.at(-1)];
+    pieces.push(last ? Object.assign(piece, relationOf(last, piece), forced) : piece);
+    forced = {};
+  };
+  const addWhole = (box: Box, kind: Piece['kind'], source: string, node: Element = box.element): void => {
+    if (!source || !isWithinReach(box, boundsOf(box))) return;
+    forced = BREAK;
+    add(box, node, kind, source, [rectOf(node), rectOf(node)]);
+    forced = BREAK;
+  };
+  const addGenerated = (box: Box, pseudo: string): void => {
+    const style = getComputedStyle(box.element, pseudo);
+    const words = /^"((?:[^"\\]|\\.)+)"/.exec(style.content)?.[1]?.replace(/\\a ?/g, ' ').replace(/\\(.)/g, '$1');
+    if (!words || style.display === 'none' || style.visibility !== 'visible' || style.opacity === '0') return;
+    const count = pieces.length;
+    addWhole(box, 'generated', words);
+    const isRunOn =
+      style.display === 'inline' && style.margin === '0px' && style.padding === '0px' && box.texts.length > 0;
+    if (isRunOn && pieces.length > count) {
+      const runsOn = { joint: '', starts: false, isApart: false } as const;
+      forced = pseudo === '::before' ? runsOn : {};
+      if (pseudo === '::after') Object.assign(pieces[count] ?? {}, runsOn);
+    }
+  };
   const addText = (box: Box, node: Text): void => {
     range.selectNodeContents(node);
-    const lines = [...range.getClientRects()];
-    const [first, whole] = [lines[0], rectOf(range)];
-    const mayFadeIn = box.transparent && whole.y > innerHeight;
-    if (!first || hidesItsText(box) || (box.unseen && !mayFadeIn) || !hasInk(box) || !isWithinReach(box, whole)) return;
-    const before = pieces.findLast(({ text }) => text);
-    // Cents are often set smaller, with no point before them.
-    const areCents =
-      /^\d/.test(node.data) && /\d$/.test(before?.text ?? '') && before?.box.style.fontSize !== box.style.fontSize;
-    const isNext = last && isLevel(last, first) && gapBetween(last, first) <= 1;
-    const [touches, isCents] = [isNext && !areCents, isNext && areCents && /^\d\d\b/.test(node.data)];
-    last = lines.at(-1) ?? first;
-    pieces.push({ box, node, touches, isCents, ends: [first, last], text: node.data, doubt: doubtOfText(box) });
+    const lines = range.getClientRects();
+    const [first, last] = [lines[0], lines[lines.length - 1]];
+    if (
+      first &&
+      last &&
+      !hidesItsText(box) &&
+      hasInkColour(box) &&
+      isWithinReach(box, lines.length > 1 ? rectOf(range) : first)
+    )
+      add(box, node, 'text', node.data, [first, last]);
   };
   const visit = (box: Box): void => {
-    const { element } = box;
-    const isSeen = !box.unseen && isWithinReach(box, rectOf(element));
-    if (isSeen) {
-      busy ??= loadingSign(box, turningNow);
-      if (element.matches('iframe, frame')) frames.push(box);
-      pieces.push(...ownWords(box), { box, text: complaintAbout(element) }, ...generated(box, '::before'));
+    const [{ element, style }, from] = [box, pieces.length];
+    if (element.localName === 'br') forced = BREAK;
+    if (element.localName === 'rt') return;
+    const isVisible = style.visibility === 'visible';
+    if (isVisible) {
+      for (const [kind, source, node] of valuesOf(box)) addWhole(box, kind, source, node);
+      addWhole(box, 'complaint', complaintAbout(element));
+      addGenerated(box, '::before');
     }
-    const isFolded = element.matches('details:not([open])') || box.style.contentVisibility === 'hidden';
-    const texts = new Set<Node>(isFolded ? [] : box.texts);
-    for (const child of childrenOf(element)) {
+    const hasText =
+      isVisible &&
+      box.texts.length > 0 &&
+      !element.matches('details:not([open])') &&
+      style.contentVisibility !== 'hidden';
+    for (const child of hasText ? childrenOf(element) : box.children.map((each) => each.element)) {
       const inner = boxOf(child);
       if (inner) visit(inner);
-      else if (texts.has(child)) addText(box, child as Text);
+      else if (child instanceof Text && child.data.trim()) addText(box, child);
     }
-    if (isSeen) pieces.push(...generated(box, '::after'));
+    if (isVisible) addGenerated(box, '::after');
+    ranges.set(box, [from, pieces.length]);
   };
   visit(root);
-  return { pieces: pieces.filter(({ text }) => text), frames, busy };
-}
-
-const tidy = (text: string): string => text.replace(UNDRAWN, '').normalize();
-const joined = ({ text, touches }: Piece): string => (touches ? '' : GAP) + tidy(text);
-
-/** Where the sign at `offset` of the piece's tidied text is drawn. */
-function placeOf({ box, node, text }: Piece, offset: number): () => Rect {
-  if (!node) return () => rectOf(box.element);
-  let at = offset;
-  while (at < text.length - 1 && tidy(text.slice(0, at + 1)).length <= offset) at++;
-  const range = document.createRange();
-  range.setStart(node, at);
-  range.setEnd(node, at + 1);
-  return () => rectOf(range);
-}
-
-function withEnds({ box, ends }: Piece): Placed {
-  return { box, ends: ends ?? [rectOf(box.element), rectOf(box.element)] };
-}
-
-/** A task that is struck through is done, but a price or a date is withdrawn. */
-function isOldAmount({ box }: Piece, match: string): boolean {
-  const isStruck = ({ style }: Box): boolean => style.textDecorationLine.includes('line-through');
-  return /\d/.test(match) && !/\p{L}{4}/u.test(match) && chain(box, 'parent').some(isStruck);
-}
-
-/** A match can be read if its first and its last sign can. */
-function sightingsIn(pieces: Piece[], sought: Sought): (Doubt | null)[] {
-  const { pattern, isOneEnough } = sought;
-  let length = 0;
-  const spans = pieces.map((piece) => {
-    const start = length + (piece.touches ? 0 : GAP.length);
-    length += joined(piece).length;
-    return { piece, start, end: length };
-  });
-  const sightings: (Doubt | null)[] = [];
-  const [text, places] = [
-    pieces
-      .map(joined)
-      .join('')
-      .replace(/[\t\n]/g, ' '),
-    pieces.map(withEnds),
-  ];
-  const doubtOfWords = (start: number, end: number): Doubt | undefined => {
-    const [from, to] = [spans.findIndex((span) => span.end > start), spans.findLastIndex((span) => span.start < end)];
-    const leftOver = text.slice(spans[from]?.start, start) + text.slice(end, spans[to]?.end);
-    if (!readsAsOne(places, from, to, !SIGN.test(leftOver))) return APART;
-    if (spans.slice(from, to + 1).some(({ piece }) => isOldAmount(piece, text.slice(start, end))))
-      return 'it is struck through';
-    if (end === spans[to]?.end && pieces[to + 1]?.isCents) return 'only as a part of an amount with cents';
-    const longer = compoundAround(text, start, end);
-    return longer ? `only as a part of "${longer}"` : undefined;
-  };
-  for (const { index, 0: match } of text.matchAll(new RegExp(pattern, 'giu'))) {
-    const own = spans.filter(({ start, end }) => start < index + match.length && end > index);
-    const ends = [index, index + match.length - 1].map((at, side) => {
-      const span = own.at(-side);
-      return span ? doubtAbout(span.piece.box, placeOf(span.piece, at - span.start), sought) : GONE;
-    });
-    const known = own.find(({ piece }) => piece.doubt)?.piece.doubt ?? doubtOfWords(index, index + match.length);
-    if (ends.every((end) => end === GONE)) continue;
-    sightings.push(known ?? (ends.includes(GONE) ? CUT_OFF : (ends.find(Boolean) ?? null)));
-    if (isOneEnough && sightings.at(-1) === null) break;
+  const segments: Segment[] = [];
+  for (const [at, piece] of pieces.entries()) {
+    if (piece.starts) segments.push({ pieces: [], box: piece.box, at, text: '' });
+    segments.at(-1)?.pieces.push(piece);
   }
-  return sightings;
+  for (const segment of segments)
+    Object.assign(
+      segment,
+      { text: textOf(segment.pieces) },
+      segment.pieces.length > 1 && { box: boxAround(segment.pieces) },
+    );
+  return { pieces, ranges, segments };
+});
+
+function page(): ReturnType<typeof read> {
+  const root = boxOf(document.documentElement);
+  return root ? read(root) : { pieces: [], ranges: new Map(), segments: [] };
 }
 
-export function read(rootId: number | null, sought: Sought | null): Reading {
-  forgetSurvey();
-  const root = rootId === null ? boxes()[0] : boxOf(nodeOf(rootId));
-  if (!root) return { text: '', sightings: [], frames: [], busy: 'it is being replaced' };
-  const { pieces, frames, busy } = walk(root);
-  return {
-    text: pieces.flatMap((piece) => (piece.isValue || piece.doubt ? [] : joined(piece))).join(''),
-    sightings: sought ? sightingsIn(pieces, sought) : [],
-    frames: frames.flatMap((box) => {
-      const doubt = sought && doubtAbout(box, () => rectOf(box.element), sought);
-      const covers = sought ? coversOf(box, sought.covers) : [];
-      return { id: idOf(box.element), doubt: doubt === GONE ? CUT_OFF : doubt, covers };
-    }),
-    busy,
-  };
+/** From the place of its first piece in the page to the place after its last. */
+export const rangeOf = (box: Box): [from: number, to: number] => page().ranges.get(box) ?? [0, 0];
+export const piecesBetween = (from: number, to: number): Piece[] => page().pieces.slice(from, to);
+export const piecesIn = (box: Box): Piece[] => piecesBetween(...rangeOf(box));
+export const allSegments = (): Segment[] => page().segments;
+
+export function boxesIn(roots: Box[]): Box[] {
+  const within = (box: Box): Box[] => [box, ...box.children.flatMap(within)];
+  return roots[0]?.parent ? roots.flatMap(within) : boxes();
+}
+
+export function segmentsIn(roots: Box[]): Segment[] {
+  const ranges = roots.map(rangeOf);
+  return allSegments().filter(({ at }) => ranges.some(([from, to]) => at >= from && at < to));
 }

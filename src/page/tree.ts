@@ -7,6 +7,7 @@ export interface Box {
   element: Element;
   style: CSSStyleDeclaration;
   parent: Box | null;
+  children: Box[];
   /** The next box that may clip or scroll this one. Positioning lets it escape others; null for a fixed one. */
   container: Box | null;
   position: string;
@@ -64,6 +65,7 @@ function survey(): Map<Element, Box> {
       element,
       style,
       parent,
+      children: [],
       container: containerOf(element, position, parent),
       position,
       clips: [clipsAt(style.overflowX), clipsAt(style.overflowY)],
@@ -73,6 +75,7 @@ function survey(): Map<Element, Box> {
       texts: [],
     };
     all.set(element, box);
+    parent?.children.push(box);
     if (SHOW_NO_CHILDREN.has(element.localName)) return;
     for (const child of childrenOf(element)) {
       if (child instanceof Element) visit(child, box);
@@ -96,6 +99,15 @@ export function boxes(): Box[] {
 export function boxOf(node: Node | undefined): Box | undefined {
   surveyed ??= survey();
   return surveyed.get(node as Element);
+}
+
+/** Works something out once for each box, and so anew when the page has changed. */
+export function perBox<T>(compute: (box: Box) => T): (box: Box) => T {
+  const known = new WeakMap<Box, T>();
+  return (box) => {
+    if (!known.has(box)) known.set(box, compute(box));
+    return known.get(box) as T;
+  };
 }
 
 /** The box and those that `link` leads to, innermost first. */

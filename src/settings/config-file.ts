@@ -23,6 +23,25 @@ const Glob = v.pipe(
 );
 const SELECTORS = 'must be a list of CSS selectors, such as ["#clock"]';
 const Selector = v.pipe(v.string(SELECTORS), v.trim(), v.nonEmpty(SELECTORS));
+const NAMES = 'must give each name a selector, such as {"Basket icon": "css=.basket"}';
+const OwnName = v.pipe(
+  v.string(NAMES),
+  v.trim(),
+  v.nonEmpty(NAMES),
+  v.transform((selector) =>
+    /^(css|xpath|id|data-testid)=/.test(selector)
+      ? selector
+      : `${selector.startsWith('//') ? 'xpath' : 'css'}=${selector}`,
+  ),
+);
+const ADDRESSES =
+  'must be a list of paths or addresses, in which * stands for anything, such as ["/api/events", "https://stats.example/*"]';
+const Address = v.pipe(
+  v.string(ADDRESSES),
+  v.trim(),
+  v.regex(/^(\/|\*|https?:\/\/)/, ADDRESSES),
+  v.regex(/[^*/]/, 'would cover every address'),
+);
 const RULES = `must be a list of kinds (${KINDS.join(', ')}), of "/regular expressions/" and of {"text": …, "within": "a selector"}`;
 const RuleText = v.pipe(
   v.string(RULES),
@@ -45,6 +64,9 @@ const KEYS = {
   volatileText: v.optional(v.array(Rule, RULES), []),
   mask: v.optional(v.array(Selector, SELECTORS), []),
   hide: v.optional(v.array(Selector, SELECTORS), []),
+  names: v.optional(v.pipe(v.custom<object>(isRecord, NAMES), v.record(v.pipe(v.string(), v.trim()), OwnName)), {}),
+  loading: v.optional(v.array(Selector, SELECTORS), []),
+  background: v.optional(v.array(Address, ADDRESSES), []),
   syncRef: v.optional(v.pipe(v.string(REF), v.regex(/^refs(\/\w+([.-]\w+)*){2,}(?<!\.lock)$/, REF))),
   scroll: v.optional(v.boolean('must be true or false, with no quotes'), true),
   views: v.optional(ViewsSchema, {}),

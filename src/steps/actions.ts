@@ -1,36 +1,18 @@
 // The everyday steps: what a person does on a page.
 
-import type { Locator, Page } from '../browser/playwright.js';
-import { nextHumanCheck } from '../checks/step-api.js';
+import type { Page } from '../browser/playwright.js';
 import { VerifyError } from '../core/errors.js';
+import { handleOf, locatorOf, type Thing } from '../driver/find.js';
+import { NotYet, retry } from '../driver/retry.js';
 import { DIALOG_STEPS } from './dialogs.js';
 import { download } from './downloads.js';
 import { choose, fill, tick, type, upload } from './forms.js';
-import type { Thing } from './grammar.js';
-import { isCaptionOfWhatIsBelow } from './in-page.js';
-import { NotYet, patiently } from './retry.js';
-import { CLICKABLE, either, FIELDS, partSearch } from './searches.js';
-import { type Everyday, everyday, type StepContext } from './step-context.js';
+import { click, type Everyday, everyday, type Pointing, type StepContext } from './step-context.js';
 import { doesNotShow, waitFor } from './text-checks.js';
 
 /** A step that is there to wait is given so many times as long. */
 const LONG_WAIT = 6;
-const KEYS = [
-  'Enter',
-  'Escape',
-  'Tab',
-  'Space',
-  'Backspace',
-  'Delete',
-  'Home',
-  'End',
-  'PageUp',
-  'PageDown',
-  'Shift',
-  'Alt',
-  'Control',
-  'Meta',
-];
+const KEYS = 'Enter Escape Tab Space Backspace Delete Home End PageUp PageDown Shift Alt Control Meta'.split(' ');
 const OTHER_KEY_NAMES: Partial<Record<string, string>> = {
   ...Object.fromEntries(KEYS.map((key) => [key.toLowerCase(), key])),
   ...Object.fromEntries(
@@ -48,13 +30,18 @@ const OTHER_KEY_NAMES: Partial<Record<string, string>> = {
 /** The tabs that steps have been on. */
 const visited = new WeakSet<Page>();
 
-function pointing(
-  act: (target: Locator, options: { timeout: number; force: boolean }) => Promise<void>,
-): (context: StepContext, thing: Thing) => Promise<void> {
-  return async (context, thing) => {
-    const target = await context.find(thing, CLICKABLE);
-    await act(target, { timeout: context.waitMs, force: await target.evaluate(isCaptionOfWhatIsBelow) });
-  };
+function pointing(how: Pointing): (context: StepContext, thing: Thing) => Promise<void> {
+  return (context, thing) => context.act(thing, 'click', (target) => context.point(target, how));
+}
+
+function judgeOnly(context: StepContext, part: Thing): Promise<void> {
+  return context.act(part, 'part', async (target) => {
+    if ((target.roots?.length ?? 0) > 1 && part.kind !== 'row')
+      throw new VerifyError(
+        `No element holds just ${part.words}, so it has no picture of its own. Name it with a selector.`,
+      );
+    context.session.current().next.within = await locatorOf(target);
+  });
 }
 
 async function press(context: StepContext, keys: string): Promise<void> {
@@ -66,9 +53,7 @@ async function press(context: StepContext, keys: string): Promise<void> {
         OTHER_KEY_NAMES[key.toLowerCase().replace(/ (?=.)/g, '')] ??
         (all.length > 1 && key.length === 1 ? key.toLowerCase() : key),
     );
-  const target = field
-    ? await context.find({ ...field, within }, either('fields and buttons', FIELDS, CLICKABLE))
-    : await context.getReadyToAct();
+  const target = field ? await context.act({ ...field, within }, 'press', handleOf) : await context.getReadyToAct();
   await (target ?? context.page.keyboard).press(names.join('+')).catch((error: Error) => {
     if (!error.message.includes('Unknown key')) throw error;
     throw new VerifyError(
@@ -86,7 +71,7 @@ async function switchTo({ world }: StepContext, tab: Page): Promise<void> {
 
 async function switchToNewTab(context: StepContext): Promise<void> {
   const { page, waitMs } = context;
-  const tab = await patiently(waitMs, async () => {
+  const tab = await retry(waitMs, async () => {
     const fresh = page
       .context()
       .pages()
@@ -103,10 +88,7 @@ async function switchToNewTab(context: StepContext): Promise<void> {
 }
 
 export const ACTIONS: Everyday[] = [
-  everyday(
-    'I click (?:on )?{thing}',
-    pointing((target, options) => target.click(options)),
-  ),
+  everyday('I click (?:on )?{thing}', pointing(click)),
   everyday(
     'I double-click (?:on )?{thing}',
     pointing((target, options) => target.dblclick(options)),
@@ -140,8 +122,6 @@ export const ACTIONS: Everyday[] = [
   ),
   everyday('I reload the page', ({ page }) => page.reload()),
   everyday('I go back', ({ page }) => page.goBack()),
-  everyday('I judge only {thing}', async (context, part) =>
-    nextHumanCheck({ within: await context.find(part, partSearch(part), true) }),
-  ),
+  everyday('I judge only {thing}', judgeOnly),
   ...DIALOG_STEPS,
 ];

@@ -1,27 +1,22 @@
 // The checks that are read from their own words.
 import { buffer } from 'node:stream/consumers';
-import type { Locator } from '../browser/playwright.js';
 import { VerifyError } from '../core/errors.js';
+import { fold, occurrencesIn, says } from '../core/text-match.js';
+import { type Thing, wordsOf } from '../driver/find.js';
+import { NotYet, retry } from '../driver/retry.js';
 import { decodeText } from '../files/text-file.js';
+import type { FieldState, Purpose } from '../page/protocol.js';
 import { addressOf } from '../settings/address.js';
+import { whenLoaded } from './absence.js';
 import { lastDownload } from './downloads.js';
-import { findNow, wordsOf } from './find.js';
-import type { Thing } from './grammar.js';
-import { fieldValue, holdsSecret, isHalfTicked } from './in-fields.js';
-import { isControl, looksDisabled } from './in-page.js';
-import { Loading } from './loading.js';
-import { amongWords, says, wanted } from './names.js';
-import { NotYet, patiently } from './retry.js';
-import { BOXES, CLICKABLE, either, FIELDS, type Search } from './searches.js';
+import { quoted, stateOf } from './forms.js';
 import { check, type Everyday, type StepContext } from './step-context.js';
-import { TEXT_CHECKS } from './text-checks.js';
-
-const CONTROLS = either('buttons and fields', CLICKABLE, FIELDS, BOXES);
+import { TEXT_CHECKS, wanted } from './text-checks.js';
 
 /** The page gets a moment first, as it may be about to lead elsewhere or to fill itself in. */
 async function holds(context: StepContext, problem: () => Promise<string | false>): Promise<void> {
   await context.settleForGood();
-  await patiently(context.waitMs, async () => {
+  await retry(context.waitMs, async () => {
     const words = await problem();
     if (words) throw new NotYet(() => words);
   });
@@ -49,41 +44,45 @@ function isAt(url: string, baseUrl: string, route: string): boolean {
   );
 }
 
-const tidy = (text: string): string => text.normalize().replace(/\s+/g, ' ').trim();
+/** A value keeps its case. */
+const tidy = (text: string): string =>
+  text
+    .replace(/\p{Cf}/gu, '')
+    .normalize()
+    .replace(/\s+/g, ' ')
+    .trim();
 
-async function isDisabled(control: Locator): Promise<boolean> {
-  if ((await control.isDisabled()) || (await control.evaluate(looksDisabled))) return true;
-  if (await control.evaluate(isControl)) return false;
+function isDisabled({ isDisabled: is }: FieldState): boolean {
+  if (is !== null) return is;
   throw new NotYet(() => 'Only a plain text has that name, and no button, link or field. Write the whole name.');
 }
 
-async function isTicked(box: Locator): Promise<boolean> {
-  if (await box.evaluate(isHalfTicked)) throw new NotYet(() => 'The box is half ticked.');
-  return box.isChecked();
+function isTicked({ ticked }: FieldState): boolean {
+  if (ticked !== 'half') return ticked;
+  throw new NotYet(() => 'The box is half ticked.');
 }
 
-function stateCheck(words: string, search: Search, has: (thing: Locator) => Promise<boolean>): Everyday[] {
+function stateCheck(words: string, purpose: Purpose, has: (state: FieldState) => boolean): Everyday[] {
   return [true, false].map((expected) =>
     check(`{thing} is ${expected ? '' : 'not '}${words}{in}` as '{thing}', (context, thing) =>
       holds(context, async () => {
-        const isSo = await has(await findNow(context.page, thing, search));
-        return (
-          isSo !== expected && `${wordsOf(thing, thing.within)} is ${isSo ? '' : 'not '}${/\w+/.exec(words)?.[0]}.`
-        );
+        const isSo = has(await stateOf(await context.find(thing, purpose)));
+        return isSo !== expected && `${wordsOf(thing)} is ${isSo ? '' : 'not '}${/\w+/.exec(words)?.[0]}.`;
       }),
     ),
   );
 }
 
 async function hasValue(context: StepContext, thing: Thing, value: string): Promise<void> {
-  const loading = new Loading(context);
-  await holds(context, async () => {
-    const field = await findNow(context.page, thing, FIELDS);
-    const found = await field.evaluate(fieldValue);
-    if (found === '' && value === '') await loading.confirm('empty');
-    const shown = context.hasSecret || (await field.evaluate(holdsSecret)) ? 'something else' : `"${found}"`;
-    return tidy(found) !== tidy(value) && `${wordsOf(thing, thing.within)} holds ${shown}, not "${value}".`;
-  });
+  const look = async (): Promise<void> => {
+    const state = await stateOf(await context.find(thing, 'read'));
+    const isSame =
+      tidy(state.value) === tidy(value) ||
+      (state.role === 'slider' && Number(state.value) === Number.parseFloat(value));
+    if (!isSame) throw new NotYet(() => `${wordsOf(thing)} holds ${quoted(context, state)}, not "${value}".`);
+  };
+  await context.settleForGood();
+  await (value === '' ? whenLoaded(context, look) : retry(context.waitMs, look));
 }
 
 export const CHECKS: Everyday[] = [
@@ -100,7 +99,7 @@ export const CHECKS: Everyday[] = [
     holds(
       context,
       async () =>
-        ![text, encodeURI(text)].some((each) => amongWords(wanted(each), '').test(context.page.url())) &&
+        ![text, encodeURI(text)].some((each) => occurrencesIn(fold(context.page.url()), wanted(each), '').length > 0) &&
         `The address is ${context.page.url()}, which does not contain "${text}".`,
     ),
   ),
@@ -118,15 +117,15 @@ export const CHECKS: Everyday[] = [
   ),
   check('{thing} (?:has the value|holds|has|is) {text}{in}', hasValue),
   check('{thing} is empty{in}', (context, thing) => hasValue(context, thing, '')),
-  ...stateCheck('(?:ticked|checked)', BOXES, isTicked),
-  ...stateCheck('enabled', CONTROLS, async (control) => !(await isDisabled(control))),
-  ...stateCheck('disabled', CONTROLS, isDisabled),
-  check('the download is named {text}', async (_context, name) => {
-    const own = lastDownload().suggestedFilename();
+  ...stateCheck('(?:ticked|checked)', 'tick', isTicked),
+  ...stateCheck('enabled', 'operate', (state) => !isDisabled(state)),
+  ...stateCheck('disabled', 'operate', isDisabled),
+  check('the download is named {text}', async (context, name) => {
+    const own = lastDownload(context).suggestedFilename();
     if (own !== name) throw new VerifyError(`The download is named "${own}", not "${name}".`);
   }),
-  check('the download contains {text}', async (_context, text) => {
-    const download = lastDownload();
+  check('the download contains {text}', async (context, text) => {
+    const download = lastDownload(context);
     if (!says(decodeText(await buffer(await download.createReadStream())), wanted(text), '.'))
       throw new VerifyError(
         `The download "${download.suggestedFilename()}" does not contain "${text}". Only plain text can be read.`,

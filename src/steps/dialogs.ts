@@ -1,13 +1,12 @@
 // Answers the browser's own dialogs. One blocks the step that opens it, so the answer has to be ready before that step.
 import type { BrowserContext, Dialog } from '../browser/playwright.js';
 import type { Attempt } from '../checks/attempt.js';
-import { registry } from '../checks/registry.js';
 import { VerifyError } from '../core/errors.js';
 import type { Step } from '../core/scenario.js';
 import { ensure } from '../core/text.js';
+import { NotYet, retry } from '../driver/retry.js';
 import { Phrase } from './grammar.js';
-import { NotYet, patiently } from './retry.js';
-import { type Everyday, type EverydayWorld, everyday, StepContext } from './step-context.js';
+import { type Everyday, everyday, type StepContext } from './step-context.js';
 
 const ANSWERS = [
   ['I accept the (?:next )?dialog', true],
@@ -27,12 +26,12 @@ const answers = new WeakMap<Attempt, Answer[]>();
 const isForNext = ({ body }: Step): boolean => /^I\s+\w+\s+the\s+next\s/.test(body);
 
 /** Listens only while an answer waits, so that any other dialog is dismissed as usual. */
-function prepare(attempt: Attempt, world: EverydayWorld, step: Step): boolean {
+function prepare(attempt: Attempt, { page, fillIn }: StepContext, step: Step): boolean {
   const all = ensure(answers, attempt, () => []);
   const { phrase, accepts } = PHRASES.find((each) => each.phrase.fits(step.body)) ?? {};
   if (!phrase || all.some((answer) => answer.step === step)) return Boolean(phrase);
-  const [text] = (phrase.read(step.body, new StepContext(world).fillIn)?.values ?? []) as string[];
-  const context: BrowserContext = world.page.context();
+  const [text] = (phrase.read(step.body, fillIn)?.values ?? []) as string[];
+  const context: BrowserContext = page.context();
   const onDialog = (dialog: Dialog): void => {
     const [answer, next] = all.filter(({ isGiven }) => !isGiven);
     if (!next) context.off('dialog', onDialog);
@@ -49,16 +48,18 @@ function prepare(attempt: Attempt, world: EverydayWorld, step: Step): boolean {
 }
 
 /** An alert counts as shown until the next thing is done. */
-export function forgetAlerts({ step, stepCount }: Attempt): void {
+export function forgetAlerts({ session }: StepContext): void {
+  const { step, stepCount } = session.current();
   const words = step?.body ?? '';
   const onlyLooks = /^(check|ask the human|I wait)\s/.test(words) || PHRASES.some(({ phrase }) => phrase.fits(words));
-  if (stepCount === 1 || !onlyLooks) registry.running.watcher.forgetAlerts();
+  if (stepCount === 1 || !onlyLooks) session.watcher.forgetAlerts();
 }
 
 /** For the start of each step: makes ready the answers that directly follow it. */
-export function prepareAnswers(attempt: Attempt, world: EverydayWorld): void {
+export function prepareAnswers(context: StepContext): void {
+  const attempt = context.session.current();
   for (const step of attempt.scenario.steps.slice(attempt.stepCount))
-    if (isForNext(step) || !prepare(attempt, world, step)) break;
+    if (isForNext(step) || !prepare(attempt, context, step)) break;
 }
 
 /** For the end of a scenario. */
@@ -67,13 +68,13 @@ export function checkAnswersGiven(attempt: Attempt): void {
   if (left) throw new VerifyError(`No dialog came after "${left.step.body}".`);
 }
 
-async function answerStep({ world, waitMs }: StepContext): Promise<void> {
-  const attempt = registry.running.current();
+async function answerStep(context: StepContext): Promise<void> {
+  const attempt = context.session.current();
   const { step } = attempt;
   if (!step) return;
-  prepare(attempt, world, step);
+  prepare(attempt, context, step);
   if (isForNext(step)) return;
-  await patiently(waitMs, async () => {
+  await retry(context.waitMs, async () => {
     if (!answers.get(attempt)?.find((answer) => answer.step === step)?.isGiven)
       throw new NotYet(
         () =>

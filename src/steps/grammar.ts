@@ -1,50 +1,7 @@
 // The grammar of the everyday steps and checks: texts in quotes, the names of things, and where they are.
 
-/** The words for kinds of things, with their ARIA roles. */
-export const CONTROLS = {
-  button: ['button'],
-  link: ['link'],
-  tab: ['tab'],
-  'menu item': ['menuitem', 'menuitemcheckbox', 'menuitemradio'],
-  option: ['option', 'radio'],
-  checkbox: ['checkbox', 'switch'],
-  field: ['textbox', 'searchbox', 'spinbutton', 'combobox', 'listbox', 'slider'],
-  heading: ['heading'],
-  image: ['img'],
-  text: [],
-} as const;
-export const PARTS = {
-  row: ['row'],
-  item: ['listitem'],
-  section: [],
-  card: [],
-  table: ['table', 'grid', 'treegrid'],
-  list: ['list', 'listbox', 'tree'],
-  form: [],
-  dialog: ['dialog', 'alertdialog'],
-  menu: ['menu', 'menubar'],
-  navigation: ['navigation'],
-  header: ['banner'],
-  footer: ['contentinfo'],
-  sidebar: ['complementary'],
-} as const;
-
-export type Kind = keyof typeof CONTROLS | keyof typeof PARTS;
-
-/** `the second "Edit" button`, `the row "Mug"` or `the dialog` */
-export interface Named {
-  /** As it was written, for messages. */
-  words: string;
-  name: string | null;
-  kind: Kind | null;
-  /** From 1, and -1 for the last. */
-  place: number | null;
-}
-
-export interface Thing extends Named {
-  /** Innermost first. */
-  within: Named[];
-}
+import type { Named, Thing } from '../driver/find.js';
+import { CONTROLS, type Kind, PARTS } from '../page/protocol.js';
 
 /** Puts the values of variables into a text. */
 export type FillIn = (text: string) => string;

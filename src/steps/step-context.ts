@@ -2,24 +2,31 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import type { Locator, Page } from '../browser/playwright.js';
+import type { ElementHandle, Locator, Page } from '../browser/playwright.js';
 import { registry } from '../checks/registry.js';
+import type { Session } from '../checks/session.js';
 import { messageOf, VerifyError } from '../core/errors.js';
-import { Framed } from '../driver/frames.js';
-import { errorStatus } from '../driver/network.js';
-import { waitForCalm } from '../driver/wait-for-rest.js';
+import type { Point } from '../core/rect.js';
+import {
+  findOne,
+  handleOf,
+  locatorOf,
+  type Named,
+  type Place,
+  type Target,
+  type Thing,
+  wholePage,
+} from '../driver/find.js';
+import { globFor, Network, type Trouble, wordsFor } from '../driver/network.js';
+import { retry } from '../driver/retry.js';
+import { waitForAnswers } from '../driver/wait-for-rest.js';
+import type { Purpose } from '../page/protocol.js';
 import { mentionsSecret } from '../secrets/names.js';
 import { secrets } from '../secrets/registry.js';
-import { Answers } from './answers.js';
-import { findNow } from './find.js';
-import { type Named, Phrase, type Thing, type ValuesOf } from './grammar.js';
-import { patiently } from './retry.js';
-import type { Search } from './searches.js';
+import { CONFIG_FILE } from '../settings/config-file.js';
+import { Phrase, type ValuesOf } from './grammar.js';
 
 const VARIABLE = /(\$?)\$\{([A-Za-z_]\w*)\}/g;
-const CALM_MS = 1500;
-/** One answer may lead to another request, and on a page that polls it always does. */
-const MOST_ROUNDS = 3;
 
 export interface EverydayWorld {
   page: Page;
@@ -27,21 +34,34 @@ export interface EverydayWorld {
   spotlight?(locator: Locator): Promise<void>;
 }
 
+export type Pointing = (
+  element: ElementHandle,
+  options: { timeout: number; force: boolean; position?: Point },
+) => Promise<void>;
+export const click: Pointing = (element, options) => element.click(options);
+
 export class StepContext {
   readonly world: EverydayWorld;
-  readonly waitMs: number = registry.running.settings.waitMs;
+  readonly session: Session;
+  readonly waitMs: number;
   within: Named[] = [];
   /** The step says that the page counts as loaded, whatever it looks like. */
   isAsItStands = false;
   /** The variables that the step has used. */
   readonly variables = new Set<string>();
 
-  constructor(world: EverydayWorld) {
+  constructor(world: EverydayWorld, session: Session = registry.running) {
     this.world = world;
+    this.session = session;
+    this.waitMs = session.settings.waitMs;
   }
 
   get page(): Page {
     return this.world.page;
+  }
+
+  get network(): Network {
+    return Network.of(this.page.context());
   }
 
   fillIn = (text: string): string =>
@@ -50,7 +70,7 @@ export class StepContext {
       const value = process.env[name];
       if (!value)
         throw new VerifyError(
-          `The variable ${name} is not set. Put it in .env.local, or write $${written} to mean these very signs.`,
+          `The variable ${name} is not set. Put it in .env.local, or write $${written} to mean these very characters.`,
         );
       this.variables.add(name);
       secrets.addVariable(name, value);
@@ -62,56 +82,70 @@ export class StepContext {
     return [...this.variables].some(mentionsSecret);
   }
 
-  /** A person lets a page come to rest before acting on it. One that never does is still given time for its answers. */
-  async settle(): Promise<void> {
-    const { page, waitMs } = this;
-    const answers = Answers.of(page);
-    const deadline = performance.now() + waitMs;
-    for (let round = 0; round < MOST_ROUNDS; round++) {
-      await waitForCalm(page, Math.min(CALM_MS, waitMs));
-      const { due } = answers;
-      if (due.length === 0) return;
-      while (answers.due.some((request) => due.includes(request)) && !page.isClosed()) {
-        if (performance.now() >= deadline) return answers.giveUp();
-        await sleep(20);
-      }
-    }
+  /** A person lets a page come to rest before acting on it. */
+  settle(): Promise<void> {
+    return waitForAnswers(this.page, this.waitMs);
   }
 
   /** A page that is leaving has none. */
   timersDueIn(which: 'timersDueIn' | 'editTimersDueIn'): Promise<number> {
-    return new Framed(this.page.mainFrame(), this.waitMs).ask(which).catch(() => 0);
+    return wholePage(this.page)
+      .framed.ask(which)
+      .catch(() => 0);
   }
 
   /** For a check. A page may save only a while after an edit, and try a failed save again before it owns up. */
   async settleForGood(): Promise<void> {
-    const deadline = performance.now() + this.waitMs;
-    await this.settle();
-    for (;;) {
-      const hasFailed = Answers.of(this.page).takeFailedSave();
-      const dueIn = await this.timersDueIn(hasFailed ? 'timersDueIn' : 'editTimersDueIn');
+    for (const deadline = performance.now() + this.waitMs; ; ) {
+      await this.settle();
+      const dueIn = await this.timersDueIn(this.network.takeFailedSave() ? 'timersDueIn' : 'editTimersDueIn');
       if (dueIn === 0 || performance.now() + dueIn > deadline) return;
       await sleep(dueIn + 20);
-      await this.settle();
     }
   }
 
   async getReadyToAct(): Promise<void> {
     await this.settle();
-    Answers.of(this.page).noteAction();
+    this.network.noteAction();
   }
 
-  async find(thing: Thing, search: Search, isArea?: boolean): Promise<Locator> {
+  /** With the selector in place of a name that the project has defined. */
+  named<T extends Named>(thing: T): T {
+    const own = Object.entries(this.session.config.names).find(
+      ([name]) => name.toLowerCase() === thing.name?.trim().toLowerCase(),
+    );
+    return own ? { ...thing, name: own[1] } : thing;
+  }
+
+  /** Throws `NotYet` if the part is not there. */
+  async placeOf([part, ...outer]: Named[] = this.within): Promise<Place> {
+    return part ? this.find({ ...part, within: outer }, 'part') : wholePage(this.page);
+  }
+
+  /** One look. Throws `NotYet` unless just one thing matches. */
+  async find(thing: Thing, purpose: Purpose): Promise<Target> {
+    return findOne(await this.placeOf(thing.within), this.named(thing), purpose);
+  }
+
+  /** `work` is done anew if the page replaces the element before it is through. */
+  async act<T>(thing: Thing, purpose: Purpose, work: (target: Target) => Promise<T>): Promise<T> {
     await this.getReadyToAct();
-    const found = await patiently(this.waitMs, () => findNow(this.page, thing, search, isArea));
-    await this.world.spotlight?.(found);
-    return found;
+    return retry(this.waitMs, async () => {
+      const target = await this.find(thing, purpose);
+      if (this.session.settings.demo.any) await this.world.spotlight?.(await locatorOf(target));
+      return work(target);
+    });
+  }
+
+  async point({ framed, id: own }: Pick<Target, 'framed' | 'id'>, how: Pointing = click): Promise<void> {
+    const { id, ...options } = await framed.ask('clickTarget', own);
+    await how(await handleOf({ framed, id }), { ...options, timeout: this.waitMs });
   }
 }
 
 export interface Everyday {
   phrase: Phrase;
-  run(world: EverydayWorld, words: string): Promise<void>;
+  run(world: EverydayWorld, words: string, session?: Session): Promise<void>;
 }
 
 /** Playwright's log of its tries is for programmers. Its last complaint says what was in the way. */
@@ -133,8 +167,8 @@ export function everyday<Template extends string>(
   work: (context: StepContext, ...values: ValuesOf<Template>) => Promise<unknown>,
 ): Everyday {
   const phrase = new Phrase(template);
-  const run = async (world: EverydayWorld, words: string): Promise<void> => {
-    const context = new StepContext(world);
+  const run: Everyday['run'] = async (world, words, session) => {
+    const context = new StepContext(world, session);
     const { values = [], within = [] } = phrase.read(words, context.fillIn) ?? {};
     context.within = within;
     context.isAsItStands = /as\s+it\s+stands$/.test(words);
@@ -143,9 +177,17 @@ export function everyday<Template extends string>(
         () => {},
         (error: unknown) => Promise.reject(inPlainWords(error)),
       );
-    return context.variables.size === 0 ? act() : registry.running.current().privately(act);
+    return context.variables.size === 0 ? act() : context.session.current().privately(act);
   };
   return { phrase, run };
+}
+
+/** What to write if the trouble is as it should be. */
+export function wayOut({ request }: Trouble): string {
+  const once = request
+    ? `add this to ${CONFIG_FILE}, once for the project: "background": ["${globFor(request)}"]. Or `
+    : '';
+  return `If that is as it should be, ${once}end the step with the words: as it stands`;
 }
 
 /** No check passes on an error page, or while the answer to a request is still to come. */
@@ -155,13 +197,18 @@ export function check<Template extends string>(
 ): Everyday {
   return everyday(`${template}(?:,? as it stands)?` as Template, async (context, ...values) => {
     await work(context, ...values);
-    const answers = Answers.of(context.page);
-    if (context.isAsItStands) answers.takeOverdueForLongPolls();
-    const status = !context.isAsItStands && errorStatus(context.page);
-    const doubt = status
-      ? `That is so, but on an error page: the server answered HTTP ${status}`
-      : answers.overdue &&
-        `That is so for now, but ${answers.overdue} has had no answer within ${context.waitMs / 1000} s, which may change it`;
-    if (doubt) throw new VerifyError(`${doubt}. If that is as it should be, end the step with the words: as it stands`);
+    const { network, page, waitMs, isAsItStands } = context;
+    const [{ overdue }, document] = [network.owed(page, waitMs), network.documentOf(page)];
+    if (isAsItStands) return network.takeForLongPolls(overdue);
+    // A form that comes back with a 4xx status is no error page.
+    const isError = document && document.status() >= (document.request().method() === 'GET' ? 400 : 500);
+    const [request] = overdue;
+    const trouble = isError
+      ? { words: `That is so, but on an error page: the server answered HTTP ${document.status()}` }
+      : request && {
+          request,
+          words: `That is so for now, but ${wordsFor(request)} has had no answer within ${waitMs / 1000} s, which may change it`,
+        };
+    if (trouble) throw new VerifyError(`${trouble.words}. ${wayOut(trouble)}`);
   });
 }

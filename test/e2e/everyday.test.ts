@@ -2,33 +2,29 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ask, project, verdicts, visit } from '../support/project.ts';
-import { CASES, PAGES } from './everyday-cases.ts';
 
 const EVERYDAY = "import 'cabinet-verify/steps';\n";
-const isText = (each) => typeof each === 'string';
+const PAGES = {
+  '/form': `<p id=said></p><form onsubmit="said.textContent = 'submitted ' + this.q.value; return false"><input name=q placeholder=Search></form>
+<label>Key <input></label><fieldset><legend>Delivery</legend><label><input type=radio name=d>Post</label></fieldset>`,
+  '/dialog': `<p id=said></p><button onclick="said.textContent = confirm('Sure?') ? 'deleted' : 'kept'">Delete</button>`,
+};
 
-test('the everyday steps and checks do what their words say, or say why not', async () => {
+test('a step that fails, or is not known, says why with nothing of our own files', async () => {
   const p = await project({
-    scenarios: Object.fromEntries(
-      Object.entries(CASES).map(([title, [path, ...rest]]) => [
-        title,
-        [...(path ? [visit(path)] : []), ...rest.filter(isText)],
-      ]),
-    ),
+    scenarios: {
+      Right: [visit('/dialog'), 'I click "Delete"', 'I accept the dialog', 'check "1.01" the page shows "deleted"'],
+      Wrong: [visit('/dialog'), 'I click "Remove"'],
+      Unknown: [visit('/dialog'), 'check "3.01" the page sparkles'],
+    },
     steps: EVERYDAY,
     pages: PAGES,
-    files: { 'a.txt': 'a', 'features/b.txt': 'b' },
-    env: { WAIT_MS: 4000 },
+    env: { WAIT_MS: 1000 },
   });
-  await p.run({ args: ['--parallel', '3'] });
-  for (const [title, steps] of Object.entries(CASES)) {
-    const rows = p.rows().filter(({ scenarioTitle }) => scenarioTitle === title);
-    const failure = rows.find(({ verdict }) => verdict === 'auto:fail');
-    const [step, last] = steps.slice(-2);
-    if (isText(last)) expect.soft(rows.at(-1), title).toMatchObject({ verdict: 'auto:pass', stepText: `* ${last}` });
-    else expect.soft(failure?.notes, title).toMatch(last);
-    if (!isText(last) && failure?.checkId !== 'hook') expect.soft(failure?.stepText, title).toBe(`* ${step}`);
-  }
+  const { output } = await p.run();
+  expect(verdicts(p.rows())).toEqual(['1.01 auto:pass', 'step-2 auto:fail', '3.01 auto:fail']);
+  expect(output).toMatch(/Nothing matches "Remove". The buttons and links there are "Delete".*words are not known/s);
+  expect(output).not.toContain('node_modules');
 });
 
 test('a value from a variable is used, and stays out of the record', async () => {

@@ -1,10 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { GAP } from '../../src/page/protocol.ts';
+import { charactersOf, fold, GAP, isPhrase, nameMatcher, occurrencesIn } from '../../src/core/text-match.ts';
 import { ACTIONS } from '../../src/steps/actions.ts';
 import { CHECKS } from '../../src/steps/checks.ts';
 import { Phrase } from '../../src/steps/grammar.ts';
-import { decoratedName, timesIn, wholeName } from '../../src/steps/names.ts';
 import { holds, soup } from '../support/property.ts';
 
 const names = soup('"', "'", ' in the row ', ' with ', 'button', 'first', '>>', '(', '$', '.*', ' ', 'a').filter(
@@ -39,10 +38,13 @@ test('no words fit two steps, or two checks', () => {
 
 test('a name matches itself, and nothing with a further word', () => {
   holds(names, (name) => {
-    expect(name.normalize()).toMatch(wholeName(name));
-    expect(`${name} more`).not.toMatch(decoratedName(name));
+    fc.pre(fold(name).trim() !== '');
+    expect(nameMatcher(name)(fold(name))).toBe(0);
+    expect(nameMatcher(name)(fold(`${name} more`))).toBeNull();
   });
 });
+
+const timesIn = (shown, text) => occurrencesIn(fold(shown), text).length;
 
 test('a number is not found in a longer one', () => {
   holds(fc.nat(), fc.nat(), (a, b) => {
@@ -51,4 +53,48 @@ test('a number is not found in a longer one', () => {
     expect(timesIn(`${a}${GAP}${b}`, `${a}${b}`)).toBe(0);
     expect(timesIn(`Total $${a}, paid.`, `${a}`)).toBe(1);
   });
+});
+
+test('a text folds to the same in each of its Unicode forms, and character by character', () => {
+  holds(soup('é', 'ß', 'Σ', 'ガ', '\u00ad', '\u2068', '한', 'ﬁ', '…', ' '), (text) => {
+    expect(fold(text.normalize('NFD'))).toBe(fold(text.normalize('NFC')));
+    expect(
+      charactersOf(text)
+        .map((each) => fold(each))
+        .join(''),
+    ).toBe(fold(text));
+  });
+});
+
+test('a word after another begins no phrase, whatever the other is', () => {
+  const word = fc.stringMatching(/^[a-zäéñжω]{1,8}$/);
+  holds(word, word, (first, second) => {
+    const begins = (text) => isPhrase(text, { start: text.length - second.length, end: text.length });
+    expect([`${first} ${second}`, `${first}${GAP}${second}`, `${first}: ${second}`].map(begins)).toEqual([
+      false,
+      false,
+      true,
+    ]);
+  });
+});
+
+test.each([
+  ['STRASSE', 'Straße', 'de'],
+  ['ILIK', 'ılık', 'tr'],
+  ['istanbul', 'İSTANBUL', 'tr'],
+  ['ΑΛΦΑ', 'Άλφα', 'el'],
+  ['删除', '删 除', 'zh'],
+  ['ABC 12', 'ＡＢＣ　１２', 'ja'],
+  ["l'offre...", 'L’offre…', 'fr'],
+])('"%s" is found in "%s"', (text, shown, language) => {
+  expect(occurrencesIn(fold(shown, language), text)).toHaveLength(1);
+});
+
+test.each([
+  ['ilik', 'ILIK', 'tr'],
+  ['$1499', '$14⁹⁹', 'en'],
+  ['80.00', 'CHF-80.00', 'de'],
+  ['٢٥٠', '١٬٢٥٠', 'ar'],
+])('"%s" is not found in "%s"', (text, shown, language) => {
+  expect(occurrencesIn(fold(shown, language), text)).toEqual([]);
 });

@@ -6,6 +6,9 @@ const [BRIEF_MS, LONGEST_MS] = [1000, 4000];
 /** A framework may set its timer only once it has drawn the change. */
 const ANSWER_MS = 200;
 
+const ROUNDS = 3;
+
+const rounds = new Map<string, { dueAt: number; count: number }>();
 const pending = new Map<unknown, { setAt: number; dueAt: number }>();
 /** When a field was changed, if that is the last thing that the user did. */
 let editedAt = Number.NaN;
@@ -22,9 +25,19 @@ export function editTimersDueIn(): number {
   return lastDueIn([...pending.values()].filter(({ setAt }) => setAt >= editedAt && setAt - editedAt <= ANSWER_MS));
 }
 
+/** Whether a timer has run out and been set again so often, with no doing of the user's, that it repeats by itself. */
+function repeats(key: string, dueAt: number): boolean {
+  const last = rounds.get(key);
+  const count = !last ? 0 : last.dueAt <= now() ? last.count + 1 : last.count;
+  if (rounds.size > 500) rounds.clear();
+  rounds.set(key, { dueAt, count });
+  return count >= ROUNDS;
+}
+
 export const timers: Stabiliser = {
   watch() {
     const note = (event: Event): void => {
+      for (const [key, { dueAt, count }] of rounds) if (count < ROUNDS || dueAt < now()) rounds.delete(key);
       if (event.type === 'input') editedAt = now();
       else if (event.type === 'pointerdown' || (event as KeyboardEvent).key === 'Enter') editedAt = Number.NaN;
     };
@@ -32,7 +45,12 @@ export const timers: Stabiliser = {
     intercept(globalThis, 'setTimeout', (call, args) => {
       const [id, delay, setAt] = [call(args), args[1], now()];
       if (pending.size > 500) for (const [old, { dueAt }] of pending) if (dueAt < setAt) pending.delete(old);
-      if (typeof delay === 'number' && delay > 0 && delay <= LONGEST_MS)
+      if (
+        typeof delay === 'number' &&
+        delay > 0 &&
+        delay <= LONGEST_MS &&
+        !repeats(`${delay} ${args[0]}`, setAt + delay)
+      )
         pending.set(id, { setAt, dueAt: setAt + delay });
       return id;
     });

@@ -23,7 +23,7 @@ function isNavigating(error: unknown): boolean {
   );
 }
 
-export async function patiently<T>(limitMs: number, attempt: () => Promise<T>): Promise<T> {
+export async function retry<T>(limitMs: number, attempt: () => Promise<T>): Promise<T> {
   const since = performance.now();
   for (let tries = 0; ; tries++) {
     try {

@@ -1,0 +1,124 @@
+import { check, lacks, onPage, routes, SAY, shows } from '../support/steps.ts';
+
+routes({ '/thanks': 'Thank you' });
+
+onPage(
+  'a form',
+  `${SAY}<form onsubmit="say('submitted ' + this.q.value); return false"><input name=q placeholder=Search></form>
+<div><span>Street</span><input></div><label for=n>Notes</label><textarea id=n></textarea><label>Password <input type=password></label><label>Key <input></label>
+<label>Size <select onchange="say(value)"><option>Small<option value=l>Large</select></label>
+<fieldset><legend>Delivery</legend><label><input type=radio name=d>Post</label><label><input type=radio name=d onchange="say('by bike')">Bike</label></fieldset>
+<button role=combobox aria-label=Colour onclick="list.hidden = false">None</button><ul role=listbox id=list hidden><li role=option onclick="say('red')">Red</ul>
+<label><input type=checkbox checked> News</label> <input type=checkbox id=g style="display: none"><label for=g>Gift wrap</label>
+<div role=switch aria-checked=false onclick="ariaChecked = ariaChecked !== 'true'">Dark</div> <label><input type=checkbox onclick="return false"> Stuck</label>
+<label>Photo <input type=file id=f hidden onchange="say('got ' + files[0].name)"></label> <button onclick="f.click()">Attach</button>
+<a download=list.csv href="data:text/csv,Mug;2">Export</a>`,
+  {
+    fields: [
+      'I fill "Search" with "tea"',
+      'I press "enter"',
+      shows('submitted tea'),
+      'I fill "Street" with "Main"',
+      check('"Street" has the value "Main"'),
+      'I fill "Notes" with "a"',
+      'I press "Ctrl+A"',
+      'I type "b"',
+      check('the "Notes" field is "b"'),
+      check('the field "Notes" has the value "c"'),
+      /holds "b", not "c"/,
+    ],
+    choices: [
+      'I choose "Large" from "Size"',
+      check('"Size" has the value "Large"'),
+      'I choose "Bike" from "Delivery"',
+      shows('by bike'),
+      'I choose "Red" from "Colour"',
+      check('the page shows "red" 2 times'),
+      'I choose "Huge" from "Size"',
+      /has no option "Huge". It has "Large", "Small"/,
+    ],
+    boxes: [
+      'I tick "News"',
+      check('"News" is ticked'),
+      'I untick "News"',
+      check('"News" is not ticked'),
+      'I tick "Gift wrap"',
+      check('"Gift wrap" is ticked'),
+      'I tick "Dark"',
+      check('"Dark" is ticked'),
+      'I tick "Stuck"',
+      /was clicked, but is still not ticked/,
+    ],
+    files: [
+      'I upload "a.txt" to "Photo"',
+      shows('got a.txt'),
+      'I upload "b.txt" to "Attach"',
+      shows('got b.txt'),
+      'I download "Export"',
+      check('the download is named "list.csv"'),
+      check('the download contains "Mug;2"'),
+      'I upload "c.txt"',
+      /There is no file c.txt/,
+    ],
+  },
+);
+
+onPage(
+  'fields that a page draws itself',
+  `${SAY}<label for=c>Country</label><div style="border: 1px solid"><span>France</span><input id=c style="border: 0"></div>
+<label for=t>Town</label><div style="border: 1px solid"><span class=placeholder>Pick one</span><input id=t style="border: 0"></div>
+<label>Code <input maxlength=3></label><label><input type=checkbox id=all checked>All</label><script>all.indeterminate = true</script>
+<form><input required><button>Send</button></form>
+<h2>Checkout</h2><button disabled>Checkout now</button><button onclick="alert('Error: not saved')">Save</button>
+<button role=combobox aria-label=Size onclick="own.hidden = false">None</button><ul role=listbox id=own hidden><li role=option>Small</ul><ul role=listbox><li role=option>Large</ul>
+<input role=combobox aria-label=Shape aria-controls=shapes><ul role=listbox id=shapes><li role=option onclick="say('picked'); document.querySelector('[aria-label=Shape]').value = 'Round'">Round</ul>
+<div><div class=card><h3>Shipping</h3></div><div class=card><div>Billing</div><button>Edit</button></div></div>
+<label>Search <input oninput="setTimeout(() => fetch('/thanks').then(() => hit.remove()), 300)"></label><p id=hit>Mug</p>`,
+  {
+    'a field that draws its own value': [
+      check('"Town" is empty'),
+      'I choose "Round" from "Shape"',
+      shows('picked'),
+      check('"Country" is empty'),
+      /holds "France"/,
+    ],
+    'a text too long for its field': ['I fill "Code" with "12345"', /takes only 3 characters/],
+    "the browser's own complaint": ['I click "Send"', shows('Please fill out this field')],
+    'a box that is half ticked': [check('"All" is ticked'), /half ticked/],
+    'a heading is not enabled': [check('"Checkout" is enabled'), /Only a plain text/],
+    "another list's option": ['I choose "Large" from "Size"', /Nothing matches "Large"/],
+    "another card's button": ['I click "Edit" in the section "Shipping"', /Nothing matches "Edit"/],
+    'a text left over from before a search': ['I fill "Search" with "plate"', shows('Mug'), /there for a moment/],
+    'an alert, until the next thing is done': [
+      'I click "Save"',
+      shows('not saved'),
+      'I tick "All"',
+      lacks('Error'),
+      'I click "Save"',
+      lacks('Error'),
+      /an alert that says "Error: not saved"/,
+    ],
+  },
+);
+
+onPage(
+  'copied labels',
+  `<label for=p>Phone</label><input id=p value=1><label for=p>Mobile</label><input id=m>
+<p><label for=t>City</label> <label for=t>Town</label><p><input id=t value=Bern><input id=t>`,
+  {
+    'a label with a copied for': [
+      'I fill "Mobile" with "9"',
+      check('"Phone" has the value "1"'),
+      check('"#m" has the value "9"'),
+    ],
+    'labels above fields that share an id': [check('"Town" has the value "Bern"'), /holds "", not "Bern"/],
+  },
+);
+
+onPage(
+  'a layer over a form',
+  '<label>Name <input></label><div style="position: fixed; inset: 0; background: #0005"><label>Phone <input></label></div>',
+  {
+    'a field behind a layer': ['I fill "Phone" with "1"', 'I fill "Name" with "Ada"', /layer lies over it/],
+  },
+);

@@ -1,0 +1,83 @@
+import { check, onPage } from '../support/steps.ts';
+
+onPage(
+  'columns and cards',
+  `<div style="display: flex"><div><h2>Basket</h2><p>Mug</div><div><div class=card-header>For later</div><button>Remove</button></div></div>
+<table><tr><th><h2>Free</h2><th><h2>Pro</h2><tr><td>Email<td>Phone</table>
+<div style="display: flex"><x-card><template shadowrootmode=open><div style="border: 1px solid"><slot></slot></div></template><b>Mug</b>Sold out</x-card><x-card><template shadowrootmode=open><div style="border: 1px solid"><slot></slot></div></template><h2>Cup</h2>In stock</x-card></div>
+<div style="border: 1px solid"><h2>3</h2><h6>Overdue</h6></div>`,
+  {
+    'a column with a title that is no heading': ['I click "Remove" in the section "Basket"', /Nothing matches/],
+    'a section that goes on in the next row': [check('the section "Free" does not show "Email"'), /shows "Email"/],
+    'a card in a shadow root': [check('the card "Cup" shows "Sold out"'), /does not show/],
+    'a tile whose number is a larger heading': [check('the card "Overdue" shows "3"')],
+  },
+);
+
+onPage(
+  'lists of plain boxes',
+  `<section><h2>Tasks</h2><a class=task>Milk</a> <a class=task>Rent</a></section><section><h2>Users</h2><div>Ada</div></section>
+<section><h2>Notes</h2><p>No notes yet</section><section><h2>Files</h2><p>Drop one here</p><ul></ul></section>`,
+  {
+    'entries that are plain boxes': [check('there are 0 items'), /"Milk Rent" may be one/],
+    'a single plain box': [check('there are 0 rows in the section "Users"'), /"Ada" may be one/],
+    'lists that are empty': [
+      check('there are 0 items in the section "Notes"'),
+      check('there are 0 items in the section "Files"'),
+    ],
+  },
+);
+
+onPage(
+  'lists with trimmings',
+  `<ul><li><h3>Tasks</h3><li>Milk<ul style="display: flex"><li><a>edit</a><li><a>more</a></ul><li role=separator><li>Rent</ul>
+<ul style="display: flex"><li><button>1</button><li><button>2</button></ul>
+<table><tr><td><b>Name</b><td><b>Item</b><tr><td rowspan=2>Ada<td>Mug<tr><td>Cup</table>`,
+  {
+    'what is no entry': [check('there are 2 items'), check('there are 2 rows')],
+    'a cell that spans rows': [check('the row "Cup" does not show "Ada"'), /shows "Ada"/],
+  },
+);
+
+onPage(
+  'a frozen column',
+  '<div style="display: flex"><table><tr><td>Mug<tr><td>Cup</table><table><tr><td>Overdue<tr><td>Paid</table></div>',
+  {
+    'a frozen column': [check('there are 2 rows'), check('the row "Mug" shows "Overdue"')],
+  },
+);
+
+onPage(
+  'columns with headings',
+  `<nav><ul><li>Home<li>Shop</ul></nav><div style="display: flex"><div><h2>Orders</h2><ul><li>Mug</ul><h3>Old</h3><p>Pot</div><div><h3>Tips</h3><p>Teapot</div></div>
+<label for=c>Billing city</label><input id=c value=Bern><label for=c>Shipping city</label><input id=c>`,
+  {
+    'a column with a smaller heading': [check('the section "Orders" shows "Teapot"'), /does not show/],
+    'a subsection, and items beside a navigation': [
+      check('the section "Orders" shows "Pot"'),
+      check('there is 1 item'),
+      check('there are 2 items in the navigation'),
+    ],
+    'fields that share an id': [check('"Billing city" has the value "Bern"'), check('"Shipping city" is empty')],
+  },
+);
+
+onPage(
+  'a table in two pieces',
+  '<div><div><table><thead><tr><th>Name</table></div><div><table><tr><td>Ada<tr><td>Bob</table></div></div>',
+  {
+    'a table in two pieces': [check('the table shows "Bob"'), check('there are 2 rows in the table')],
+  },
+);
+
+onPage(
+  'a grid',
+  '<div role=grid style="display: flex"><div style="display: flex; flex-direction: column-reverse"><div role=row aria-rowindex=2><div role=gridcell>Cy</div></div><div role=row aria-rowindex=1><div role=gridcell>Ada</div></div></div><div style="display: flex; flex-direction: column-reverse"><div role=row aria-rowindex=2><div role=gridcell>Paid</div></div><div role=row aria-rowindex=1><div role=gridcell>Overdue</div></div></div></div>',
+  {
+    'a grid with a pinned column, in the order of the screen': [
+      check('there are 2 rows'),
+      check('the first row shows "Ada"'),
+      check('the row "Ada" shows "Overdue"'),
+    ],
+  },
+);
