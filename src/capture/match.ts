@@ -4,7 +4,6 @@ import { changedTexts } from '../changes/changed-texts.js';
 import { compare } from '../changes/compare-pixels.js';
 import { grownMask, ignoredAreas } from '../changes/masks.js';
 import { NOISE_LEVELS } from '../changes/same-pixel.js';
-import { isRepeatable } from '../core/screen.js';
 import { plural } from '../core/text.js';
 import { countFutureTimes, sameButVolatile } from '../core/volatile-text.js';
 import type { PassedPicture, StoredPicture } from '../history/reuse.js';
@@ -74,7 +73,12 @@ export class Matcher {
 
   constructor(root: string, passed: PassedPicture[], tolerance: Tolerance | undefined) {
     this.#root = root;
-    this.passed = passed.filter(({ facts }) => isRepeatable(facts));
+    // A page that never settled may have moved on before its steadied picture, so only what the person saw counts.
+    this.passed = passed
+      .filter(({ facts }) => !facts?.cut)
+      .map((each) =>
+        each.facts?.settled === false ? { ...each, facts: { ...each.facts, steadied: undefined } } : each,
+      );
     this.#tolerance = tolerance;
   }
 

@@ -13,7 +13,6 @@ import { firstLine } from '../core/errors.js';
 import { sha256 } from '../core/ids.js';
 import type { Change, EarlierVerdict, Retired, Why, WhyReason } from '../core/question.js';
 import { contains, grown } from '../core/rect.js';
-import { isRepeatable } from '../core/screen.js';
 import { writeWhole } from '../files/write.js';
 import type { Recall, StoredPicture } from '../history/reuse.js';
 import { diffPath } from '../ledger/paths.js';
@@ -87,7 +86,7 @@ function reasonFor(
   if (!earlier || seen.matches) return 'reuse-off';
   if (screen.isCut) return 'cut';
   if (screen.restless.length > 0) return 'unsettled';
-  if (!isRepeatable(earlier.facts)) return 'not-passed';
+  if (earlier.facts?.cut) return 'not-passed';
   if (
     isPartial(earlier, screen) ||
     (!earlier.facts?.outline && (screen.real.swept.hasReacted || screen.real.swept.passedOver.length > 0))

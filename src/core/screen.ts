@@ -119,7 +119,7 @@ export function isStoredOutline(path: string): boolean {
   return /^reports\/outlines\/[0-9a-f]{32}\.json$/.test(path);
 }
 
-/** Whether a pass on this picture may ever stand for another. */
+/** Whether the picture is all that there was to see, so that its verdict may stand for more than its own pixels. */
 export function isRepeatable(picture: Pick<PictureFacts, 'settled' | 'cut'> | undefined): boolean {
   return !picture || (picture.settled && !picture.cut);
 }

@@ -206,6 +206,20 @@ describe('settled capture', () => {
     expect(reasons(await p.run({ env }))).toEqual({ restless: 'unsettled', font: 'unsettled' });
   });
 
+  test('a pass on a page that never settled is reused once it settles on that picture', async () => {
+    const page = (
+      text,
+      font,
+    ) => `<h1>${text}</h1><p id="p" style="opacity:0">.</p><style>@font-face{font-family:x;src:url(/never.json)}</style>
+      <script>onload = () => setTimeout(() => { p.style.fontFamily = '${font}' }, 20)</script>`;
+    const p = await tour({ '/same': page('Paid', 'x'), '/other': page('Paid', 'x'), '/never.json': hang });
+    const env = { SETTLE_MS: 1500 };
+    expect((await p.run({ env })).asked.map(({ picture }) => picture.settled)).toEqual([false, false]);
+    Object.assign(p.pages, { '/same': page('Paid', 'serif'), '/other': page('Owed', 'serif') });
+    expect(reasons(await p.run({ env }))).toEqual({ other: 'screen-changed' });
+    expect(await p.statuses()).toEqual(['clean']);
+  });
+
   test('a page that is only late is captured again before anyone is asked', async () => {
     const p = await tour({ '/a': `${green}<script>done()</script>` });
     await p.run();
