@@ -123,6 +123,15 @@ export class Draft {
 
 export class Sheet {
   readonly drafts: Draft[] = [];
+  /** A part that is left out if the others show all that it does. */
+  spare?: Draft;
+
+  #isNeeded(draft: Draft): boolean {
+    if (draft !== this.spare) return true;
+    const looksIn = ({ contents }: Draft): string[] => contents.items.map(({ text, style }) => `${text}\0${style}`);
+    const shown = new Set(this.drafts.filter((other) => other !== draft).flatMap(looksIn));
+    return looksIn(draft).some((look) => !shown.has(look));
+  }
 
   /** Null past the limit. */
   begin(label: string): Draft | null {
@@ -149,7 +158,7 @@ export class Sheet {
   layOut(): Layout {
     let height = 0;
     const placed = this.drafts
-      .filter(({ area }) => areaOf(area) > 0)
+      .filter((draft) => areaOf(draft.area) > 0 && this.#isNeeded(draft))
       .map(({ label, area, contents }, at) => {
         const y = height + (at > 0 ? LABEL.height : 0);
         height = y + area.height;

@@ -263,6 +263,16 @@ class Sweep {
     }
   }
 
+  /** Pictures what sticks to the window of a scrolled page, and then puts it where the other windows will show it. */
+  async #unstick(draft: Draft, { view, origin }: View): Promise<void> {
+    const stuck = origin.y < view.y && draft.area.height > view.height && (await this.#top.ask('unstick'));
+    if (!stuck) return;
+    await this.#cover(this.#top);
+    await this.#takeWindow(NEWS, stuck);
+    this.#sheet.spare = this.#sheet.drafts[1];
+    await this.#top.ask('unstick');
+  }
+
   /** The window that the steps ended on comes first, with whatever lies over it. */
   async run(): Promise<void> {
     const { only, scroll } = this.#plan;
@@ -281,6 +291,7 @@ class Sweep {
       if (areaOf(shown.view) === 0) return this.#sweepRest(target, draft, shown);
       if (!scroll) draft.area = moved(shown.view, -shown.origin.x, -shown.origin.y);
     }
+    if (!only) await this.#unstick(draft, shown);
     const panes = await this.#take(target, draft, shown);
     if (!only && draft.area.width <= shown.view.width && draft.area.height <= shown.view.height)
       return this.#sweepPanes(panes);

@@ -13,7 +13,7 @@ import { watchEditing } from './matches.js';
 import { nativeUi, reopenSelect, watchForms } from './native-ui.js';
 import { hidePicturedToasts, holdToasts, releaseToasts } from './notice-timers.js';
 import { noticesNow, restartNoticeCount, watchNotices } from './notices.js';
-import { cover, forgetSeen, newsBeside, uncover, watchChanges } from './overlays.js';
+import { cover, forgetSeen, newsBeside, uncover, unstick, watchChanges } from './overlays.js';
 import { surfaceBox, watchListeners } from './panes.js';
 import { pageTexts, replaceTexts } from './printed-secrets.js';
 import type {
@@ -109,6 +109,7 @@ export const api = {
   nativeUi,
   noticesNow,
   cover,
+  unstick,
   newsBeside,
   nextFrame,
   markup,

@@ -3,12 +3,14 @@ import { areaOf, bottom, grown, intersection, overlaps, type Rect, union } from 
 import type { OutlineItem } from '../core/screen.js';
 import { addStyleSheet, ancestry, findAll, matches, onMutation, restyle, type Undo, undoAll } from './dom.js';
 import { itemOf, type Painted, paintedIn } from './painted.js';
-import { pageScrolls, surfaceBox } from './panes.js';
+import { isPane, pageScrolls, surfaceBox } from './panes.js';
 import type { Surface, Uncovered } from './protocol.js';
 import { type Box, boxes, centreOf, chain, isAbove, isInside, rectOf, windowRect } from './tree.js';
 
 const undo: Undo = [];
 const hidden = new Set<Element>();
+/** The sticky elements that the first window shows in their own places. */
+const unstuck = new Set<Element>();
 const seen = new Set<string>();
 let changed = new WeakSet<Node>();
 
@@ -22,6 +24,7 @@ export function noteSeen(items: OutlineItem[]): void {
 
 export function forgetSeen(): void {
   seen.clear();
+  unstuck.clear();
   changed = new WeakSet();
 }
 
@@ -105,27 +108,39 @@ export function newsBeside(surface: Surface): Rect | null {
   );
 }
 
+/** Puts sticky boxes in their own places. Gives those that this moves, and what they painted while they stuck. */
+function release(sticky: Box[], view: Rect): { displaced: Box[]; stuck: Painted[] } {
+  const stuckAt = sticky.map(({ element }) => rectOf(element));
+  const painted = paintedBy(sticky, view);
+  for (const { element } of sticky) restyle(element, { inset: 'auto' }, undo);
+  const displaced = sticky.filter(({ element }, at) => {
+    const { x, y } = rectOf(element);
+    return Math.abs(x - (stuckAt[at]?.x ?? x)) + Math.abs(y - (stuckAt[at]?.y ?? y)) >= 1;
+  });
+  return { displaced, stuck: painted.filter(({ owner }) => displaced.some((box) => isInside(owner, box))) };
+}
+
+/** Releases what sticks to the window, and says where that was. `cover` undoes it. */
+export function unstick(): Rect | null {
+  const sticky = boxes().filter((box) => box.position === 'sticky' && !chain(box.container, 'container').some(isPane));
+  const { displaced, stuck } = release(sticky, windowRect());
+  if (stuck.length === 0) cover();
+  else for (const { element } of displaced) unstuck.add(element);
+  return around(stuck, windowRect());
+}
+
 /** `cover` undoes it. */
 export function uncover(surface: Surface, region: Rect): Uncovered {
   cover();
   const root = surfaceBox(surface);
   const view = intersection(region, windowRect());
   const sticky = boxes().filter((box) => box.position === 'sticky' && !isInside(root, box));
-  const stuckAt = sticky.map(({ element }) => rectOf(element));
-  const ofSticky = paintedBy(sticky, view);
-  for (const { element } of sticky) restyle(element, { inset: 'auto' }, undo);
-  const displaced = sticky.filter(({ element }, at) => {
-    const { x, y } = rectOf(element);
-    return Math.abs(x - (stuckAt[at]?.x ?? x)) + Math.abs(y - (stuckAt[at]?.y ?? y)) >= 1;
-  });
+  const { displaced, stuck } = release(sticky, view);
   const over =
     surface.kind === 'page'
       ? boxes().filter((box) => isFixed(box) && box.parent?.parent && !isBackdrop(box, view))
       : strangersOver(root, view);
-  const taken = [
-    ...paintedBy(over, view),
-    ...ofSticky.filter(({ owner }) => displaced.some((box) => isInside(owner, box))),
-  ];
+  const taken = [...paintedBy(over, view), ...stuck];
   for (const { element } of over) {
     hidden.add(element);
     restyle(element, { 'clip-path': 'inset(50%)' }, undo);
@@ -144,7 +159,8 @@ export function uncover(surface: Surface, region: Rect): Uncovered {
     isInside(box, root) && !isUncovered(box) && !displaced.some((outer) => isInside(box, outer));
   const canScroll = taken.length > 0 && surface.kind !== 'pane' && !isModal && pageScrolls();
   const content = canScroll ? paintedIn(view, isContent) : [];
-  const lids = taken.filter((lid) => content.some((each) => liesUnder(each, lid)));
+  const isUnstuck = ({ owner }: Painted): boolean => chain(owner, 'parent').some(({ element }) => unstuck.has(element));
+  const lids = taken.filter((lid) => !isUnstuck(lid) && content.some((each) => liesUnder(each, lid)));
   const staying = [...displaced, ...(surface.kind === 'page' ? over : [])]
     .filter((box) => !box.masked && taken.some(({ owner }) => !owner.masked && isInside(owner, box)))
     .map((box) => stayingText(box, root));
