@@ -1,5 +1,6 @@
 // How the dialogs, notices, errors and downloads of two captures differ.
 import { HAPPENINGS, type Happening } from '../core/screen.js';
+import { trailsOff } from '../core/text-match.js';
 
 /** One of the two is missing where it only came, or only went. */
 export interface HappeningChange<Now extends Happening = Happening> {
@@ -25,7 +26,9 @@ export function happeningChanges<Now extends Happening>(
 ): HappeningChange<Now>[] {
   return HAPPENINGS.flatMap((kind) => {
     const came = now.filter((each) => each.kind === kind && !earlier.some((other) => isSame(each, other)));
-    const went = earlier.filter((each) => each.kind === kind && !now.some((other) => isSame(other, each)));
+    // Release 1.1.0 knew only in English that a notice says no more than that something is under way.
+    const counts = (each: Happening): boolean => each.kind === kind && !(kind === 'notice' && trailsOff(each.text));
+    const went = earlier.filter((each) => counts(each) && !now.some((other) => isSame(other, each)));
     const length = kind === 'page-error' ? came.length : Math.max(came.length, went.length);
     return Array.from({ length }, (_each, at) => ({ kind, now: came[at], earlier: went[at] }));
   });

@@ -5,11 +5,11 @@ import { focused, idOf, matches, oneLine } from './dom.js';
 import { controlAround, isPointedAt } from './find/controls.js';
 import { drawnFor, frameOf, labelsOf } from './find/fields.js';
 import { isNewlyShown } from './find/index.js';
-import { contentOf, labelledBy } from './names.js';
+import { contentOf, declaredNames, labelledBy } from './names.js';
 import type { FieldState } from './protocol.js';
 import { isBox, isControl, isField, roleOf } from './roles.js';
 import { hidesItsText } from './secret-fields.js';
-import { allSegments, boxesIn, type Segment, segmentsIn, sourceOf } from './text.js';
+import { allSegments, boxesIn, type Piece, segmentsIn, sourceOf } from './text.js';
 import { type Box, boxes, boxOf, centreOf, chain, forgetSurvey, isInside, rectOf } from './tree.js';
 import { boundsOf, isBlocked } from './visibility.js';
 
@@ -18,8 +18,12 @@ const isTicked = (box: Element): boolean => (box as HTMLInputElement).checked ??
 /** The words in a field's frame, less its label, its buttons, its open list and its placeholder. */
 function drawnValue(element: Element, box: Box): string {
   const own = frameOf(box);
+  const isBare = own === box && element.matches('input[role=combobox]') && box.parent?.texts.length === 0;
   const frame =
-    own === box && element.localName === 'input' && element.role === 'combobox' && box.parent?.children.length === 2
+    isBare &&
+    box.parent &&
+    labelsOf(element).length + declaredNames(element).length > 0 &&
+    boundsOf(box.parent).height < 3 * boundsOf(box).height
       ? box.parent
       : own;
   const labels: Element[] = [
@@ -29,19 +33,16 @@ function drawnValue(element: Element, box: Box): string {
   const isAside = ({ element: each }: Box): boolean =>
     labels.includes(each) ||
     (each !== element &&
-      (each.matches('label, legend, kbd, [aria-live], [role=listbox], [role=menu]') ||
+      (each.matches('label, legend, kbd, [aria-hidden=true], [aria-live], [role=listbox], [role=menu]') ||
         (isControl(each) && !each.querySelector('svg, button')))) ||
     [...each.attributes].some(({ name, value }) =>
       /placeholder/i.test(/^(class|id)$/.test(name) ? value : name.replace(/^(aria-)?placeholder$/, '')),
     );
-  const isValue = ({ box: inner, text, pieces }: Segment): boolean =>
-    hasWords(text) &&
-    pieces[0]?.kind === 'text' &&
-    !inner.unseen &&
-    !chain(inner, 'parent').some((each) => isInside(each, frame) && isAside(each));
+  const isValue = ({ box: inner, kind }: Piece): boolean =>
+    kind === 'text' && !inner.unseen && !chain(inner, 'parent').some((each) => isInside(each, frame) && isAside(each));
   return segmentsIn([frame])
-    .filter(isValue)
-    .map(({ pieces }) => sourceOf(pieces))
+    .map(({ pieces }) => sourceOf(pieces.filter(isValue)))
+    .filter(hasWords)
     .join(', ');
 }
 
@@ -162,16 +163,11 @@ export function showDotsInFocus(): void {
   if (focused()?.matches(':read-write')) (focused() as HTMLElement).style.setProperty('-webkit-text-security', 'disc');
 }
 
-/** The texts that have come since a list was opened, and a point on the one in their middle. */
+/** The texts that have come since a list was opened, and the element of the one in their middle. */
 export function openedTexts(): { texts: string[]; id: number | null } {
   forgetSurvey();
-  const fresh = allSegments().filter(({ box }) => !box.unseen && isNewlyShown(box));
-  const isInView = ({ box }: Segment): boolean => {
-    const { x, y } = centreOf(boundsOf(box));
-    return box.element.contains(document.elementFromPoint(x, y));
-  };
-  const inView = fresh.filter(isInView);
-  const middle = inView[Math.floor(inView.length / 2)];
+  const fresh = allSegments().filter(({ box }) => isNewlyShown(box));
+  const middle = fresh[Math.floor(fresh.length / 2)];
   return { texts: fresh.map(({ pieces }) => sourceOf(pieces)), id: middle ? idOf(middle.box.element) : null };
 }
 

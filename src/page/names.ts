@@ -42,7 +42,7 @@ export function labelledBy(element: Element): Element[] {
 
 /** The names that the markup gives it outright, `labels` apart. */
 export function declaredNames(element: Element): string[] {
-  const parts = labelledBy(element).filter((each) => each === element || !element.contains(each));
+  const parts = labelledBy(element).filter((each) => !isField(element) || !element.contains(each));
   const title = element.matches('fieldset, table, figure')
     ? element.querySelector(':scope > :is(legend, caption, figcaption)')
     : null;

@@ -1,6 +1,7 @@
 // What counts as a notice, and what a user can read of one.
 import { areaOf } from '../core/rect.js';
-import { ancestry, oneLine } from './dom.js';
+import { trailsOff } from '../core/text-match.js';
+import { oneLine } from './dom.js';
 import { textWithoutHidden } from './hidden-elements.js';
 import { rectOf, windowRect } from './tree.js';
 
@@ -10,14 +11,11 @@ export const DECLARED = `[role=alert], [role=status], [aria-live=polite]:not([ro
   'flash',
   'alert',
 ].map((name) => `[class*=${name} i]:not(html, body, a, button)`)}`;
-const PROGRESS =
-  /^(?:(?:loading|saving|sending|processing|uploading|connecting|searching|updating|fetching|signing in|please wait)(?:\b[^.…]{0,40}(?:\.{3}|…))?)?[\s\d%/.…]*$/i;
-const LOADER =
-  '[aria-busy=true], [role=progressbar], [class*=loading i], [class*=loader i], [class*=spinner i], [id*=loading i]';
 const LONGEST_TEXT = 600;
 
+/** It only says that something is under way, or how far that has got. */
 export function isProgress(text: string): boolean {
-  return PROGRESS.test(text) && !/fail|error/i.test(text);
+  return trailsOff(text) || !/[^\s\d%/.…]/.test(text);
 }
 
 /** Its text, if a user can read it now. */
@@ -35,16 +33,6 @@ export function shownText(element: Element): string {
 export function isNoticeSized(element: Element): boolean {
   const { length } = oneLine(element.textContent);
   return length > 0 && length <= LONGEST_TEXT && areaOf(rectOf(element)) < areaOf(windowRect()) / 3;
-}
-
-/** Whether it is the caption of a progress bar or the like, whatever that says. */
-export function isInLoader(element: Element, text: string): boolean {
-  return (
-    !/fail|error/i.test(text) &&
-    ancestry(element)
-      .slice(0, 3)
-      .some((outer) => outer !== document.body && outer.matches(LOADER))
-  );
 }
 
 /** They tell a green "Saved" from a red one, and one icon from another. */

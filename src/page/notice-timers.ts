@@ -1,8 +1,9 @@
 // Follows the timers that take messages away again. A message with no role is known by nothing else.
 
+import { isBesideLoader } from './activity.js';
 import { ancestry, intercept, later, now, restyle, type Undo } from './dom.js';
 import { isMasked } from './masks.js';
-import { coloursOf, DECLARED, isInLoader, isNoticeSized, isProgress, shownText } from './notice-text.js';
+import { coloursOf, DECLARED, isNoticeSized, isProgress, shownText } from './notice-text.js';
 import { holdsPlaceholder } from './stabilisers/volatile-text.js';
 import { hasUserActedSince } from './user-input.js';
 
@@ -47,7 +48,7 @@ function messagesOf({ elements }: Timer): Message[] {
   return [...new Set(elements)]
     .filter((element) => element.isConnected && isNoticeSized(element))
     .map((element) => ({ element, text: shownText(element), around: ancestry(element), colours: coloursOf(element) }))
-    .filter(({ element, text }) => text && !isProgress(text) && !isInLoader(element, text) && !isMasked(element));
+    .filter(({ element, text }) => text && !isProgress(text) && !isBesideLoader(element) && !isMasked(element));
 }
 
 function floats({ around }: Message): boolean {

@@ -1,4 +1,5 @@
 // What kind of thing an element is. https://www.w3.org/TR/html-aria/#docconformance
+import { ancestry, findAll } from './dom.js';
 
 const BY_TAG: Partial<Record<string, string>> = {
   button: 'button',
@@ -59,3 +60,16 @@ export function roleOf(element: Element): string {
 export const isControl = (element: Element): boolean => CONTROLS.has(roleOf(element));
 export const isField = (element: Element): boolean => FIELDS.includes(roleOf(element));
 export const isBox = (element: Element): boolean => BOXES.includes(roleOf(element));
+
+/** What can be edited in place, and what draws the text for a field that it keeps out of sight. */
+export function editors(): Element[] {
+  const isOutOfSight = (field: Element): boolean => getComputedStyle(field).position === 'absolute';
+  const proxies = findAll('textarea, [role=textbox]:empty').filter(isOutOfSight);
+  const around = proxies.flatMap(
+    (field) =>
+      ancestry(field)
+        .slice(1, 4)
+        .find((each) => each.childElementCount > 1) ?? [],
+  );
+  return [...findAll('[contenteditable]'), ...around];
+}

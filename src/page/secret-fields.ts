@@ -2,6 +2,7 @@
 import { mentionsSecret, namesSecret } from '../secrets/names.js';
 import { findAll, idOf, matches, nodeOf, onEachRoot, restyle, type Undo } from './dom.js';
 import { type NodeText, TYPING_BINDING } from './protocol.js';
+import { editors } from './roles.js';
 import type { Box } from './tree.js';
 
 /** A "show password" button turns the field into a plain one. */
@@ -42,12 +43,14 @@ export function secretValues(): { value: string; isReadable: boolean }[] {
 
 /** What each field holds, and each line of a code editor. */
 export function editableTexts(): NodeText[] {
-  const LINES = '.view-line, .ace_line, .cm-line, .CodeMirror-line, [contenteditable]:not(:has(.cm-line))';
+  const lines = editors().flatMap((editor) =>
+    [editor, ...editor.querySelectorAll('div, pre')].filter((each) => !each.querySelector('div, pre')),
+  );
   return [
     ...findAll<HTMLInputElement>('input:not([type=password]), textarea').map(
       (each): NodeText => [idOf(each), each.value],
     ),
-    ...findAll(LINES).map((each): NodeText => [idOf(each), each.textContent ?? '']),
+    ...lines.map((each): NodeText => [idOf(each), each.textContent ?? '']),
   ];
 }
 

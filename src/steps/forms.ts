@@ -178,7 +178,7 @@ export function tick(context: StepContext, thing: Thing, isTicked: boolean): Pro
 async function openedOption(context: StepContext, { framed }: Target, option: Thing): Promise<Target> {
   const find = (): Promise<Target> => findOne(wholePage(context.page), option, 'openedOption');
   for (const way of [1, -1])
-    for (let [turns, last, still] = [0, '', 0]; turns < MOST_TURNS && still < 3; turns++) {
+    for (let [turns, last, still] = [0, '', 0]; turns < MOST_TURNS && still < 2; turns++) {
       const found = await find().catch(() => null);
       const { texts, id } = await framed.ask('openedTexts');
       if (found || id === null) return found ?? retry(context.waitMs, find);

@@ -1,5 +1,5 @@
 // Finds fields and boxes: by their labels, or by the caption that the layout gives them.
-import { bottom } from '../../core/rect.js';
+import { bottom, contains } from '../../core/rect.js';
 import { ensure } from '../../core/text.js';
 import { hasWords } from '../../core/text-match.js';
 import { findAll } from '../dom.js';
@@ -47,7 +47,11 @@ export function frameOf(box: Box): Box {
     outer.element.querySelectorAll('input:not([type=hidden], [aria-hidden=true]), textarea').length <= 1;
   const around = chain(box, 'parent').slice(0, 6);
   const isDrawn = (each: Box): boolean =>
-    isFramed(each) || (each !== box && (isFilled(each) || each.style.borderBottomWidth !== '0px'));
+    isFramed(each) ||
+    each.children.some(
+      (child) => child.position === 'absolute' && isFramed(child) && contains(boundsOf(child), boundsOf(box)),
+    ) ||
+    (each !== box && (isFilled(each) || each.style.borderBottomWidth !== '0px'));
   return around.find((each) => (each === box || isAlone(each)) && isDrawn(each)) ?? box;
 }
 

@@ -44,7 +44,7 @@ export function noteWhatIsShown(chooser?: Element): void {
   shownBefore = new WeakSet(boxes().flatMap((box) => (box.unseen || isOwn(box) || !isInSight(box) ? [] : box.element)));
 }
 
-export const isNewlyShown = ({ element }: Box): boolean => !shownBefore.has(element);
+export const isNewlyShown = ({ element, unseen }: Box): boolean => !unseen && !shownBefore.has(element);
 
 function waysFor({ kind, purpose }: Query, search: Search): (() => Candidate[])[] {
   const controls = (roles?: readonly string[]) => (): Candidate[] => findControls(search, roles);

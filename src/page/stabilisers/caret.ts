@@ -1,16 +1,29 @@
 // Hides the blinking caret.
 
-import { findAll, focused, restyle } from '../dom.js';
+import { focused, restyle } from '../dom.js';
+import { editors } from '../roles.js';
 import { forgetSurvey } from '../tree.js';
 import type { Stabiliser } from './stabiliser.js';
 
-/** Code editors and terminals draw one of their own. */
-const DRAWN = '.monaco-editor .cursor, .CodeMirror-cursors, .cm-cursorLayer, .ace_cursor, .xterm-cursor-layer';
 const NONE = 'rgba(0, 0, 0, 0)';
+
+/** A code editor or a terminal draws one of its own, over the lines that it draws. */
+function drawnCarets(): HTMLElement[] {
+  const isCaret = (each: HTMLElement): boolean =>
+    [...each.classList].some((name) => /cursor(-layer)?$/i.test(name)) &&
+    !each.textContent?.trim() &&
+    each.style.opacity !== '0';
+  const layers = (editor: Element): HTMLElement[] => [
+    ...(editor.parentElement?.querySelectorAll<HTMLElement>('[class*=cursor i]') ?? []),
+  ];
+  return editors()
+    .flatMap(layers)
+    .filter((each) => isCaret(each) && getComputedStyle(each).position === 'absolute');
+}
 
 export const caret: Stabiliser = {
   hold(undo) {
-    for (const drawn of findAll<HTMLElement>(DRAWN).filter(({ style }) => style.opacity !== '0')) {
+    for (const drawn of new Set(drawnCarets())) {
       restyle(drawn, { opacity: '0' }, undo);
       forgetSurvey();
     }
