@@ -1,3 +1,4 @@
+/** @module-tag slow */
 // What is said of a change, and which screens have the same changes, on pages that real Chromium draws.
 import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
 import { REGRESSIONS, randomFrom } from '../../fixtures/shop/regressions.mjs';

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, inject, test } from 'vitest';

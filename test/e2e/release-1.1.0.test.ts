@@ -1,3 +1,4 @@
+/** @module-tag slow */
 // Today's tarball on the shop that 1.1.0 walked through. Its passes have to be reused, whatever becomes of captures.
 import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 // What is on show changes only when the reviewer asks, whatever runs and other tabs do meanwhile.
 import { expect, test } from 'vitest';
 import { ask, bannerOf, feature, project, verdicts, visit } from '../support/project.ts';

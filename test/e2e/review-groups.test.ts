@@ -1,3 +1,4 @@
+/** @module-tag slow */
 // One decision for screens with the same changes: on the review page, and at the terminal.
 import { expect, test } from 'vitest';
 import { screen } from '../../fixtures/shop/screens.mjs';

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 // What the review page shows of a check: its pictures, pins, downloads, instructions and suggested rules.
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { pages as appPages } from '../../fixtures/screens/app-pages.mjs';
 import { pages as basicPages } from '../../fixtures/screens/basic-pages.mjs';

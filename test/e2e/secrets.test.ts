@@ -1,3 +1,4 @@
+/** @module-tag slow */
 // What a picture does not hold is shown by taking it twice, with other secrets: the two have to be the same file.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
