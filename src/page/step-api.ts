@@ -4,7 +4,7 @@ import { hasWords } from '../core/text-match.js';
 import { loadingSign } from './activity.js';
 import { nodeOf } from './dom.js';
 import { clickTarget, focus, hasNewFocus, openedTexts, showDotsInFocus, stateOf } from './fields.js';
-import { find, framesIn, namesThere, noteWhatIsShown, rootsOf, wordsFor } from './find/index.js';
+import { boxesOf, find, framesIn, namesThere, noteWhatIsShown, rootsOf, wordsFor } from './find/index.js';
 import { aim, aimAtFrame, endInk, hideInk, showInk, spotOf } from './ink.js';
 import { type Match, matchesIn } from './matches.js';
 import type { InkSpot, Reading, Scope, Sought } from './protocol.js';
@@ -45,7 +45,7 @@ export const stepApi = {
   /** The text and the activity come from one and the same state of the page. */
   read(scope: Scope, sought: Sought | null, withActivity: boolean): Reading {
     const roots = rootsOf(scope);
-    const beside = sought && scope.beside?.length ? matchesIn(rootsOf({ roots: scope.beside }), sought) : [];
+    const beside = sought ? matchesIn(boxesOf(scope.beside), sought) : [];
     const isInView = ({ characters: [first] }: Match): number =>
       Number(!first || contains(windowRect(), first.place()));
     matches = [

@@ -1,7 +1,7 @@
 // What a page says, in its order: the pieces of text, how each follows the last, and where the layout begins a phrase.
 import { bottom, type Rect, right, union } from '../core/rect.js';
 import { CENTS, fold, GAP } from '../core/text-match.js';
-import { childrenOf, oneLine } from './dom.js';
+import { childrenOf, oneLine, textsUnder } from './dom.js';
 import { complaintAbout } from './native-ui.js';
 import { isControl } from './roles.js';
 import { hidesItsText } from './secret-fields.js';
@@ -33,6 +33,15 @@ export interface Segment {
   at: number;
   text: string;
 }
+
+interface Read {
+  root: Box | undefined;
+  pieces: Piece[];
+  ranges: Map<Box, [number, number]>;
+  segments: Segment[];
+}
+
+const LONG_LIST = 200;
 
 export const isLevel = (a: Rect, b: Rect): boolean =>
   Math.min(bottom(a), bottom(b)) - Math.max(a.y, b.y) > Math.min(a.height, b.height) / 3;
@@ -94,7 +103,7 @@ function valuesOf(box: Box): [kind: Piece['kind'], source: string, node?: Elemen
   return type === 'password' || hidesItsText(box) ? [] : [[/submit|button|reset/.test(type) ? 'text' : 'value', value]];
 }
 
-const read = perBox((root) => {
+function read(root: Box | undefined, isSkipped: (box: Box) => boolean): Read {
   const [pieces, ranges, range]: [Piece[], Map<Box, [number, number]>, Range] = [[], new Map(), document.createRange()];
   /** How the next piece follows, where its place cannot tell. */
   let forced: Partial<Piece> = {};
@@ -145,7 +154,7 @@ const read = perBox((root) => {
   const visit = (box: Box): void => {
     const [{ element, style }, from] = [box, pieces.length];
     if (element.localName === 'br') forced = BREAK;
-    if (element.localName === 'rt') return;
+    if (element.localName === 'rt' || isSkipped(box)) return;
     const isVisible = style.visibility === 'visible';
     if (isVisible) {
       for (const [kind, source, node] of valuesOf(box)) addWhole(box, kind, source, node);
@@ -165,7 +174,7 @@ const read = perBox((root) => {
     if (isVisible) addGenerated(box, '::after');
     ranges.set(box, [from, pieces.length]);
   };
-  visit(root);
+  if (root) visit(root);
   const segments: Segment[] = [];
   for (const [at, piece] of pieces.entries()) {
     if (piece.starts) segments.push({ pieces: [], box: piece.box, at, text: '' });
@@ -177,12 +186,35 @@ const read = perBox((root) => {
       { text: textOf(segment.pieces) },
       segment.pieces.length > 1 && { box: boxAround(segment.pieces) },
     );
-  return { pieces, ranges, segments };
-});
+  return { root, pieces, ranges, segments };
+}
 
-function page(): ReturnType<typeof read> {
+const bare = (text: string): string =>
+  fold(text)
+    .normalize('NFD')
+    .replace(/[^\p{L}\p{N}]|[iı]/gu, '');
+let last: Read | undefined;
+
+/** Of a long list, only the first member is read, and those that lie in one of `roots` and may say the `name`. */
+export function readPage(name: string | null, roots: Box[]): void {
+  const [wanted, holders] = [bare(name ?? ''), new Set(roots.flatMap((root) => chain(root, 'parent')))];
+  const said = ({ element }: Box): string =>
+    textsUnder(element)
+      .map((each) => (each instanceof Text ? each.data : each.value))
+      .join('');
+  const isSkipped = (box: Box): boolean => {
+    const members = box.parent?.children ?? [];
+    if (members.length < LONG_LIST || box === members[0] || holders.has(box) || box.style.display.startsWith('inline'))
+      return false;
+    return !roots.some((root) => isInside(box, root)) || (wanted !== '' && !bare(said(box)).includes(wanted));
+  };
+  last = read(boxOf(document.documentElement), isSkipped);
+}
+
+function page(): Read {
   const root = boxOf(document.documentElement);
-  return root ? read(root) : { pieces: [], ranges: new Map(), segments: [] };
+  if (!last || last.root !== root) last = read(root, () => false);
+  return last;
 }
 
 /** From the place of its first piece in the page to the place after its last. */

@@ -226,3 +226,57 @@ onPage(
     'an error that leaves by itself': ['I click "Save"', lacks('Error'), /shows "Error"/],
   },
 );
+
+routes({ '/quick': slowly(60, 'Robin') });
+
+onPage(
+  'a page that polls back to back',
+  `<h1>Basket</h1><button onclick="fetch('/slow').then((r) => r.text()).then((text) => document.body.append(text))">Load</button>
+<script>const poll = () => fetch('/quick?t=' + Date.now()).then(poll); poll(); navigator.sendBeacon('/never')</script>`,
+  {
+    'neither the poll nor a beacon is waited for': [shows('Basket'), lacks('Gift')],
+    'what a click sets off still is': ['I click "Load"', lacks('Gift'), /shows "Gift"/],
+  },
+);
+
+onPage('a tracker that is missing', '<h1>Basket</h1><script src=/stats/v12/s.js></script>', {
+  'the message gives the line to add': [lacks('Gift'), /HTTP 404.*"background": \["\/stats\/\*\/s.js"\]/],
+});
+
+onPage(
+  'a tracker that is listed as background',
+  '<h1>Basket</h1><script src=/stats/v12/s.js></script>',
+  { 'its failure means nothing': [lacks('Gift')] },
+  { config: { background: ['/stats/*/s.js'] } },
+);
+
+onPage(
+  'a search whose answer comes while a long page is read',
+  `<button onclick="out.textContent = 'Loading…'; fetch('/quick').then((r) => r.text()).then((text) => { out.textContent = text })">Search</button><p id=out></p><table>${'<tr><td>Row<td>Cell'.repeat(500)}</table>`,
+  Object.fromEntries(
+    [1, 2, 3].map((round) => [
+      `is never missed, round ${round}`,
+      ['I click "Search"', lacks('Robin'), /shows "Robin"/],
+    ]),
+  ),
+);
+
+onPage(
+  'ellipses that say nothing of the page',
+  '<button>Save as…</button><input placeholder="Search…"><table><tr><td>A long rem…<td>Open</table>',
+  { absent: [lacks('Gift')] },
+);
+
+onPage(
+  'a pop-up that sends its form and closes',
+  `<h1>Basket</h1><script>if (opener) document.write('<button onclick="fetch(\\'/never\\'); close()">Save</button>'); else document.write('<button onclick="window.open(location)">Add</button>')</script>`,
+  {
+    'leaves no request to wait for': [
+      'I click "Add"',
+      'I switch to the new tab',
+      'I click "Save"',
+      'I switch to the first tab',
+      lacks('Gift'),
+    ],
+  },
+);

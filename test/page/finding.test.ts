@@ -233,3 +233,14 @@ onPage(
     'a field in a closed drawer': ['I fill "Coupon" with "X"', /out of sight/],
   },
 );
+
+onPage(
+  'things with no name of their own',
+  `${SAY}<p><span onclick="say('plan')">0.00</span> | <button onclick="say('balance')">0.00</button></p><i id=icon onclick="say('basket')" style="padding: 9px; background: red"></i>`,
+  {
+    '"the first" is the first that is seen': ['I click the first "0.00"', shows('plan')],
+    'a button wins where no place is given': ['I click "0.00"', shows('balance')],
+    'a name of the project': ['I click "basket icon"', shows('basket')],
+  },
+  { config: { names: { 'Basket icon': '#icon' } } },
+);

@@ -122,3 +122,45 @@ onPage(
     'a field behind a layer': ['I fill "Phone" with "1"', 'I fill "Name" with "Ada"', /layer lies over it/],
   },
 );
+
+onPage(
+  'fields that do not take what they are given',
+  `<label>Level <input type=range max=100></label><label>Action <select onchange="selectedIndex = 0"><option>None<option>Archive</select></label>
+<label>Digits <input oninput="value = value.replace(/\\D/g, '')"></label><label>Phone <input oninput="value = value.replace(/\\D/g, '').replace(/^(...)(?=.)/, '$1 ')"></label>
+<label>Keys <input value=111 onkeydown="ownKey = true" oninput="if (!window.ownKey || event.data?.length > 1) value = '111'"></label>`,
+  {
+    'a slider that ends before the value': ['I fill "Level" with "170"', /holds "100"|cannot hold/],
+    'a list that resets itself': ['I choose "Archive" from "Action"', /was chosen, but "Action" holds "None"/],
+    'a field that drops letters': ['I fill "Digits" with "12ab"', /holds "12".*I type/],
+    'a field that lays out its digits': ['I fill "Phone" with "555123"', check('"Phone" has the value "555 123"')],
+    'a field that heeds only keys': ['I fill "Keys" with "987"', check('"Keys" has the value "987"')],
+  },
+);
+
+onPage(
+  'a list of plain boxes that draws only the options in view',
+  `<p>Floor</p><div id=chooser style="border: 1px solid; width: 200px; cursor: pointer" onclick="list.hidden = false; draw()">Ground</div>
+<div id=list hidden style="position: absolute; background: #fff" onwheel="from = Math.max(0, Math.min(52, from + Math.sign(event.deltaY) * 5)); draw()"
+ onclick="chooser.textContent = event.target.textContent; hidden = true"></div>
+<script>let from = 20; const draw = () => list.replaceChildren(...[1, 2, 3, 4, 5, 6, 7, 8].map((n) => Object.assign(document.createElement('div'), { textContent: 'Level ' + (from + n) })))</script>`,
+  {
+    'an option further down': ['I choose "Level 47" from "Floor"', check('the field "Floor" has the value "Level 47"')],
+    'an option further up': ['I choose "Level 2" from "Floor"', check('the field "Floor" has the value "Level 2"')],
+    'no such option': ['I choose "Level 99" from "Floor"', /Nothing matches "Level 99"/],
+  },
+);
+
+onPage(
+  'captions',
+  `<label for=real>Owner</label> <select id=real aria-hidden=true tabindex=-1 style="position: absolute; width: 1px; height: 1px"></select>
+<span role=combobox tabindex=0 style="border: 1px solid">Kim</span><h4>Street</h4><small>As on the bell</small><p><input></p>
+<fieldset><legend>Remarks</legend><textarea></textarea></fieldset><p><span role=slider aria-label=Heat aria-valuenow=21.0 style="padding: 9px"></span>
+<p style="margin-top: 600px"><select multiple aria-label=Toppings style="height: 300px" ondblclick="this.after('Added ' + event.target.text)"><option>Cress<option>Egg</select>`,
+  {
+    'a label passes to what is drawn for a hidden list': [check('"Owner" has the value "Kim"')],
+    'the text above a field, past its hint': ['I fill "Street" with "Main"', check('"Street" has the value "Main"')],
+    'a legend': ['I fill "Remarks" with "None"', check('"Remarks" has the value "None"')],
+    'a slider that the page draws': [check('"Heat" has the value "21"')],
+    'an option at the edge of the window': ['I double-click "Cress"', check('the page contains "Added Cress"')],
+  },
+);

@@ -1,4 +1,4 @@
-import { check, onPage } from '../support/steps.ts';
+import { check, onPage, SAY, shows } from '../support/steps.ts';
 
 onPage(
   'columns and cards',
@@ -81,3 +81,66 @@ onPage(
     ],
   },
 );
+
+const line = (...cells) => `<div class=r>${cells.map((cell) => `<div>${cell}</div>`).join('')}</div>`;
+const LINES = '<style>.r { display: flex; border-bottom: 1px solid } .r > div { width: 150px }</style>';
+
+onPage(
+  'rows of plain boxes',
+  `${SAY}${LINES}<div>${line('<b>Payee</b>', '<b>Amount</b>', '<b>Note</b>')}${[
+    ['Gas', '41.00'],
+    ['Phone', '19.90'],
+    ['Bus', '2.80'],
+  ]
+    .map(([payee, amount]) => line(payee, `<span onclick="say('open ${payee}')">${amount}</span>`, '<input size=5>'))
+    .join('')}</div>`,
+  {
+    'a row is one of a run of like blocks': [
+      check('the row "Phone" shows "19.90"'),
+      check('the row "Gas" does not show "19.90"'),
+    ],
+    "another row's text": [check('the row "Gas" shows "19.90"'), /does not show/],
+    'they are counted without their head': [
+      check('there are 3 rows'),
+      check('there are 3 rows in the table'),
+      check('the first row shows "Gas"'),
+    ],
+    'a field is named by its column': [
+      'I fill "Note" with "late" in the row "Bus"',
+      check('"Note" has the value "late" in the last row'),
+      check('"Note" is empty in the row "Gas"'),
+    ],
+  },
+);
+
+onPage(
+  'a grid with no element for a row',
+  '<div style="display: grid; grid-template-columns: 1fr 1fr"><span>Gas</span><span>Paid</span><span>Phone</span><span>Overdue</span></div>',
+  {
+    'a row is what lies on one line': [
+      check('the row "Phone" shows "Overdue"'),
+      check('the row "Gas" does not show "Overdue"'),
+    ],
+  },
+);
+
+onPage(
+  'a long table',
+  `${SAY}<table><tr><th>Order<th>Count</tr>${Array.from({ length: 600 }, (_, n) => `<tr><td>No-${n}<td><input size=2><td><button onclick="say('sent ${n}')">Send</button>`).join('')}</table>`,
+  {
+    'a row far down': [
+      'I fill "Count" with "4" in the row "No-577"',
+      'I click "Send" in the row "No-577"',
+      shows('sent 577'),
+      check('there are 600 rows'),
+    ],
+  },
+);
+
+onPage('a flat document', '<h2>Terms</h2><p>No refunds<h3>Small print</h3><p>Ever<h2>Privacy</h2><p>No cookies', {
+  'a section reaches to the next title of its rank': [
+    check('the section "Terms" shows "Ever"'),
+    check('the section "Terms" does not show "No cookies"'),
+  ],
+  'it has no picture of its own': ['I judge only the section "Terms"', /No element holds just/],
+});

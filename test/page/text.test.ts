@@ -1,3 +1,4 @@
+import { describe } from 'vitest';
 import { check, lacks, onPage, shows } from '../support/steps.ts';
 
 onPage(
@@ -171,5 +172,73 @@ onPage(
     'three dots and chips': [shows('Draft saved…'), check('"Tags" has the value "Red"')],
     'the button of an item further in': ['I click "Delete" in the item "Docs"', /Nothing matches/],
     'a blank row': [check('there is 1 row'), /may be a placeholder/],
+  },
+);
+
+describe('ink', () => {
+  const cases = (are, expectation) => {
+    for (const [name, html] of Object.entries(are))
+      onPage(`a text ${name}`, `<h1>Till</h1><div style="position: relative; font: 17px sans-serif">${html}</div>`, {
+        shows: [shows('Refund sent'), ...expectation],
+      });
+  };
+  const styled = (style) => `<p style="${style}">Refund sent</p>`;
+  const under = (style) => `${styled('margin: 0')}<b style="position: absolute; inset: 0; ${style}"></b>`;
+  cases(
+    {
+      'in pale grey': styled('color: #b0b0b0'),
+      'painted by a gradient': styled('background: linear-gradient(green, navy) text; color: transparent'),
+      'that is only outlined': styled('color: #fff; -webkit-text-stroke: 1px #000'),
+      'that is turned': styled('rotate: 12deg; width: 120px'),
+      'in a drawing': '<svg><text y=20>Refund sent</text></svg>',
+      'from a style sheet': '<style>i::before { content: "Refund sent" }</style><i></i>',
+      'with a colour transition': styled('transition: all 9s'),
+      'under a tinted layer': under('background: #00000055'),
+      'far down in a frame': `<p style="height: 1500px"></p><iframe srcdoc="<p style='margin-top: 900px'>Refund sent"></iframe>`,
+    },
+    [],
+  );
+  cases(
+    {
+      'in white on a white button': '<button style="color: #fff; background: #fff">Refund sent</button>',
+      'that is all but transparent': styled('opacity: 0.03'),
+      'that is tiny': styled('font-size: 1px'),
+      'whose middle is covered': under('left: 30px; width: 40px; background: teal'),
+      'of which only the top shows': under('top: 4px; background: #fff'),
+      'under a moving layer': `<style>@keyframes a { to { background: #000 } }</style>${under('background: #fff; animation: a 0.2s infinite alternate; animation-fill-mode: both')}`,
+      'in a drawing, with no fill': '<svg><text y=20 fill=none>Refund sent</text></svg>',
+    },
+    [/does not show/],
+  );
+});
+
+onPage(
+  'a page that is wider than its phone',
+  '<meta name=viewport content="width=device-width, initial-scale=1"><h1>Till</h1><p style="margin-left: 700px; width: 200px">Refund sent</p><p style="color: #fff">Snow',
+  { 'a text to the side': [shows('Refund sent'), shows('Till'), shows('Snow'), /cannot be read/] },
+  { context: { viewport: { width: 390, height: 660 }, isMobile: true } },
+);
+
+onPage(
+  'phrases',
+  `<p lang=de>Nicht mehr <b>lieferbar</b><p>State: Open <span style="padding: 2px; background: pink">New</span> <a href=#>Ada</a> wrote 14 notes
+<p style="width: 60px">No longer offered<p>First line<br>Second line<p lang=ja>支払い：未確定<p><ruby>東<rt>とう</rt>京<rt>きょう</rt></ruby>駅<p>Ver&shy;sand \u2068Kim\u2069`,
+  {
+    'one starts after punctuation, with a box or a line, and with a number': [
+      'Open',
+      'New',
+      'Ada',
+      'wrote',
+      '14 notes',
+      'Second line',
+      '未確定',
+    ].map(shows),
+    'ruby and format characters are left out': [shows('東京駅'), shows('Versand Kim')],
+    'a denial in any language': [shows('lieferbar'), /only within "Nicht mehr lieferbar".*write "contains"/],
+    'a denial on the line before': [shows('offered'), /only within "No longer offered"/],
+    'a denial with no space': [shows('確定'), /only within/],
+    'a phrase with no spaces has to end': [shows('支払'), /only within/],
+    '"contains" matches anywhere': [check('the page contains "lieferbar"'), check('the page contains "確定"')],
+    'so does "does not show"': [lacks('lieferbar'), /shows "lieferbar"/],
   },
 );

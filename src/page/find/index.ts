@@ -4,7 +4,7 @@ import { findAll, idOf, matches, nodeOf, oneLine } from '../dom.js';
 import { bestFit, contentOf, declaredNames, hintsOf } from '../names.js';
 import { CONTROLS, type Found, PARTS, type Query, type Scope } from '../protocol.js';
 import { isControl, isField, OPTIONS, roleOf } from '../roles.js';
-import { allSegments, boxesIn, isLevel, piecesIn, rangeOf, sourceOf } from '../text.js';
+import { allSegments, boxesIn, isLevel, piecesIn, rangeOf, readPage, sourceOf } from '../text.js';
 import { type Box, boxes, boxOf, chain, forgetSurvey, isInside, rectOf } from '../tree.js';
 import { isBlocked, isInSight } from '../visibility.js';
 import { findAreas } from './areas.js';
@@ -20,12 +20,18 @@ const MOST_DESCRIBED = 300;
 /** What was on the page before a list was opened is none of its options. */
 let shownBefore = new WeakSet<Element>();
 
-/** A scope with no roots begins a new look at the page. */
-export function rootsOf({ roots }: Scope): Box[] {
-  if (!roots) forgetSurvey();
-  const all = (roots?.map(nodeOf) ?? [document.documentElement]).map((node) => boxOf(node));
+export function boxesOf(ids: number[] = []): Box[] {
+  const all = ids.map((id) => boxOf(nodeOf(id)));
   if (all.includes(undefined)) throw new Error('The element is not attached any more.');
   return all as Box[];
+}
+
+/** Reads the page for a search. A scope with no roots begins a new look at it. */
+export function rootsOf({ roots, beside }: Scope, name: string | null = null): Box[] {
+  if (!roots) forgetSurvey();
+  const all = boxesOf(roots ?? [idOf(document.documentElement)]);
+  readPage(name, [...all, ...boxesOf(beside)]);
+  return all;
 }
 
 export const framesIn = (roots: Box[]): number[] =>
@@ -159,7 +165,7 @@ function bestOf(all: Candidate[], { wants, purpose, kind }: Query): Candidate[] 
 }
 
 export function find(scope: Scope, query: Query): { found: Found[]; frames: number[]; doubt: string | null } {
-  const roots = rootsOf(scope);
+  const roots = rootsOf(scope, query.name);
   const all = candidatesFor(roots, query);
   const chosen = inReadingOrder(query.wants === 'count' ? all : bestOf(all, query));
   const score = Math.min(...chosen.map((each) => each.score));
