@@ -26,6 +26,7 @@ interface Open {
   began: number;
   series: Series;
   isBackground: boolean;
+  isAnswered?: boolean;
 }
 
 export interface Trouble {
@@ -123,11 +124,13 @@ export class Network {
       isPoll: false,
       isLongPoll: false,
     }));
-    // A poll is renewed only once it has ended, so a like request beside it is owed an answer.
+    // A poll is renewed only once it is answered, so a like request beside it is owed an answer.
     const isAlone =
       CONTENT.includes(request.resourceType()) &&
       !request.isNavigationRequest() &&
-      ![...this.#open.values()].some((open) => open.series === series && open.page === frameOf(request)?.page());
+      ![...this.#open.values()].some(
+        (open) => open.series === series && !open.isAnswered && open.page === frameOf(request)?.page(),
+      );
     if (isAlone && series.count++ === 0) series.since = now;
     series.isPoll ||= series.count >= POLL.count && (exact === series.last.exact || now - series.since >= POLL.afterMs);
     const isRenewed = series.last.isBackground && now - series.last.ended < POLL.renewedWithinMs;
@@ -150,6 +153,7 @@ export class Network {
 
   #answered(response: Response): void {
     const [request, status, frame] = [response.request(), response.status(), frameOf(response.request())];
+    Object.assign(this.#open.get(request) ?? {}, { isAnswered: true });
     const isReplacing =
       request.isNavigationRequest() &&
       (status < 300 || status >= 400) &&

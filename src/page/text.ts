@@ -3,7 +3,7 @@ import { bottom, type Rect, right, union } from '../core/rect.js';
 import { CENTS, fold, GAP } from '../core/text-match.js';
 import { childrenOf, oneLine, textsUnder } from './dom.js';
 import { complaintAbout } from './native-ui.js';
-import { isControl } from './roles.js';
+import { isControl, isField } from './roles.js';
 import { hidesItsText } from './secret-fields.js';
 import { type Box, boxes, boxOf, chain, isInside, perBox, rectOf } from './tree.js';
 import { boundsOf, hasInkColour, isFilled, isFramed, isWithinReach } from './visibility.js';
@@ -71,7 +71,8 @@ export const paragraphOf = perBox(
 const ownBoxOf = perBox((box): Box => {
   const isBadge =
     (isFilled(box) || isFramed(box)) && box.style.paddingLeft !== '0px' && box.element.localName !== 'mark';
-  const isOwn = isBadge || isControl(box.element) || /table-cell|list-item/.test(box.style.display);
+  const isOwn =
+    isBadge || isControl(box.element) || isField(box.element) || /table-cell|list-item/.test(box.style.display);
   return isOwn || !box.parent ? box : ownBoxOf(box.parent);
 });
 

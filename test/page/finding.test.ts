@@ -244,3 +244,9 @@ onPage(
   },
   { config: { names: { 'Basket icon': '#icon' } } },
 );
+
+onPage(
+  'two buttons with one name',
+  `<button aria-label=Close onclick="say('Cross')" style="padding: 9px"></button><button onclick="say('Word')">Close</button>${SAY}`,
+  { 'the one on which it can be read is meant': ['I click "Close"', shows('Word')] },
+);

@@ -164,3 +164,15 @@ onPage(
     'an option at the edge of the window': ['I double-click "Cress"', check('the page contains "Added Cress"')],
   },
 );
+
+onPage(
+  'fields with no label',
+  `<table><tr><td><a href=#>Subtitle</a><td><input></table><p><input type=checkbox> <button>Home</button>
+<p><select title="Rows on a page"><option>25<option selected>50</select><p><a href=#>Help</a><p><input aria-label=Code>`,
+  {
+    'a link beside a field names it': ['I fill "Subtitle" with "Notes"', check('"Subtitle" has the value "Notes"')],
+    'a button beside a box names it': ['I tick "Home"', check('"Home" is ticked')],
+    'a link above a field does not': ['I fill "Help" with "Notes"', /Nothing matches/],
+    'a list is called by its choice': ['I choose "25" from "50"', check('"Rows on a page" has the value "25"')],
+  },
+);

@@ -144,3 +144,17 @@ onPage('a flat document', '<h2>Terms</h2><p>No refunds<h3>Small print</h3><p>Eve
   ],
   'it has no picture of its own': ['I judge only the section "Terms"', /No element holds just/],
 });
+
+const columns = (messages) =>
+  `<div style="display: flex"><div style="width: 200px; height: 400px">${'<div class=tag><b>Work</b> <a href=#>3</a></div>'.repeat(4)}</div>
+<div style="flex: 1">${'<div class=mail style="display: flex; gap: 9px"><b>Ada</b><span>Invoice</span></div>'.repeat(messages)}</div></div>`;
+
+onPage('unmarked columns', columns(2), {
+  'the rows of the page are not those of its side column': [check('there are 2 rows')],
+  'the narrow column is the sidebar': [check('the sidebar shows "Work"'), check('there are 4 rows in the sidebar')],
+  'the wide column is not': [check('the sidebar shows "Invoice"'), /Invoice/],
+});
+
+onPage('unmarked columns with one row', columns(1), {
+  'the side column is not counted in its place': [check('there are 4 rows'), /No row is found/],
+});

@@ -7,7 +7,7 @@ import { type Box, chain, isInside } from '../tree.js';
 import { boundsOf, isFilled, isFramed, isInSight } from '../visibility.js';
 import { type Candidate, candidate, isFurniture, namingsIn, type Part, type Search } from './candidate.js';
 import { labelsOf } from './fields.js';
-import { areAlike, findRows, longestRun } from './rows.js';
+import { areAlike, findRows, isSideColumn, longestRun } from './rows.js';
 
 /** To each, a half is added for a name that leaves out a count or the like. */
 const SCORES = { name: 0, heading: 1, row: 3, title: 8, furniture: 0.25 };
@@ -139,6 +139,8 @@ export function findAreas(search: Search, kind: string | null, roles: readonly s
         (roles.length > 0 ? roles : AREAS).includes(roleOf(box.element)) &&
         (isInSight(box) || box.children.some(isInSight)),
     );
+    if (marked.length === 0 && kind === 'sidebar')
+      return boxesIn(within).filter((box) => chain(box, 'parent').findLast(isSideColumn) === box);
     const tables = marked.map(withBody);
     const run =
       marked.length === 0 && (kind === 'table' || kind === 'list')

@@ -1,7 +1,7 @@
 // Finds what can be clicked: a button, a link or any text.
 import { bestFit, contentOf, declaredNames, hintsOf } from '../names.js';
 import { isControl, roleOf } from '../roles.js';
-import { boxesIn } from '../text.js';
+import { boxesIn, piecesIn, textOf } from '../text.js';
 import { type Box, chain } from '../tree.js';
 import { isFilled, isFramed } from '../visibility.js';
 import { type Candidate, candidate, namingsIn, type Search } from './candidate.js';
@@ -15,6 +15,8 @@ export const SCORES = {
   attribute: [4, 7],
   text: [5, 8],
 };
+
+const UNWRITTEN = 0.5;
 
 /** The page says by the pointer that it can be clicked. */
 export function isPointedAt({ element, style, parent }: Box): boolean {
@@ -53,8 +55,9 @@ export function findControls({ roots, fits }: Search, roles?: readonly string[])
     ];
     const hints = bestFit(fits, [...hintsOf(element), ...[...element.querySelectorAll('[title]')].flatMap(hintsOf)]);
     const scores = [
-      scored('control', bestFit(fits, names)),
-      scored(names.join('').trim() ? 'attribute' : 'control', hints),
+      // Of two things with one name, a person means the one on which it can be read.
+      scored('control', bestFit(fits, names)) + (fits(textOf(piecesIn(box))) === null ? UNWRITTEN : 0),
+      scored(names.join('').trim() ? 'attribute' : 'control', hints) + UNWRITTEN,
       element.childElementCount > 0
         ? scored('partOfControl', bestFit(fits, [contentOf(element, true)]))
         : Number.POSITIVE_INFINITY,

@@ -11,8 +11,18 @@ import { boundsOf, isFilled, isFramed, isInSight } from '../visibility.js';
 import { type Candidate, type Naming, namingsIn, type Search } from './candidate.js';
 
 /** To each, a half is added for a name that leaves out a colon or the like. */
-const SCORES = { label: 0, partOfLabel: 1, hint: 2, caption: 3, column: 4, farCaption: 5, legend: 6 };
-const FARTHEST_PX = 100;
+const SCORES = {
+  label: 0,
+  partOfLabel: 1,
+  hint: 2,
+  caption: 3,
+  column: 4,
+  farCaption: 5,
+  legend: 6,
+  inControl: 4,
+  value: 12,
+};
+const [FARTHEST_PX, SPECK_PX] = [100, 4];
 
 export type FieldKind = 'field' | 'box' | 'file' | 'list';
 
@@ -30,9 +40,9 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
 /** A page may hide the real field, and draw its label or something around it instead. */
 export function drawnFor(element: Element): Box | undefined {
   const own = boxOf((element.localName === 'option' && element.closest('select')) || element);
-  if (own && isInSight(own)) return own;
-  const mayBeHidden =
-    isBox(element) || roleOf(element) === 'file' || (own && !element.matches('[aria-hidden=true], [tabindex="-1"]'));
+  const isOffered = !element.matches('[aria-hidden=true], [tabindex="-1"]');
+  if (own && isInSight(own) && (isOffered || boundsOf(own).height > SPECK_PX)) return own;
+  const mayBeHidden = isBox(element) || roleOf(element) === 'file' || (own && isOffered);
   const standIns =
     mayBeHidden && element.matches('input, textarea') ? [...labelsOf(element), element.parentElement] : [];
   return standIns
@@ -142,22 +152,25 @@ export function findFields({ roots, fits }: Search, kind: FieldKind): Candidate[
   const fields = fieldsOfKind(kind, roots);
   const page = boxOf(document.documentElement);
   if (!fits || !page) return fields.filter(({ score }) => score === 0);
-  const namings = namingsIn([page], fits).filter(
-    ({ from, isWhole }) => isWhole && piecesBetween(from, from + 1)[0]?.kind !== 'value',
-  );
+  const all = namingsIn([page], fits).filter(({ isWhole }) => isWhole);
+  const isValue = ({ from }: Naming): boolean => piecesBetween(from, from + 1)[0]?.kind === 'value';
+  const namings = all.filter((text) => !isValue(text));
   const isDrawn = (label: Element): boolean =>
     [boxOf(label) ?? []].flat().some((box) => rangeOf(box)[1] > rangeOf(box)[0]);
-  // A label of a field that is drawn names no other, and nor do a button's or a link's words.
-  const captions = namings.filter(({ box }) => {
-    const label = box.element.closest('label');
+  // A label of a field that is drawn names no other.
+  const captions = namings.filter(({ box: { element } }) => {
+    const label = element.closest('label');
     const taken = label && fieldOfLabel(label);
-    return (
-      !(taken && drawnFor(taken)) &&
-      !box.element.matches(
-        ':is(button, a[href], option, [role=option]):not(th *), :is(button, a[href], [role=option]):not(th *) *',
-      )
-    );
+    return !(taken && drawnFor(taken)) && !element.closest('option, [role=option]');
   });
+  // A button's or a link's words name only the field that they stand right beside.
+  const scoreOf = (text: Naming, field: Candidate): number => {
+    const score = captionScore(text, field, others);
+    if (!text.box.element.closest(':is(button, a[href]):not(th *)')) return score;
+    return score === SCORES.caption && isLevel(boundsOf(text.box), boundsOf(field.box))
+      ? score + SCORES.inControl
+      : Number.POSITIVE_INFINITY;
+  };
   const others =
     captions.length > 0 ? [...fieldsOfKind('field', [page]), ...fieldsOfKind('box', [page])].map(({ box }) => box) : [];
   return fields.map((field) => {
@@ -183,7 +196,11 @@ export function findFields({ roots, fits }: Search, kind: FieldKind): Candidate[
           : Number.POSITIVE_INFINITY,
       ),
       SCORES.hint + bestFit(fits, hintsOf(element)) / 2,
-      ...(labels.some(isDrawn) ? [] : captions.map((text) => captionScore(text, field, others) + text.fit / 2)),
+      ...(labels.some(isDrawn) ? [] : captions.map((text) => scoreOf(text, field) + text.fit / 2)),
+      // A list that nothing else names to the eye is called by its choice.
+      ...(kind === 'list' && !labels.some(isDrawn) && all.some((text) => isValue(text) && text.box === field.box)
+        ? [SCORES.value]
+        : []),
       SCORES.legend + (isWholeGroup ? bestFit(fits, declaredNames(group)) / 2 : Number.POSITIVE_INFINITY),
     ];
     return { ...field, score: field.score + Math.min(...scores) };

@@ -1,4 +1,5 @@
 // Finds rows and items. One is known by its role, or by being one of a run of like blocks, whatever their tags.
+import { bottom } from '../../core/rect.js';
 import { groupBy } from '../../core/text.js';
 import { hasWords } from '../../core/text-match.js';
 import { isControl, isField, roleOf } from '../roles.js';
@@ -151,10 +152,32 @@ function isEntry(item: Box): boolean {
   );
 }
 
-/** The longest run of like blocks, less its head. */
+/** A tall column beside a much wider one, with which it fills the window. */
+export function isSideColumn(box: Box): boolean {
+  const own = boundsOf(box);
+  const isMain = (other: Box, { width, y, height } = boundsOf(other)): boolean =>
+    width > 1.3 * own.width &&
+    width + own.width > innerWidth / 2 &&
+    y < bottom(own) &&
+    y + height > own.y &&
+    !isInColumn(own, boundsOf(other)) &&
+    piecesIn(other).length > 0;
+  return (
+    own.height > innerHeight / 4 &&
+    piecesIn(box).length > 0 &&
+    Boolean(box.parent?.children.some((other) => isMain(other)))
+  );
+}
+
+const sideColumnOf = perBox(
+  (box): Box | null => (box.parent && sideColumnOf(box.parent)) ?? (isSideColumn(box) ? box : null),
+);
+
+/** The longest run of like blocks, less its head. One in a side column counts only if that part is named. */
 export function longestRun(roots: Box[], mayBeLevel: boolean): Box[] {
+  const isAside = (box: Box): boolean => !roots.some((root) => sideColumnOf(root) === sideColumnOf(box));
   const runs = boxesIn(roots)
-    .filter((box) => box.children.length > 1 && !isFurniture(box, roots))
+    .filter((box) => box.children.length > 1 && !isFurniture(box, roots) && !isAside(box))
     .map(({ children }) => {
       const run = new Set(
         children
