@@ -1,7 +1,7 @@
 // What has changed between two captures, in words, with a key that is equal only for the same set of changes.
 
 import { sha256 } from '../core/ids.js';
-import type { Patch } from '../core/question.js';
+import type { Cause, Patch } from '../core/question.js';
 import { contains, enclosing, grown, moved, type Rect } from '../core/rect.js';
 import { groupBy } from '../core/text.js';
 import { nameOf, subjectsText } from './change-words.js';
@@ -16,10 +16,22 @@ const MOST = { changes: 30, patches: 120 };
 
 const CONTENT: unknown[] = ['added', 'gone', 'reworded', 'restyled'];
 
+const KINDS: Partial<Record<string, Cause['kind']>> = {
+  added: 'added',
+  gone: 'gone',
+  reworded: 'words',
+  restyled: 'style',
+  redrawn: 'style',
+  image: 'image',
+  pixels: 'pixels',
+  illegible: 'harm',
+};
+
 export interface Changes {
   /** From the top of the picture down. */
   words: string[];
   patches: Patch[];
+  causes: Cause[];
   /** Null in doubt. */
   keys: string[] | null;
   hasMaskChange: boolean;
@@ -90,9 +102,30 @@ export function findChanges(now: Sight, was: Sight, windowHeight: number, onlyCo
       ({ says }) => says,
     ).values(),
   ];
+  const lineOf = (finding: Placed): number =>
+    Math.max(
+      0,
+      changes.findIndex((same) => same.includes(finding)),
+    );
+  const causes = [
+    ...new Map(
+      found.map((each): [string, Cause] => [
+        keyOf(each),
+        { key: keyOf(each), kind: KINDS[`${each.key[0]}`] ?? 'move', text: each.says, change: lineOf(each) },
+      ]),
+    ).values(),
+  ];
   const patches = changes
     .slice(0, MOST.changes)
-    .flatMap((same, change) => same.map(({ now, was, look }) => ({ change, now, was, look })));
+    .flatMap((same, change) =>
+      same.map((each) => ({
+        change,
+        cause: causes.findIndex(({ key }) => key === keyOf(each)),
+        now: each.now,
+        was: each.was,
+        look: each.look,
+      })),
+    );
   const distinct = [...new Map(patches.map((patch) => [JSON.stringify(patch), patch])).values()];
   const more = changes.length - MOST.changes;
   const isSure = !onlyContent && more <= 0 && distinct.length <= MOST.patches && !found.some(({ isDoubt }) => isDoubt);
@@ -105,6 +138,7 @@ export function findChanges(now: Sight, was: Sight, windowHeight: number, onlyCo
   return {
     words: [...changes.slice(0, MOST.changes).map(wordsFor), ...(more > 0 ? [`and ${more} more`] : [])],
     patches: distinct.filter((patch, at) => at < MOST.patches || firsts.has(patch)),
+    causes,
     keys: isSure ? keys.sort() : null,
     hasMaskChange: found.some(({ key }) => key[0] === 'mask'),
   };

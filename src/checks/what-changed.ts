@@ -11,7 +11,7 @@ import { Bitmap } from '../changes/bitmap.js';
 import { type Changes, findChanges } from '../changes/find-changes.js';
 import { differenceText } from '../changes/happenings.js';
 import { sha256 } from '../core/ids.js';
-import type { Change, EarlierVerdict, Why, WhyReason } from '../core/question.js';
+import type { Cause, Change, EarlierVerdict, Why, WhyReason } from '../core/question.js';
 import { contains, grown } from '../core/rect.js';
 import { BLANKS, HAPPENINGS, type Outline } from '../core/screen.js';
 import type { PassedPicture, StoredPicture } from '../history/reuse.js';
@@ -75,7 +75,7 @@ export function changesToShow(
   found: Changes | null,
   differing: Difference[],
   pixels: Change | undefined,
-): Pick<Why, 'changes' | 'patches' | 'changeSet'> {
+): Pick<Why, 'changes' | 'patches' | 'causes' | 'changeSet'> {
   const unnamed = found?.words.length ? [] : (pixels?.regions ?? []);
   const words = [
     ...(found?.words ?? []),
@@ -91,7 +91,15 @@ export function changesToShow(
   // What differs in a download, or in how the page scrolls, is for a person to open.
   const isPlain = differing.length <= MOST_DIFFERENCES && differing.every(({ kind }) => kind !== 'download');
   const happened = differing.map(({ now, earlier }) => [now && keyOf(now), earlier?.text]);
+  const causes = [
+    ...(found?.causes ?? []),
+    ...happened.slice(0, MOST_DIFFERENCES).map((each, at, { length }): Cause => {
+      const change = words.length - length + at;
+      return { key: sha256(JSON.stringify(each), 32), kind: 'happening', text: words[change] ?? '', change };
+    }),
+  ];
   return {
+    causes: causes.length > 0 ? causes : undefined,
     changes: words.length > 0 ? words : undefined,
     patches: patches.length > 0 ? patches : undefined,
     changeSet: keys && isPlain && words.length > 0 ? sha256(JSON.stringify([keys, happened]), 32) : undefined,

@@ -178,6 +178,7 @@ export async function explain(root: string, runId: string, recall: Recall, seen:
     ...changes,
     // To accept a change says nothing of a screen on which it is a step back.
     ...(retired && changes.changeSet && { changeSet: sha256(`back ${changes.changeSet}`, 16) }),
+    ...(retired && { causes: changes.causes?.map((cause) => ({ ...cause, key: sha256(`back ${cause.key}`, 32) })) }),
     // Such a screen is judged by itself.
     ...(warnings.length > 0 && { changeSet: undefined }),
     suggestion,

@@ -10,10 +10,39 @@ export interface Change {
   regions: Rect[];
 }
 
+/** The most important first. */
+export const CAUSE_KINDS = [
+  'words',
+  'harm',
+  'gone',
+  'added',
+  'happening',
+  'image',
+  'style',
+  'icon',
+  'move',
+  'pixels',
+  'nudge',
+  'steps',
+] as const;
+
+/** What one decision settles, on every screen that has it. */
+export interface Cause {
+  /** Equal on two screens that have the same change. */
+  key: string;
+  kind: (typeof CAUSE_KINDS)[number];
+  /** In words that hold on each of those screens. */
+  text: string;
+  /** The number of its line in `changes`. One line may tell of several causes. */
+  change: number;
+}
+
 /** One place where a change shows, in today's picture and in the earlier one. A side that lacks it has a line there. */
 export interface Patch {
   /** The number of the change in `changes`. */
   change: number;
+  /** The number of its cause in `causes`. */
+  cause?: number;
   now: Rect;
   was: Rect;
   /** Equal for patches with the same pixels. */
@@ -77,7 +106,9 @@ export interface Why {
   /** Each change in words. */
   changes?: string[];
   patches?: Patch[];
-  /** Equal for screens with the same set of changes, which one decision can settle. Missing in doubt. */
+  /** Captures of earlier releases have none. */
+  causes?: Cause[];
+  /** Equal for screens with the same causes. Missing where there is harm or doubt, so that the screen is judged alone. */
   changeSet?: string;
   suggestion?: Suggestion;
   /** What the suggestion would leave out of the comparison on this screen. */

@@ -1,7 +1,7 @@
 // The shape of each record in a run's `records.v2.ndjson`.
 
 import * as v from 'valibot';
-import { WHY_REASONS } from '../core/question.js';
+import { CAUSE_KINDS, WHY_REASONS } from '../core/question.js';
 import type { WrittenRecord } from '../core/records.js';
 import { HAPPENINGS, isStoredPicture } from '../core/screen.js';
 import { isRecord, parseJson } from '../core/text.js';
@@ -84,7 +84,12 @@ export const WhySchema = v.object({
   diffPath: v.optional(text),
   change: v.optional(v.object({ pixels: v.number(), total: v.number(), regions: Rects })),
   changes: v.optional(texts),
-  patches: v.optional(v.array(v.object({ change: count, now: v.object(RECT), was: v.object(RECT), look: text }))),
+  patches: v.optional(
+    v.array(
+      v.object({ change: count, cause: v.optional(count), now: v.object(RECT), was: v.object(RECT), look: text }),
+    ),
+  ),
+  causes: v.optional(v.array(v.object({ key: text, kind: v.picklist(CAUSE_KINDS), text, change: count }))),
   changeSet: v.optional(text),
   wouldHide: v.optional(texts),
   suggestion: v.optional(

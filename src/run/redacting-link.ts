@@ -7,7 +7,7 @@ import { invoke, linkThrough, type NewAttempt, type RunLink } from './link.js';
 const TEXTS = [
   ...['steps', 'stepArguments', 'stepText', 'step', 'question', 'notes', 'error'],
   ...['page', 'address'],
-  ...['why', 'text', 'changes', 'wouldHide'],
+  ...['why', 'text', 'changes', 'causes', 'wouldHide'],
   ...['facts', 'parts', 'label', 'leftOut', 'restless', 'passedOver'],
 ];
 /** Where a method takes free text by itself. */
