@@ -2,7 +2,7 @@
 import { type Locator, type Page, within } from '../browser/playwright.js';
 import { VerifyError } from '../core/errors.js';
 import type { Happening } from '../core/screen.js';
-import type { VolatileRule } from '../core/volatile-text.js';
+import { inLanguages, type TextRules, type VolatileRule } from '../core/volatile-text.js';
 import { Framed, type InPage, StuckPage, wasStuck } from '../driver/frames.js';
 import { Network } from '../driver/network.js';
 import { conceal, learnSecrets } from '../driver/page-secrets.js';
@@ -48,6 +48,8 @@ export class Camera {
   state: Calm = { calm: false, restless: [], waitedFor: [] };
   /** What the browser itself drew when the check began. Scrolling takes it away. */
   nativeUi: Happening[] = [];
+  /** Those of the page and its frames, once it has been waited for. */
+  languages: string[] = [];
   readonly #page: Page;
   #patienceMs = AFTER_SCROLLING_MS.calmPage;
 
@@ -57,6 +59,10 @@ export class Camera {
     this.top = new Framed(page.mainFrame(), options.stuckMs);
     Network.of(page.context());
     void devtoolsOf(page);
+  }
+
+  get rules(): TextRules {
+    return inLanguages(this.options.volatileText, this.languages);
   }
 
   /** One answer from each frame that gives one. */
@@ -102,12 +108,14 @@ export class Camera {
       debug?.(
         `waited ${Math.round(performance.now() - since)} ms for ${waitedFor.join(', ')}${calm ? '' : '; the page is not calm yet'}`,
       );
-    const [native] = await Promise.all([
+    const [native, languages] = await Promise.all([
       this.inFrames((framed) => framed.ask('nativeUi')),
+      this.inFrames((framed) => framed.ask('languages')),
       this.inFrames(learnSecrets),
       this.top.all.length > 1 && prepare(),
     ]);
     this.nativeUi = native.flat();
+    this.languages = [...new Set(languages.flat())];
   }
 
   #settle: SweepPlan['settle'] = async (since) => {

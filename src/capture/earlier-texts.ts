@@ -1,13 +1,13 @@
 // Takes a picture in which volatile text reads as it did in an earlier capture.
 import { volatilePairs } from '../changes/volatile-pairs.js';
 import type { Outline } from '../core/screen.js';
-import { steadied, type VolatileRule } from '../core/volatile-text.js';
+import { steadied, type TextRules } from '../core/volatile-text.js';
 import type { Camera, EarlierTexts } from './camera.js';
 import type { Screen } from './screen.js';
 import type { Shot } from './shot.js';
 
 /** Without the volatile text and the places of things. */
-export function looksOf(outline: Outline, rules: VolatileRule[]): string[] {
+export function looksOf(outline: Outline, rules: TextRules): string[] {
   return outline.map(({ text, style }) => steadied(text, rules) + style);
 }
 
@@ -23,9 +23,9 @@ export async function takeWith(camera: Camera, { swept }: Shot, pairs: Map<numbe
 
 /** The screen with the volatile text that it had before, so that such text is no change and pushes nothing. */
 export async function withEarlierTexts({ real, camera }: Screen, earlier: Outline): Promise<Shot> {
-  const rules = camera.options.volatileText;
+  const rules = camera.rules;
   const pairsOf = (shot: Shot): Map<number, string> => volatilePairs(shot.outline(), earlier, rules);
-  if (pairsOf(real).size === 0) return real;
+  if (camera.options.volatileText.length === 0 || pairsOf(real).size === 0) return real;
   let shot = await takeWith(camera, real, pairsOf(real));
   if (pairsOf(shot).size > 0) {
     // A clock may have ticked meanwhile, and drawn its text anew.

@@ -3,9 +3,10 @@ import { resolve } from 'node:path';
 import { type HappeningChange, happeningChanges } from '../changes/happenings.js';
 import type { Happening } from '../core/screen.js';
 import {
+  rulesWithin,
   sameButVolatile,
   steadied,
-  type VolatileRule,
+  type TextRules,
   volatileSpans,
   withPlaceholders,
 } from '../core/volatile-text.js';
@@ -19,18 +20,17 @@ const LONGEST_TEXT = 1000;
 
 export interface Happened extends Happening {
   /** Those that apply to its text. */
-  rules: VolatileRule[];
+  rules: TextRules;
   /** With its secrets, as an earlier capture may have it. It is never stored. */
   bare?: Pick<Happening, 'text' | 'digest'>;
 }
 
 export type Difference = HappeningChange<Happened>;
 
-function rulesWithin(rules: VolatileRule[], selectors: string[] = []): VolatileRule[] {
-  return rules.filter((rule) => typeof rule === 'string' || selectors.includes(rule.within));
-}
+const rulesFor = (rules: TextRules, within: string[] = []): TextRules =>
+  rulesWithin(rules, (selector) => within.includes(selector));
 
-export function downloaded(root: string, downloads: Saved[], all: VolatileRule[]): Happened[] {
+export function downloaded(root: string, downloads: Saved[], all: TextRules): Happened[] {
   const rules = rulesWithin(all);
   const digestAt = (content: Piece[] | null | undefined): string | undefined =>
     content ? digestOf(content, rules) : undefined;
@@ -44,11 +44,11 @@ export function downloaded(root: string, downloads: Saved[], all: VolatileRule[]
 
 /** A notice counts only if the picture does not show it. */
 export async function happenedIn(camera: Camera, noted: Noted[]): Promise<Happened[]> {
-  const { volatileText, maskSelectors } = camera.options;
+  const { maskSelectors } = camera.options;
   const hasNotices = noted.some(({ kind }) => kind === 'notice');
   const now = hasNotices ? await camera.inFrames((framed) => framed.ask('noticesNow')) : [];
   const isPassedOver = ({ id = '', text, within = [] }: Noted): boolean => {
-    const spans = volatileSpans(text, rulesWithin(volatileText, within)).map((span) => ({ ...span, placeholder: '' }));
+    const spans = volatileSpans(text, rulesFor(camera.rules, within)).map((span) => ({ ...span, placeholder: '' }));
     return (
       now.some(
         ({ shown, masked }) => masked.includes(id) || shown.some((each) => secrets.cover(each) === secrets.cover(text)),
@@ -64,7 +64,7 @@ export async function happenedIn(camera: Camera, noted: Noted[]): Promise<Happen
       kind,
       text: shortened(secrets.redactShown(text)),
       bare: { text },
-      rules: rulesWithin(volatileText, within),
+      rules: rulesFor(camera.rules, within),
     }));
 }
 

@@ -62,7 +62,7 @@ export async function sameness(now: Shot, earlier: Picture, tolerance?: Toleranc
 /** Up to 1.1.0, "in 3 days" had the placeholder of "3 days ago", so only the outlines tell the two apart. */
 function hasTimePassed({ real, camera }: Screen, earlier: Picture): boolean {
   const countIn = (picture: Picture): number =>
-    countFutureTimes((picture.outline() ?? []).map(({ text }) => text).join(' '), camera.options.volatileText);
+    countFutureTimes((picture.outline() ?? []).map(({ text }) => text).join(' '), camera.rules);
   return countIn(real) < countIn(earlier);
 }
 
@@ -97,8 +97,8 @@ export class Matcher {
 
   /** The texts that would make the page read as it did. Null unless volatile text is all that differs. */
   #earlierTexts({ real, camera }: Screen, other: StoredPicture): Map<number, string> | null {
-    const rules = camera.options.volatileText;
-    const outline = rules.length > 0 ? this.#pictureOf(other).outline() : null;
+    const rules = camera.rules;
+    const outline = camera.options.volatileText.length > 0 ? this.#pictureOf(other).outline() : null;
     const { changed, isWhole } = outline
       ? changedTexts(real.outline(), outline, real.masks)
       : { changed: [], isWhole: false };

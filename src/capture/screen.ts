@@ -79,6 +79,7 @@ export class Screen {
       happenings: some(this.happened.map(({ rules: _rules, bare: _bare, ...happening }) => happening)),
       screen: steadied || keys.length > 0 ? sha256([steadied?.picture ?? picture, ...keys].join(), 32) : undefined,
       ...makeUp,
+      languages: some(this.camera.languages),
     };
     return { picture, facts };
   }

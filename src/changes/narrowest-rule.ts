@@ -1,11 +1,38 @@
 // The narrowest rule under which two texts are the same.
-import { KINDS, type Kind, sameButVolatile, type VolatileRule } from '../core/volatile-text.js';
+import { currenciesIn, knownLanguage } from '../core/intl-forms.js';
+import { ensure } from '../core/text.js';
+import { inLanguages, KINDS, type Kind, sameButVolatile, steadied, type TextRules } from '../core/volatile-text.js';
 
 const TOKENS = /[\p{L}\p{N}]+|[^\p{L}\p{N}]/gu;
 const CONTEXT_TOKENS = 6;
+const LONGEST_SENTENCE = 120;
+/** What makes a number the name of something, as in "Order #41", "INV-41" or "id=41". */
+const LABEL = /(?:\p{L}{2}\s*[#№]\s*|\p{L}{2}[-_=/])$/u;
+/** A number with cents, or in groups of three. */
+const FIGURE =
+  /(?<![\p{Nd}.,])\p{Nd}+(?:(?:[.,'’\u00a0\u202f]\p{Nd}{3})+(?:[.,]\p{Nd}+)?|[.,]\p{Nd}{2})(?![.,]?\p{Nd})/gu;
+
+const money = new Map<string, RegExp>();
+
+function moneyIn(language: string): RegExp {
+  return ensure(money, language, () => {
+    const [sign, number] = [currenciesIn(language), "[-−]?\\p{Nd}(?:[\\p{Nd}.,'’\\s]*\\p{Nd})?[kKmM]?"];
+    return new RegExp(`(?:(?<!\\p{LC})|(?=\\p{Sc}))${sign}\\s*${number}|${number}\\s*${sign}(?!\\p{LC})`, 'gu');
+  });
+}
+
+/** The numbers in a text that have a currency, or are written as money is. */
+export function amountsIn(text: string, languages: readonly string[]): string[] {
+  if (!/\p{Nd}/u.test(text)) return [];
+  const known = new Set(['en', ...languages.flatMap((tag) => knownLanguage(tag) ?? [])]);
+  return [
+    ...[...known].flatMap((language) => text.match(moneyIn(language)) ?? []),
+    ...(steadied(text, inLanguages(KINDS, languages)).match(FIGURE) ?? []),
+  ];
+}
 
 /** The fewest kinds that do it beside `rules`. Null if not even all of them do. */
-export function kindsFor(a: string, b: string, rules: VolatileRule[]): Kind[] | null {
+export function kindsFor(a: string, b: string, rules: TextRules): Kind[] | null {
   const suffice = (kinds: Kind[]): boolean => sameButVolatile(a, b, [...rules, ...kinds]);
   const one = KINDS.find((kind) => suffice([kind]));
   if (one || !suffice(KINDS)) return one ? [one] : null;
@@ -15,19 +42,25 @@ export function kindsFor(a: string, b: string, rules: VolatileRule[]): Kind[] | 
   }, KINDS);
 }
 
-function literal(tokens: string[]): string {
-  return tokens
-    .join('')
-    .replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')
-    .replace(/\s+/g, '\\s+');
+function literal(token: string): string {
+  return token.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/\s+/g, '\\s+');
 }
 
-/** A pattern for the words that differ, and those around them. `hasContext` says that it names a word which stays. */
-export function patternFor(a: string, b: string): { text: string; hasContext: boolean } | null {
+export interface Patterns {
+  /** The numbers that differ, with the nearest word. */
+  text: string;
+  /** That word labels the number, so the pattern is narrow on any screen. */
+  isLabelled: boolean;
+  /** The whole text, for where no element can limit the pattern. Null if that has too few words, or too many. */
+  sentence: string | null;
+}
+
+/** Null unless numbers and codes are all that differs. What it leaves free always has a digit. */
+export function patternFor(a: string, b: string): Patterns | null {
   const [inA = [], inB = []] = [a, b].map((text) => [...(text.match(TOKENS) ?? [])]);
   const differing = inA.flatMap((token, at) => (token === inB[at] ? [] : at));
   // Words that differ are content. Only numbers and codes tick.
-  const isCode = (at: number): boolean => /\d/.test(`${inA[at]}${inB[at]}`) && /^\w+$/.test(`${inA[at]}${inB[at]}`);
+  const isCode = (at: number): boolean => [inA[at], inB[at]].every((token = '') => /^\w*\d\w*$/.test(token));
   if (inA.length !== inB.length || differing.length === 0 || !differing.every(isCode)) return null;
   // The nearest word that stays: one before, or else one after.
   const [first = 0, last = 0] = [differing[0], differing.at(-1)];
@@ -35,19 +68,18 @@ export function patternFor(a: string, b: string): { text: string; hasContext: bo
   const before = inA.findLastIndex((token, at) => at < first && at >= first - CONTEXT_TOKENS && isWord(token, at));
   const after = inA.findIndex((token, at) => at > last && at <= last + CONTEXT_TOKENS && isWord(token, at));
   const start = before === -1 ? Math.max(0, first - 2) : before;
-  const tokens = inA.slice(
-    start,
-    (before === -1 && after !== -1 ? after : last + (/^[.,:]\d/.test(inA.slice(last + 1, last + 3).join('')) ? 2 : 0)) +
-      1,
-  );
+  const fraction = /^[.,:]\d/.test(inA.slice(last + 1, last + 3).join('')) ? 2 : 0;
+  const end = (before === -1 && after !== -1 ? after : last + fraction) + 1;
   const isNumber = (at: number): boolean => /^\d+$/.test(`${inA[at]}${inB[at]}`);
   // In 1.25 against 1.31, the 1 will change one day too.
   const isPartOfNumber = (at: number): boolean =>
     isNumber(at) && [-2, 2].some((by) => differing.includes(at + by) && /[.,:]/.test(inA[at + by / 2] ?? ''));
   const isFree = (at: number): boolean => differing.includes(at) || isPartOfNumber(at);
-  const source = tokens.map((token, step) =>
-    isFree(start + step) ? (isNumber(start + step) ? '\\d+' : '\\w+') : literal([token]),
-  );
-  const hasContext = tokens.some((token, step) => !isFree(start + step) && /\p{L}{2}/u.test(token));
-  return { text: `/${source.join('')}/`, hasContext };
+  const sources = inA.map((token, at) => (isFree(at) ? (isNumber(at) ? '\\d+' : '\\w*\\d\\w*') : literal(token)));
+  const isSentence = inA.filter(isWord).length >= 2 && a.length <= LONGEST_SENTENCE;
+  return {
+    text: `/${sources.slice(start, end).join('')}/`,
+    isLabelled: LABEL.test(inA.slice(start, first).join('')),
+    sentence: isSentence ? `/${sources.join('')}/` : null,
+  };
 }

@@ -1,7 +1,7 @@
 // Whether two captures from machines with other fonts show the same things, with no text cut off or run into another.
 import { contains, grown, intersection, moved, overlaps, type Rect } from '../core/rect.js';
 import type { Outline, OutlineItem } from '../core/screen.js';
-import { sameButVolatile, type VolatileRule } from '../core/volatile-text.js';
+import { sameButVolatile, type TextRules } from '../core/volatile-text.js';
 import { type Image, isSameImage } from './same-image.js';
 import type { Sight } from './views.js';
 
@@ -31,7 +31,7 @@ function named({ kind, role, text }: Item): string {
   return `${kind === 'text' || kind === 'box' ? `the ${kind}` : `the ${role}`}${words}`;
 }
 
-function differenceIn(now: Item | undefined, was: Item | undefined, rules: VolatileRule[]): string | null {
+function differenceIn(now: Item | undefined, was: Item | undefined, rules: TextRules): string | null {
   if (!now || !was) return now ? `${named(now)} is new` : was ? `${named(was)} is missing` : null;
   const isSame = now.kind === was.kind && now.role === was.role && sameButVolatile(now.text, was.text, rules);
   if (!isSame && named(now) === named(was)) return `${named(now)} goes on differently`;
@@ -89,7 +89,7 @@ function imageTrouble(now: Sight, was: Sight, twins: Twins, all: Twins[]): strin
 }
 
 /** The first difference that fonts do not excuse, in words. Null if there is none. */
-export function contentDifference(now: Sight, was: Sight, lines: Lines, rules: VolatileRule[]): string | null {
+export function contentDifference(now: Sight, was: Sight, lines: Lines, rules: TextRules): string | null {
   const [here, there] = [thingsIn(now.outline), thingsIn(was.outline)];
   for (let at = 0; at < Math.max(here.length, there.length); at++) {
     const difference = differenceIn(here[at], there[at], rules);

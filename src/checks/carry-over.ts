@@ -42,7 +42,7 @@ async function refusalOf(root: string, screen: Screen, matcher: Matcher, pass: C
     const was = { bitmap: await Bitmap.of(png), outline, parts: facts?.parts, masks: stored.masks };
     const now = { ...real.swept, bitmap: await Bitmap.of(await real.png()), outline: real.outline() };
     return (
-      contentDifference(now, was, await linesIn(screen), camera.options.volatileText) ??
+      contentDifference(now, was, await linesIn(screen), camera.rules) ??
       (await camera.inFrames((framed) => framed.ask('fontTrouble'))).find((trouble) => trouble !== null) ??
       (markup === pass.markup ? null : 'its elements, style sheets or their images differ') ??
       (crowding === pass.crowding ? null : 'some text fits its box with one of the fonts only')

@@ -11,6 +11,7 @@ import { type Settling, settledScreen } from '../capture/settle.js';
 import { VerifyError } from '../core/errors.js';
 import { newId, sha256 } from '../core/ids.js';
 import type { Download, Retired } from '../core/question.js';
+import type { TextRules } from '../core/volatile-text.js';
 import { contentOf } from '../downloads/content.js';
 import { coverSecretsIn } from '../downloads/cover-secrets.js';
 import { storedPath } from '../files/paths.js';
@@ -48,7 +49,7 @@ interface Subject {
 }
 
 /** Gives a function for the downloads up to now. A file that a step names is copied, as its original may be temporary. */
-function downloadsOf({ root, info, watcher, config }: Session, named: Download[]): () => Promise<Happened[]> {
+function downloadsOf({ root, info, watcher }: Session, named: Download[]): (rules: TextRules) => Promise<Happened[]> {
   const kept = named.map(({ name, path }) => {
     if (!existsSync(resolve(root, path))) return { name, path };
     const copy = join(downloadsDir(root, info.runId, newId()), basename(secrets.cover(path)));
@@ -57,13 +58,13 @@ function downloadsOf({ root, info, watcher, config }: Session, named: Download[]
     return { name, path: copy, bareContent: coverSecretsIn(copy) };
   });
   const all: Happened[] = [];
-  return async () => {
+  return async (rules) => {
     const own = (await watcher.takeDownloads()).filter(({ name }) => !named.some((other) => other.name === name));
     const fresh = [...kept.splice(0), ...own].map((each) => ({
       ...each,
       path: each.path && storedPath(root, each.path),
     }));
-    all.push(...downloaded(root, fresh, config.volatileText));
+    all.push(...downloaded(root, fresh, rules));
     return [...all];
   };
 }
@@ -152,7 +153,7 @@ async function see(
   const downloads = downloadsOf(session, options.downloads ?? []);
   const happened: Settling['happened'] = async () => {
     const noted = watcher.noted(context);
-    return { noted, happened: [...(await happenedIn(camera, noted)), ...(await downloads())] };
+    return { noted, happened: [...(await happenedIn(camera, noted)), ...(await downloads(camera.rules))] };
   };
   const { screen, match } = await settledScreen({ camera, matcher, mayReuse, happened });
   watcher.forget(screen.noted);
@@ -202,7 +203,7 @@ export async function reuseOrAsk(
   };
   const isByPath = settings.freshBy === 'path';
   if (!page || (pass && (isByPath || recall.passed.length === 0))) {
-    const happened = await downloadsOf(session, options.downloads ?? [])();
+    const happened = await downloadsOf(session, options.downloads ?? [])(config.volatileText);
     const differing =
       recall.pass && !isByPath
         ? differences(root, happened, downloaded(root, recall.passedDownloads, config.volatileText))

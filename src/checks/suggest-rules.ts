@@ -7,11 +7,21 @@ import type { Picture } from '../capture/shot.js';
 import { changedTexts, pairTexts } from '../changes/changed-texts.js';
 import { compare } from '../changes/compare-pixels.js';
 import { ignoredAreas } from '../changes/masks.js';
-import { kindsFor, patternFor } from '../changes/narrowest-rule.js';
+import { amountsIn, kindsFor, patternFor } from '../changes/narrowest-rule.js';
 import type { Suggestion } from '../core/question.js';
 import { areaOf, contains, enclosing, grown, overlaps, type Rect } from '../core/rect.js';
 import type { Happening, Outline } from '../core/screen.js';
-import { isKind, KINDS, sameButVolatile, steadied, type VolatileRule, volatileSpans } from '../core/volatile-text.js';
+import {
+  inLanguages,
+  isKind,
+  KINDS,
+  rulesWithin,
+  sameButVolatile,
+  steadied,
+  type TextRules,
+  type VolatileRule,
+  volatileSpans,
+} from '../core/volatile-text.js';
 import { contentOf } from '../downloads/content.js';
 import type { Named } from '../page/protocol.js';
 
@@ -35,31 +45,54 @@ async function namesOf(items: SeenItem[]): Promise<Map<SeenItem, Named | null>> 
   return names;
 }
 
-function rulesForText(now: string, earlier: string, rules: VolatileRule[]): string[] | null {
+/** The rules that are narrow on any screen. A kind may stand beside an amount that stays, but no pattern may. */
+function rulesForText(now: string, earlier: string, rules: TextRules, languages: string[]): string[] | null {
   if (sameButVolatile(now, earlier, rules)) return [];
-  const pattern = patternFor(now, earlier);
-  return kindsFor(now, earlier, rules) ?? (pattern?.hasContext ? [pattern.text] : null);
+  const [amounts, amountsThen] = [amountsIn(now, languages), amountsIn(earlier, languages)];
+  if (`${amounts}` !== `${amountsThen}`) return null;
+  const pattern = amounts.length > 0 ? null : patternFor(now, earlier);
+  return kindsFor(now, earlier, rules) ?? (pattern?.isLabelled ? [pattern.text] : null);
+}
+
+/** The texts that are an amount or a piece of one, as a currency's sign may have an element of its own. */
+function amountsOn({ real, camera }: Screen): Set<SeenItem> {
+  const texts = real.swept.items.filter(({ kind, text }) => text && (kind === 'text' || kind === 'field'));
+  const holds = (text: string): boolean => amountsIn(text, camera.languages).length > 0;
+  return new Set(
+    texts.flatMap((item, at) => {
+      const next = texts[at + 1];
+      if (holds(item.text)) return item;
+      const isSplit = next && overlaps(grown(item.box, 12), next.box) && !holds(next.text);
+      return isSplit && holds(item.text + next.text) ? [item, next] : [];
+    }),
+  );
 }
 
 /** No rule is suggested that would hide this. */
-function looksBroken(now: string, earlier: string): boolean {
-  return [now, earlier].some((text) => /\b(?:null|undefined|NaN|error|fail\w*|invalid)\b/i.test(text));
+function looksBroken(text: string): boolean {
+  return /\b(?:null|undefined|NaN|error|fail\w*|invalid)\b/i.test(text);
 }
 
-function rulesForHappening(root: string, { now, earlier }: Difference): string[] {
+function rulesForHappening(root: string, { now, earlier }: Difference, languages: string[]): string[] {
   if (!now || !earlier || now.kind === 'scrolling') return [];
   const linesOf = (path: string | undefined): string[] =>
     (path ? (contentOf(resolve(root, path)) ?? []) : []).flatMap((piece) =>
       'text' in piece ? piece.text.split('\n') : [],
     );
   const lines = pairTexts(linesOf(now.path), linesOf(earlier.path)).changed.slice(0, 200);
-  return [{ now: now.text, earlier: earlier.text }, ...lines].flatMap(
-    (pair) => rulesForText(pair.now, pair.earlier, now.rules) ?? [],
-  );
+  return [{ now: now.text, earlier: earlier.text }, ...lines].flatMap((pair) => {
+    const hasAmount = amountsIn(`${pair.now} | ${pair.earlier}`, languages).length > 0;
+    const sentence = hasAmount ? null : patternFor(pair.now, pair.earlier)?.sentence;
+    return rulesForText(pair.now, pair.earlier, now.rules, languages) ?? sentence ?? [];
+  });
 }
 
 /** Where other words take turns in a small element, only a mask helps. Gives its selector, with the items in it. */
-async function widgetsAround(runs: SeenItem[][], all: SeenItem[]): Promise<Map<string, SeenItem[]>> {
+async function widgetsAround(
+  runs: SeenItem[][],
+  all: SeenItem[],
+  amounts: Set<SeenItem>,
+): Promise<Map<string, SeenItem[]>> {
   const widgets = new Map<string, SeenItem[]>();
   for (const run of runs) {
     const framed = run[0]?.framed;
@@ -69,30 +102,32 @@ async function widgetsAround(runs: SeenItem[][], all: SeenItem[]): Promise<Map<s
         run.map(({ id }) => id),
       )
       .catch(() => null);
-    if (widget && !run.some(({ text }) => looksBroken(text, '')))
-      widgets.set(
-        widget.selector,
-        all.filter((item) => item.framed === framed && widget.holds.includes(item.id)),
-      );
+    const held = all.filter((item) => item.framed === framed && widget?.holds.includes(item.id));
+    if (widget && !held.some((item) => amounts.has(item) || looksBroken(item.text))) widgets.set(widget.selector, held);
   }
   return widgets;
 }
 
-async function forTexts({ real, camera }: Screen, earlier: Picture): Promise<Suggestion & { boxes: Rect[] }> {
-  const [rules, { items }] = [camera.options.volatileText, real.swept];
+async function forTexts(
+  { real, camera }: Screen,
+  earlier: Picture,
+  amounts: Set<SeenItem>,
+): Promise<Suggestion & { boxes: Rect[] }> {
+  const [{ rules, languages }, { items }] = [camera, real.swept];
+  const shapeOf = (text: string): string => steadied(text, inLanguages(KINDS, languages));
   const [outline, before] = [real.outline(), earlier.outline() ?? []];
   const all = changedTexts(outline, before, real.masks);
   // Rows that have changed places are no ticking text.
-  const shapesIn = (texts: Outline): Set<string> => new Set(texts.map(({ text }) => steadied(text, KINDS)));
+  const shapesIn = (texts: Outline): Set<string> => new Set(texts.map(({ text }) => shapeOf(text)));
   const [shapesNow, shapesThen] = [shapesIn(outline), shapesIn(before)];
   const hasMoved = (now: string, then: string = now): boolean =>
-    shapesThen.has(steadied(now, KINDS)) && shapesNow.has(steadied(then, KINDS));
+    shapesThen.has(shapeOf(now)) && shapesNow.has(shapeOf(then));
   const changed = all.changed.filter(
-    ({ now, earlier: then }) => rulesForText(now, then, rules) || !hasMoved(now, then),
+    ({ now, earlier: then }) => rulesForText(now, then, rules, languages) || !hasMoved(now, then),
   );
   const rewritten = all.rewritten.filter((run) => !run.every((at) => hasMoved(outline[at]?.text ?? '')));
   const reworded = changed.filter(
-    ({ now, earlier: then }) => !rulesForText(now, then, rules) && !patternFor(now, then),
+    ({ now, earlier: then }) => !rulesForText(now, then, rules, languages) && !patternFor(now, then),
   );
   const runs = [...rewritten, ...reworded.map(({ at }) => [at])]
     .slice(0, 50)
@@ -104,36 +139,46 @@ async function forTexts({ real, camera }: Screen, earlier: Picture): Promise<Sug
   const widgets = await widgetsAround(
     joined.filter((run, at) => run.length > 1 || at < rewritten.length),
     items,
+    amounts,
   );
   const masked = [...widgets.values()].flat();
   const pairs = changed.flatMap((pair) => {
     const item = items[pair.at];
     return item && !masked.includes(item) ? { ...pair, item } : [];
   });
-  const names = await namesOf(pairs.map(({ item }) => item));
+  const isAmount = ({ item, earlier: then }: (typeof pairs)[number]): boolean =>
+    amounts.has(item) || amountsIn(then, languages).length > 0;
+  // A selector then matches no element with an amount either.
+  const names = await namesOf(pairs.flatMap((pair) => (isAmount(pair) ? [] : pair.item)));
   const steady = real.swept.items.filter(
     ({ id, framed }) => !pairs.some(({ item }) => item.id === id && item.framed === framed),
   );
   const staysOf = (kind: string): string[] => [
     ...steady.map(({ text }) => text),
-    ...pairs.flatMap(({ now, earlier: then }) => (rulesForText(now, then, rules)?.includes(kind) ? [] : now)),
+    ...pairs.flatMap(({ now, earlier: then }) =>
+      rulesForText(now, then, rules, languages)?.includes(kind) ? [] : now,
+    ),
   ];
   const matchesMore = (kind: string): boolean =>
-    BROAD_KINDS.includes(kind) && staysOf(kind).some((text) => volatileSpans(text, [kind]).length > 0);
+    BROAD_KINDS.includes(kind) &&
+    staysOf(kind).some((text) => volatileSpans(text, inLanguages([kind], languages)).length > 0);
   const found: Suggestion = { volatileText: [], mask: [...widgets.keys()] };
   for (const { now, earlier: then, item } of pairs) {
     const { selector: within = '', isLeaf = false } = names.get(item) ?? {};
-    const applying = rules.filter((rule) => typeof rule === 'string' || rule.within === within);
-    const [texts, pattern] = [rulesForText(now, then, applying), patternFor(now, then)];
+    const applying = rulesWithin(rules, (selector) => selector === within);
+    const [texts, pattern] = [rulesForText(now, then, applying, languages), patternFor(now, then)];
+    // Tags alone lead to other text on other screens.
+    const isNamed = isLeaf && /[#.[]/.test(within);
     if (texts) found.volatileText.push(...texts.map((text) => (isLeaf && matchesMore(text) ? { text, within } : text)));
-    else if (isLeaf && !sameButVolatile(now, then, rules) && !looksBroken(now, then))
-      found.volatileText.push({ text: pattern?.text ?? '/.+/', within });
+    else if (!pattern || !names.get(item) || sameButVolatile(now, then, rules)) continue;
+    else if (isNamed) found.volatileText.push({ text: pattern.text, within });
+    else if (pattern.sentence) found.volatileText.push(pattern.sentence);
   }
   return { ...found, boxes: [...pairs.map(({ item }) => item), ...masked].map(({ box }) => box) };
 }
 
 /** The smallest drawn thing that holds each change, where that stayed in its place. */
-async function forPixels({ real }: Screen, earlier: Picture, texts: Rect[]): Promise<string[]> {
+async function forPixels({ real }: Screen, earlier: Picture, texts: Rect[], amounts: Set<SeenItem>): Promise<string[]> {
   const [png, outline] = [await earlier.png(), earlier.outline() ?? []];
   const change = png && (await compare({ now: await real.png(), earlier: png, ignored: ignoredAreas(real, earlier) }));
   const stayed = ({ box, kind }: SeenItem): boolean =>
@@ -153,6 +198,7 @@ async function forPixels({ real }: Screen, earlier: Picture, texts: Rect[]): Pro
     .filter(
       (item) =>
         stayed(item) &&
+        ![...amounts].some(({ box }) => overlaps(item.box, box)) &&
         (item.kind === 'media' || !real.swept.items.some(({ kind, box }) => kind !== 'box' && contains(item.box, box))),
     );
   return [...(await namesOf(holders)).values()].flatMap((named) => (named?.isLeaf ? named.selector : []));
@@ -164,16 +210,19 @@ export async function suggest(
   earlier: Picture,
   happenings: Happening[],
 ): Promise<Suggestion | undefined> {
-  const { volatileText, mask: widgets, boxes } = await forTexts(screen, earlier);
+  const amounts = amountsOn(screen);
+  const { volatileText, mask: widgets, boxes } = await forTexts(screen, earlier, amounts);
   const rules = [
     ...volatileText,
-    ...differences(root, screen.happened, happenings).flatMap((each) => rulesForHappening(root, each)),
+    ...differences(root, screen.happened, happenings).flatMap((each) =>
+      rulesForHappening(root, each, screen.camera.languages),
+    ),
   ];
   const isCovered = (rule: VolatileRule): boolean => typeof rule !== 'string' && rules.includes(rule.text);
   const unique = [
     ...new Map(rules.filter((rule) => !isCovered(rule)).map((rule) => [JSON.stringify(rule), rule])).values(),
   ];
-  const mask = [...new Set([...widgets, ...(await forPixels(screen, earlier, boxes))])];
+  const mask = [...new Set([...widgets, ...(await forPixels(screen, earlier, boxes, amounts))])];
   const suggestion =
     unique.length + mask.length > MOST_RULES
       ? { volatileText: unique.filter((rule) => typeof rule === 'string' && isKind(rule)), mask: [] }

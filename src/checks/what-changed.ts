@@ -36,7 +36,7 @@ export function nearestPass(
   const compared = alike.length > 0 ? alike : passed.slice(0, 1);
   const pictures = compared.map((each) => (isHere(each.reusedAs) ? each.reusedAs : each));
   const shapesOf = (outline: Outline): Set<string> => {
-    const looks = looksOf(outline, screen.camera.options.volatileText);
+    const looks = looksOf(outline, screen.camera.rules);
     return new Set(outline.map(({ kind, box }, at) => `${looks[at]} ${kind === 'box' && Math.round(box.width)}`));
   };
   const now = pictures.length > 1 ? shapesOf(screen.real.outline()) : new Set<string>();

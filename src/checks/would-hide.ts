@@ -2,7 +2,7 @@
 
 import type { Screen } from '../capture/screen.js';
 import type { Suggestion } from '../core/question.js';
-import { matchedTexts, textOf } from '../core/volatile-text.js';
+import { inLanguages, matchedTexts, textOf } from '../core/volatile-text.js';
 import { secrets } from '../secrets/registry.js';
 
 const MOST = { texts: 40, characters: 200 };
@@ -17,7 +17,12 @@ export async function wouldHide(
   const texts: string[] = [];
   for (const selector of mask) texts.push(...(await inside(selector)));
   for (const rule of volatileText)
-    texts.push(...matchedTexts(typeof rule === 'string' ? everywhere : await inside(rule.within), [textOf(rule)]));
+    texts.push(
+      ...matchedTexts(
+        typeof rule === 'string' ? everywhere : await inside(rule.within),
+        inLanguages([textOf(rule)], camera.languages),
+      ),
+    );
   const all = [...new Set(texts.map((text) => text.slice(0, MOST.characters)))];
   return all.length > MOST.texts ? [...all.slice(0, MOST.texts), `and ${all.length - MOST.texts} more`] : all;
 }

@@ -92,6 +92,8 @@ export interface PictureFacts extends PictureData {
   markup?: string;
   /** A digest of which elements have no room for their content. */
   crowding?: string;
+  /** Those in which its volatile text was read. */
+  languages?: string[];
 }
 
 interface Shown {

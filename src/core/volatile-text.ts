@@ -1,8 +1,14 @@
 // The rules for text that differs from run to run. They are used in the page and outside it.
+import { datesIn, knownLanguage, lengthsOfTimeIn, relativeTimesIn, timesIn } from './intl-forms.js';
+import { ensure } from './text.js';
 
 /** A kind or a `/regular expression/`, perhaps only inside the elements that a selector matches. */
 export type VolatileRule = string | { text: string; within: string };
 
+/** The rules for a text, and the languages that it may be in. */
+export type TextRules = readonly (VolatileRule | { language: string })[];
+
+// These forms count in any language, as stored passes rest on them. All others come from `Intl`.
 const UNIT = '(?:(?:second|sec|minute|min|hour|hr|day|week|month|year|yr|moment)s?|mo|[smhdwy])';
 const AMOUNT = `(?:(?:about|almost|over|less than|under) )?(?:\\d+ ?|(?:an?|one|a few|few|half an?) )${UNIT}(?:,? (?:and )?\\d+ ?${UNIT})*`;
 const PERIOD = '(?:minute|hour|week|month|year)';
@@ -22,24 +28,40 @@ const DATES = [
   `${DAY}(?:st|nd|rd|th|\\.)?(?:-| )${MONTH}(?:,?(?:-| )\\d{4})?`,
 ];
 const LENGTH = '\\d+(?:[.,]\\d+)? ?(?:[nµμum]?s|(?:millisecond|second|sec|minute|min|hour|hr)s?|[mh])';
-const START = '(?<![\\p{L}\\p{N}])';
-const END = '(?![\\p{L}\\p{N}])';
+/** In these scripts no space parts a word from what follows it. */
+const UNSPACED = '[\\p{scx=Han}\\p{scx=Hira}\\p{scx=Kana}\\p{sc=Hang}\\p{sc=Thai}\\p{sc=Laoo}\\p{sc=Khmr}\\p{sc=Mymr}]';
+const START = `(?:(?<![\\p{L}\\p{N}])|(?<=${UNSPACED})|(?=${UNSPACED}))`;
+const END = `(?:(?![\\p{L}\\p{M}\\p{N}])|(?=${UNSPACED})|(?<=${UNSPACED}))`;
+
+const alone = (source: string): string => `${START}(?:${source})${END}`;
+const spaced = (source: string): string => source.replaceAll(' ?', '\\s?').replaceAll(' ', '\\s+');
+const lengths = (one: string): string => `(?<![\\p{Sc}.,])${alone(`${one}(?:,?\\s?${one})*`)}`;
 
 /** Where two kinds match the same text, the earlier one has it. */
 const PATTERNS = {
-  uuid: [`${START}[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}${END}`, 'i'],
-  'relative-time': [`${START}(?:${PAST}|(?<future>${FUTURE}))${END}`, 'i'],
+  uuid: [alone('[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}'), 'i'],
+  'relative-time': [alone(`${PAST}|(?<future>${FUTURE})`), 'i'],
   date: [`${START}(?:${WEEKDAY})?(?:${DATES.join('|')})(?:${END}|(?=T\\d))`, 'i'],
   time: [
     `(?:${START}|(?<=\\dT))(?:2[0-3]|[01]?\\d):[0-5]\\d(?::[0-5]\\d(?:[.,]\\d+)?)?(?: ?(?:[ap]m|[ap]\\.m\\.)|Z|[+-]\\d\\d:?\\d\\d)?${END}`,
     'i',
   ],
-  'hex-id': [`${START}(?:[0-9a-f]{7,}|[0-9A-F]{7,})${END}`, ''],
-  duration: [`(?<![\\p{L}\\p{N}\\p{Sc}.,])${LENGTH}(?:,? ?${LENGTH})*${END}`, ''],
+  'hex-id': [alone('[0-9a-f]{7,}|[0-9A-F]{7,}'), ''],
+  duration: [lengths(LENGTH), ''],
 } as const;
 
 export type Kind = keyof typeof PATTERNS;
 export const KINDS = Object.keys(PATTERNS) as Kind[];
+
+const IN_LANGUAGE: Partial<Record<Kind, (language: string) => string[]>> = {
+  'relative-time': (language) => {
+    const { past, future } = relativeTimesIn(language);
+    return [alone(past), alone(`(?<future>${future})`)];
+  },
+  date: (language) => [alone(datesIn(language))],
+  time: (language) => [alone(timesIn(language))],
+  duration: (language) => [lengths(lengthsOfTimeIn(language))],
+};
 
 export interface Span {
   start: number;
@@ -57,6 +79,25 @@ export function isKind(text: string): text is Kind {
   return Object.hasOwn(PATTERNS, text);
 }
 
+export function inLanguages(rules: TextRules, languages: readonly string[] = []): TextRules {
+  return [...rules, ...languages.map((language) => ({ language }))];
+}
+
+/** Without those that hold only within elements which the text is not in. */
+export function rulesWithin(rules: TextRules, isIn: (selector: string) => boolean = () => false): TextRules {
+  return rules.filter((rule) => typeof rule === 'string' || 'language' in rule || isIn(rule.within));
+}
+
+const learnt = new Map<string, RegExp[]>();
+
+function patternsIn(tag: string, kind: Kind): RegExp[] {
+  return ensure(learnt, `${kind} ${tag}`, () => {
+    const language = knownLanguage(tag);
+    const sources = (language && IN_LANGUAGE[kind]?.(language)) || [];
+    return sources.map((source) => new RegExp(source, `gu${PATTERNS[kind][1]}`));
+  });
+}
+
 const compiled = new Map<string, RegExp>();
 
 /** Throws for anything but a kind or a regular expression between slashes. */
@@ -66,19 +107,29 @@ export function patternOf(text: string): RegExp {
   const [, source, flags] = /^\/(.+)\/([gimsu]*)$/s.exec(text) ?? [];
   if (!isKind(text) && !source) throw new SyntaxError('It is neither a kind nor a regular expression between slashes');
   const pattern = isKind(text)
-    ? new RegExp(PATTERNS[text][0].replaceAll(' ?', '\\s?').replaceAll(' ', '\\s+'), `gu${PATTERNS[text][1]}`)
+    ? new RegExp(spaced(PATTERNS[text][0]), `gu${PATTERNS[text][1]}`)
     : new RegExp(source ?? '', `g${flags?.replace('g', '')}`);
   compiled.set(text, pattern);
   return pattern;
 }
 
+/** `matchAll` would copy the pattern for each text, which is slow for a long one. */
+function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  return text.search(pattern) === -1 ? [] : [...text.matchAll(pattern)];
+}
+
 /** The places that the rules match, in order and without overlap. The caller has seen to `within`. */
-export function volatileSpans(text: string, rules: readonly VolatileRule[]): Span[] {
+export function volatileSpans(text: string, rules: TextRules): Span[] {
   const spans: Span[] = [];
   const taken = new Uint8Array(text.length);
   const rank = (rule: string): number => (KINDS as string[]).indexOf(rule);
-  for (const rule of rules.map(textOf).sort((a, b) => rank(a) - rank(b))) {
-    for (const { 0: found, index: start, groups } of text.matchAll(patternOf(rule))) {
+  const texts = rules.flatMap((rule) => (typeof rule === 'string' || 'text' in rule ? textOf(rule) : []));
+  const languages = rules.flatMap((rule) => (typeof rule !== 'string' && 'language' in rule ? rule.language : []));
+  for (const rule of texts.sort((a, b) => rank(a) - rank(b))) {
+    const patterns = [patternOf(rule), ...languages.flatMap((tag) => (isKind(rule) ? patternsIn(tag, rule) : []))];
+    // The longest has it, so "Signed in 3 days ago" lies in the past.
+    const all = patterns.flatMap((pattern) => matchesOf(pattern, text)).sort((a, b) => b[0].length - a[0].length);
+    for (const { 0: found, index: start, groups } of all) {
       const end = start + found.length;
       if (!found.trim() || taken.subarray(start, end).includes(1)) continue;
       taken.fill(1, start, end);
@@ -95,7 +146,7 @@ export function withPlaceholders(text: string, spans: Pick<Span, 'start' | 'end'
   return pieces.join('') + text.slice(spans.at(-1)?.end ?? 0);
 }
 
-export function steadied(text: string, rules: readonly VolatileRule[]): string {
+export function steadied(text: string, rules: TextRules): string {
   return withPlaceholders(
     text,
     volatileSpans(text, rules).filter(({ sure }) => sure),
@@ -103,19 +154,19 @@ export function steadied(text: string, rules: readonly VolatileRule[]): string {
 }
 
 /** Whether two texts differ in volatile text at most. What may be a number counts as an id only opposite a sure one. */
-export function sameButVolatile(a: string, b: string, rules: readonly VolatileRule[]): boolean {
+export function sameButVolatile(a: string, b: string, rules: TextRules): boolean {
   const [inA, inB] = [volatileSpans(a, rules), volatileSpans(b, rules)];
   const agrees = ({ start, end, sure }: Span, at: number): boolean =>
     sure || inB[at]?.sure || a.slice(start, end) === b.slice(inB[at]?.start, inB[at]?.end);
   return withPlaceholders(a, inA) === withPlaceholders(b, inB) && inA.length === inB.length && inA.every(agrees);
 }
 
-export function countFutureTimes(text: string, rules: readonly VolatileRule[]): number {
+export function countFutureTimes(text: string, rules: TextRules): number {
   return volatileSpans(text, rules).filter(({ placeholder }) => placeholder === FUTURE_PLACEHOLDER).length;
 }
 
 /** The pieces of these texts that the rules would replace. */
-export function matchedTexts(texts: string[], rules: readonly VolatileRule[]): string[] {
+export function matchedTexts(texts: string[], rules: TextRules): string[] {
   return texts.flatMap((text) =>
     volatileSpans(text, rules).flatMap(({ start, end, sure }) => (sure ? text.slice(start, end) : [])),
   );

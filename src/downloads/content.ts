@@ -2,7 +2,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { unzipSync } from 'fflate';
 import { sha256 } from '../core/ids.js';
-import { sameButVolatile, steadied, type VolatileRule } from '../core/volatile-text.js';
+import { sameButVolatile, steadied, type TextRules } from '../core/volatile-text.js';
 
 export const MOST_BYTES = 256 * 1024 * 1024;
 const MOST_TEXT_BYTES = 16 * 1024 * 1024;
@@ -51,7 +51,7 @@ export function contentOf(file: string): Piece[] | null {
   }
 }
 
-export function digestOf(content: Piece[], rules: VolatileRule[]): string {
+export function digestOf(content: Piece[], rules: TextRules): string {
   const pieces = content.map((piece) => [
     steadied(piece.name, rules),
     'text' in piece ? steadied(piece.text, rules) : piece,
@@ -59,7 +59,7 @@ export function digestOf(content: Piece[], rules: VolatileRule[]): string {
   return sha256(JSON.stringify(pieces), 32);
 }
 
-export function sameContent(now: Piece[], earlier: Piece[], rules: VolatileRule[]): boolean {
+export function sameContent(now: Piece[], earlier: Piece[], rules: TextRules): boolean {
   const isSame = (piece: Piece, other: Piece | undefined): boolean =>
     other !== undefined &&
     sameButVolatile(piece.name, other.name, rules) &&

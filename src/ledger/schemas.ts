@@ -54,6 +54,7 @@ export const FactsSchema = v.object({
   screen: v.optional(text),
   markup: v.optional(text),
   crowding: v.optional(text),
+  languages: v.optional(texts),
 });
 export const OutlineSchema = v.array(
   v.object({

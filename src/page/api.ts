@@ -55,7 +55,7 @@ import { sharedWorkers, streams } from './stabilisers/streams.js';
 import { svgAnimations } from './stabilisers/svg-animations.js';
 import { editTimersDueIn, timers, timersDueIn } from './stabilisers/timers.js';
 import { validationBubble } from './stabilisers/validation-bubble.js';
-import { placeholders, steadyText, watchVolatileText } from './stabilisers/volatile-text.js';
+import { languages, placeholders, steadyText, watchVolatileText } from './stabilisers/volatile-text.js';
 import { stepApi } from './step-api.js';
 import { contentPlace, forgetSurvey, innerRect, rectOf, windowRect } from './tree.js';
 import { watchInput } from './user-input.js';
@@ -107,6 +107,7 @@ export const api = {
   contentOfEach,
   widestElement,
   nativeUi,
+  languages,
   noticesNow,
   cover,
   unstick,

@@ -8,9 +8,11 @@ import { boxOf, rectOf, windowRect } from './tree.js';
 const CONTAINERS =
   'html, body, main, nav, header, footer, form, table, dialog, [role=main], [role=dialog], [role=alert]';
 
-/** Generated names change with each build or each visit. */
+/** Generated names change with each build or each visit. They jumble digits, capitals or consonants as no word does. */
 const isLasting = (name: string): boolean =>
-  /^[a-z][\w-]*$/i.test(name) && !/\d{3}|[-_][a-z]*\d[a-z\d]{3,}$/i.test(name);
+  /^[a-z][\w-]*$/i.test(name) &&
+  !/\d{3}|[a-z\d]\d[a-z]|[-_]\d[a-z\d]{3}|[^\W\d_aeiouy]{6}/i.test(name) &&
+  !/[a-z][A-Z][a-z]?[A-Z][a-z]/.test(name);
 
 function stepFor(element: Element): string {
   const testId = element.getAttribute('data-testid');

@@ -1,7 +1,7 @@
 // Adds a check's suggested rules to the project's settings, and tells beforehand what they would hide.
 import type { Suggestion } from '../core/question.js';
 import type { Capture } from '../core/records.js';
-import { matchedTexts } from '../core/volatile-text.js';
+import { inLanguages, matchedTexts } from '../core/volatile-text.js';
 import { loadOutline } from '../ledger/outlines.js';
 import { addToConfig, CONFIG_FILE } from '../settings/config-file.js';
 import { RequestError } from './reply.js';
@@ -20,7 +20,8 @@ export function previewRules(root: string, capture: Capture, others: Capture[]):
   const texts = [...new Set(others.map(({ facts }) => facts?.outline))].flatMap((path) =>
     everywhere.length > 0 ? (loadOutline(root, path) ?? []).map(({ text }) => text) : [],
   );
-  const elsewhere = [...new Set(matchedTexts([...new Set(texts)], everywhere))].filter((text) => !here.includes(text));
+  const rules = inLanguages(everywhere, [...new Set(others.flatMap(({ facts }) => facts?.languages ?? []))]);
+  const elsewhere = [...new Set(matchedTexts([...new Set(texts)], rules))].filter((text) => !here.includes(text));
   const more = elsewhere.length > MOST_LISTED ? [`and ${elsewhere.length - MOST_LISTED} more`] : [];
   return { file: CONFIG_FILE, here, elsewhere: [...elsewhere.slice(0, MOST_LISTED), ...more] };
 }

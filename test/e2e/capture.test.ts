@@ -62,6 +62,21 @@ describe('a restless screen', () => {
     expect((await p.run()).ids).toEqual([]);
   });
 
+  test("is steadied in the page's language, also against a pass that knew of no such form", async () => {
+    const page = (ago, day) =>
+      `<p lang="de">Bezahlt ${ago}</p><p lang="ja">2026年3月${day}日</p>`.replace(
+        /[^ -~]/g,
+        (letter) => `&#${letter.codePointAt(0)};`,
+      );
+    const p = await tour({ '/a': page('vor 5 Minuten', 1) });
+    await p.run();
+    p.write(config({ volatileText: ['relative-time', 'date'] }));
+    p.pages['/a'] = page('gestern', 28);
+    expect((await p.run()).ids).toEqual([]);
+    p.pages['/a'] = page('morgen', 28);
+    expect(reasons(await p.run())).toEqual({ a: 'screen-changed' });
+  });
+
   test('is asked once a time to come has gone by', async () => {
     const p = await tour({ '/due': 'Due in 3 days' }, { files: config({ volatileText: ['relative-time'] }) });
     await p.run();

@@ -3,6 +3,8 @@ import { chromium } from 'playwright';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { chromiumFlags } from '../../src/browser/chromium-flags.ts';
 import { Camera } from '../../src/capture/camera.ts';
+import { Screen } from '../../src/capture/screen.ts';
+import { suggest } from '../../src/checks/suggest-rules.ts';
 import { Watcher } from '../../src/driver/watcher.ts';
 import { parseConfig } from '../../src/settings/config-file.ts';
 import { browserPath } from '../support/browser.ts';
@@ -56,5 +58,75 @@ describe('on a page that a step has scrolled', () => {
 
   test('the sidebar stays in the window where the page is locked', async () => {
     expect(partsWith(await shotOf(shop(900, '<style>html{overflow:hidden}</style>')), 'Menu')).toEqual([0]);
+  });
+});
+
+describe('volatile text is read', () => {
+  const volatileText = ['relative-time', 'date'];
+  test.each([
+    [
+      "in the page's language",
+      '<html lang=de><p>vor <b>5</b> Minuten<p>in 3 Tagen<p>1. März 2026',
+      ['[relative-time]', '[future-time]', '[date]'],
+    ],
+    [
+      "in an element's own",
+      '<html lang=de><p lang=ja>2026年3月1日<p lang=fr>hier<p>hier',
+      ['[date]', '[relative-time]', 'hier'],
+    ],
+    ["in the browser's", '<html lang=en><p>hace 5 minutos', ['[relative-time]'], 'es-ES'],
+  ])('%s', async (_title, html, expected, locale = undefined) => {
+    const shot = await (await cameraOn(html, { volatileText, locale })).take(true);
+    expect(shot.outline().flatMap(({ text }) => text || [])).toEqual(expected);
+  });
+});
+
+describe('a rule is suggested', () => {
+  async function suggestionFor(html, earlier, now) {
+    const camera = await cameraOn(html.replace('…', () => earlier));
+    const before = await camera.take();
+    await camera.top.frame.goto(
+      `data:text/html;charset=utf-8,${encodeURIComponent(`<!doctype html>${html.replace('…', () => now)}`)}`,
+    );
+    await camera.waitForRest();
+    return suggest('', new Screen(camera, await camera.take(), { happened: [], noted: [] }), before, []);
+  }
+
+  test.each([
+    ['a time in German', '<html lang=de><p>Bezahlt …', 'vor 5 Minuten', 'vor 2 Stunden', 'relative-time'],
+    ['a time beside an amount', '<p>$12.50, paid …', '5 minutes ago', '2 hours ago', 'relative-time'],
+    ['a labelled number', '<p>Invoice INV-…', '41', '42', '/INV-\\d+/'],
+    [
+      'a day, in its element',
+      '<p class=due>On the …',
+      '29th',
+      '31st',
+      { text: '/the\\s+\\w*\\d\\w*/', within: 'p.due' },
+    ],
+    ['a count, by its sentence', '<p>Seen by … people', '41', '42', '/Seen\\s+by\\s+\\d+\\s+people/'],
+  ])('for %s', async (_title, html, earlier, now, rule) => {
+    expect(await suggestionFor(html, earlier, now)).toEqual({ volatileText: [rule], mask: [] });
+  });
+
+  test.each([
+    ['a figure', '<p class=sum>…', '-0.00', '1,250.00'],
+    ['a figure that was a word', '<p class=sum>…', 'Budgeted', '-0.00'],
+    ['a price', '<p class=sum>Total: $…', '41', '42'],
+    ['a price whose sign stands apart', '<p>€<b class=sum>…</b>', '41', '42'],
+    ["a price in the page's own words", '<html lang=pl><p class=sum>… zł', '41', '42'],
+    ['a price that reads as a duration', '<p class=sum>EUR …', '5m', '6m'],
+    ['a number beside a price', '<p class=sum>Order #…, $12', '41', '42'],
+    [
+      'an offer with a price',
+      '<h1>Shop</h1><div class=tip>…</div>',
+      'Mugs <b>$5</b>',
+      'Try <i>our</i> new <b>$7</b> cups',
+    ],
+    ['other words', '<p class=state>…', 'Paid', 'Owed'],
+    ['a number that breaks', '<p class=count>…', '41', 'NaN'],
+    ['an ordinary word with no element', '<p>the …', '29th', '30th'],
+    ['generated classes', '<p class="css-1q2w3e bdVaJa">…', '41', '42'],
+  ])('not for %s', async (_title, html, earlier, now) => {
+    expect(await suggestionFor(html, earlier, now)).toBeUndefined();
   });
 });

@@ -1,13 +1,16 @@
 // Puts placeholders in for volatile text while a picture is taken for the comparison.
 import {
+  inLanguages,
+  rulesWithin,
   type Span,
   sameButVolatile,
   steadied,
+  type TextRules,
   type VolatileRule,
   volatileSpans,
   withPlaceholders,
 } from '../../core/volatile-text.js';
-import { ancestry, childrenOf, matches, nodeOf, oneLine, onMutation, type Undo, unnoticed } from '../dom.js';
+import { ancestry, childrenOf, findAll, matches, nodeOf, oneLine, onMutation, type Undo, unnoticed } from '../dom.js';
 import type { SweepOptions } from '../protocol.js';
 import { isSecretField } from '../secret-fields.js';
 import { type Box, boxes, boxOf, forgetSurvey } from '../tree.js';
@@ -15,6 +18,8 @@ import { type Box, boxes, boxOf, forgetSurvey } from '../tree.js';
 type Field = HTMLInputElement | HTMLTextAreaElement;
 type Edit = Pick<Span, 'start' | 'end' | 'placeholder'>;
 
+/** A list of translations may name a hundred. */
+const MOST_LANGUAGES = 6;
 /** Fields of these types take nothing but a valid value. */
 const FIXED_VALUES: Partial<Record<string, string>> = {
   date: '2000-01-01',
@@ -35,14 +40,21 @@ function write(node: Text | Field, text: string): void {
   else Reflect.set(Object.getPrototypeOf(node), 'value', text, node);
 }
 
-function rulesFor(node: Node, rules: VolatileRule[]): VolatileRule[] {
-  return rules.filter(
-    (rule) => typeof rule === 'string' || ancestry(node).some((outer) => matches(outer, rule.within)),
-  );
+/** A page may format by its own language or by the browser's. */
+function rulesFor(node: Node, rules: VolatileRule[]): TextRules {
+  const around = ancestry(node);
+  const own = around.find((outer) => outer.hasAttribute('lang'))?.getAttribute('lang') ?? navigator.language;
+  const applying = rulesWithin(rules, (selector) => around.some((outer) => matches(outer, selector)));
+  return inLanguages(applying, [...new Set([own, navigator.language])]);
+}
+
+export function languages(): string[] {
+  const tags = findAll('[lang]').map((element) => element.getAttribute('lang') ?? '');
+  return [...new Set([navigator.language, ...tags])].filter(Boolean).slice(0, MOST_LANGUAGES);
 }
 
 /** A match may run through several nodes, as in `<b>5</b> minutes ago`. The first of them gets the placeholder. */
-function claim(nodes: Text[], rules: VolatileRule[], edits: Map<Text, Edit[]>): void {
+function claim(nodes: Text[], rules: TextRules, edits: Map<Text, Edit[]>): void {
   const texts = nodes.map(realOf);
   for (const span of volatileSpans(texts.join(''), rules).filter(({ sure }) => sure)) {
     let offset = 0;

@@ -7,7 +7,7 @@ import type { Sight } from '../../changes/views.js';
 import type { Patch } from '../../core/question.js';
 import type { Capture } from '../../core/records.js';
 import { type Happening, type PictureData, screenOf } from '../../core/screen.js';
-import { sameButVolatile, type VolatileRule } from '../../core/volatile-text.js';
+import { inLanguages, sameButVolatile, type TextRules } from '../../core/volatile-text.js';
 import { loadOutline } from '../../ledger/outlines.js';
 import { hasPicture, loadPicture } from '../../ledger/pictures.js';
 
@@ -66,9 +66,11 @@ async function byPixels(root: string, now: Capture, was: Capture): Promise<Compa
     : { words: ['it looks different'], patches: change.regions.map((rect) => ({ change: 0, now: rect, was: rect })) };
 }
 
-function happenedDifferently(now: Capture, was: Capture, rules: VolatileRule[]): string[] {
+function happenedDifferently(now: Capture, was: Capture, rules: TextRules): string[] {
   const isSame = (a: Happening, b: Happening): boolean =>
-    a.kind === b.kind && a.digest === b.digest && sameButVolatile(a.text, b.text, rules);
+    a.kind === b.kind &&
+    a.digest === b.digest &&
+    sameButVolatile(a.text, b.text, inLanguages(rules, now.facts?.languages));
   return happeningChanges(now.facts?.happenings ?? [], was.facts?.happenings ?? [], isSame).map((change) =>
     differenceText(change).replace(/\.$/, ''),
   );
@@ -87,14 +89,14 @@ function hasNewRule([now]: Looks, [was]: Looks): boolean {
   return hasOtherPixels && Boolean(isNewMask || (now?.facts?.steadied && !was?.facts?.steadied));
 }
 
-export async function compareScreens(root: string, now: Looks, was: Looks, rules: VolatileRule[]): Promise<Compared> {
+export async function compareScreens(root: string, now: Looks, was: Looks, rules: TextRules): Promise<Compared> {
   const found = await differenceOf(root, now, was, rules);
   return 'words' in found && found.words.length === 0 && hasNewRule(now, was)
     ? { notCompared: 'a part of it has been left out of comparisons since, and only the rest is known to be the same' }
     : found;
 }
 
-async function differenceOf(root: string, now: Looks, was: Looks, rules: VolatileRule[]): Promise<Compared> {
+async function differenceOf(root: string, now: Looks, was: Looks, rules: TextRules): Promise<Compared> {
   if (now.some((capture) => was.some((other) => screenOf(other) === screenOf(capture)))) return SAME;
   // These are the words that the reviewer was shown.
   const asked = now.find(
