@@ -67,6 +67,8 @@ function parseItems(markdown: string): { item: ManualChecklistItem; lines: strin
     const line = raw.trim();
     const marker = FENCE.exec(line)?.[0];
     const last = items.at(-1);
+    // Fences and empty lines are shown, but are in no field of the item: stored hashes depend on that.
+    if (fence || marker || !line) last?.lines.push(raw.trimEnd());
     if (fence) {
       if (marker === line && marker.startsWith(fence)) fence = null;
     } else if (marker) fence = marker;
@@ -104,7 +106,7 @@ export function loadChecklist(root: string, path: string, featureFile: string): 
   const hashes = prefixHashes(items.map(({ item }) => `${item.id} ${hashedText(item)}`));
   return items.map(({ item, lines }, index) => ({
     id: item.id,
-    question: [item.title, ...lines].filter(Boolean).join('\n'),
+    question: `${item.title}\n${lines.join('\n').replace(/^\n+/, '')}`.trim(),
     pathHash: hashes[index] ?? '',
   }));
 }

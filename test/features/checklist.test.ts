@@ -26,7 +26,8 @@ test('a heading that starts with a dash or a colon still has an id of one word',
 });
 
 test.each(Object.keys(SAVED_FORMS))('saved with %s, it asks the same and hashes the same', (form) => {
-  expect(load(SAVED_FORMS[form](LIST))).toEqual(load(LIST));
+  const lines = (text) => load(text).map((item) => ({ ...item, question: item.question.split(/\n+/) }));
+  expect(lines(SAVED_FORMS[form](LIST))).toEqual(lines(LIST));
 });
 
 test.each([
@@ -42,4 +43,11 @@ test('lines are shown in the order that they were written, and hashed with Do an
   const [sorted] = load('## 1 Print\nDo: open it\nExpect: one page\n- and print it');
   expect(written.question).toBe('Print\nDo: open it\n- and print it\nExpect: one page');
   expect(written.pathHash).toBe(sorted.pathHash);
+});
+
+test('fences and empty lines are shown, and leave the hashes of earlier releases as they were', () => {
+  const [item] = load(LIST);
+  expect(item.question).toContain('it opens\n```md\n## 9.99 — Not an item\nDo: nothing\n```\n### A subheading');
+  expect(item.pathHash).toBe('f1364ed3ae500326');
+  expect(load('## 1 Print\n\nOne\n\n  two\n\n')[0].question).toBe('Print\nOne\n\n  two');
 });
