@@ -57,7 +57,11 @@ export function verdictLinks(
   shown: Issue[],
 ): VerdictLinks {
   const ref = history.attemptOf(capture)?.scenario;
-  const replaced = standingOn(history, capture).filter(({ source }) => source !== 'human' || given.source === 'human');
+  // A second `I` is a further finding, and leaves the first one open.
+  const replaced = standingOn(history, capture).filter(
+    ({ source, verdict }) =>
+      (source !== 'human' || given.source === 'human') && (verdict !== 'I' || given.verdict !== 'I'),
+  );
   const damage = (ref ? damageOn(history, ref) : []).filter(
     ({ checkId }) => (checkId ?? bareId(capture.slot)) === bareId(capture.slot),
   );

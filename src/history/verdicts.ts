@@ -87,7 +87,8 @@ export function judgedPictures(history: History, captures: Capture[]): Decision[
   return [...latest.values()].slice(-LIMITS.picturesPerCheck);
 }
 
-export function isRepeated(history: History, { id }: Verdict): boolean {
+/** Up to release 1.1.0, a second `I` on a capture took the place of the first. */
+function isRepeated(history: History, { id }: Verdict): boolean {
   return history.naming(id, 'verdict').some(({ verdict, replaces }) => verdict === 'I' && replaces.includes(id));
 }
 

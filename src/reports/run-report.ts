@@ -11,7 +11,7 @@ import { closingPasses, type Issue } from '../history/issues.js';
 import { type Answer, type RunResult, type RunScenario, resultOfRun, worstOf } from '../history/run-outcome.js';
 import { missingShards } from '../history/run-problems.js';
 import type { ScenarioStatus, Status } from '../history/status.js';
-import { whereOf } from '../history/verdicts.js';
+import { standingOn, whereOf } from '../history/verdicts.js';
 import { rowFields, rowOn } from '../ledger/give-verdict.js';
 import { unfinishedLegacyRun } from '../ledger/legacy/run-ending.js';
 import type { Project } from '../ledger/project.js';
@@ -100,10 +100,20 @@ function rowOfAnswer(history: History, run: Rows, { capture, kind, verdict }: An
   return stored ?? rowOn(history, history.get('capture', own?.capture) ?? capture, rowFields(own ?? unanswered));
 }
 
+/** A check is one finding, however many issues stand on its capture. Another person's words go by their name. */
+function notesWithEarlier(history: History, capture: Capture, verdict: Verdict): string {
+  const others = standingOn(history, capture).filter(
+    (other) => other !== verdict && other.verdict === 'I' && verdict.verdict === 'I' && other.notes !== verdict.notes,
+  );
+  const signed = ({ notes, by }: Verdict): string | null =>
+    notes && by && by !== verdict.by ? `${notes} (${by})` : notes;
+  return [...others.map(signed), verdict.notes].filter(Boolean).join('\n');
+}
+
 function answerFinding(history: History, run: Rows, answer: Answer, scenario: ScenarioRef, redact: Redact): Finding {
   const { capture, kind, label, verdict } = answer;
   const row = redacted(rowOfAnswer(history, run, answer), redact);
-  const notes = verdict?.notes ? redact(verdict.notes) : null;
+  const notes = (verdict && redact(notesWithEarlier(history, capture, verdict))) || null;
   return {
     row,
     scenario,

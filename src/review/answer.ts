@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '../core/errors.js';
 import { newId } from '../core/ids.js';
 import type { Capture } from '../core/records.js';
-import { typedNotes } from '../core/verdict.js';
+import { kindOfVerdict, typedNotes } from '../core/verdict.js';
 import type { Issue } from '../history/issues.js';
 import { changeSetOf, isPass, isReuse, matchOf } from '../history/verdicts.js';
 import { RESPONSE, readPending } from '../judges/exchange-files.js';
@@ -18,6 +18,7 @@ import { append, type Entry } from './append.js';
 import { itemOf, revisionOf } from './items.js';
 import type { Found, ReviewQueue } from './queue.js';
 import { alreadyAnswered, RequestError } from './reply.js';
+import { twinsOf } from './twins.js';
 import type { GroupRequest, ReviewItem, Seen, VerdictRequest } from './wire.js';
 
 const CONFIRM_MS = 5000;
@@ -98,6 +99,14 @@ function entriesFor({ project, queued: { capture, issues } }: Found, given: Give
   return [entryFor(project, reused.source, both, []), entryFor(project, capture, both, issues)];
 }
 
+/** A pass also settles the newer captures that show the very same. */
+function decide(queue: ReviewQueue, seen: Found[], given: Given): Entry[] {
+  const twins = kindOfVerdict(given) === 'pass' ? seen.flatMap((found) => twinsOf(queue, found)) : [];
+  const all = new Map([...seen, ...twins].map((found) => [found.queued.capture.id, found]));
+  const shared = all.size > 1 ? { decision: newId(), ...given } : given;
+  return [...all.values()].flatMap((found) => entriesFor(found, shared));
+}
+
 export async function answer(
   root: string,
   queue: ReviewQueue,
@@ -109,7 +118,7 @@ export async function answer(
       throw new RequestError(409, 'Its run is still asking this elsewhere. Answer it there, or try again in a moment.');
     if (isLive && (await answerRun(root, queued.capture, request))) break;
     const given = givenBy(root, request);
-    await append(root, () => asSeen(queue, [request]).flatMap((found) => entriesFor(found, given)));
+    await append(root, () => decide(queue, asSeen(queue, [request]), given));
   }
   return queue.itemsFor([request])[0];
 }
@@ -128,7 +137,7 @@ export async function answerGroup(root: string, queue: ReviewQueue, request: Gro
     const sets = new Set(members.map(setOf));
     if (sets.size > 1 || sets.has(undefined))
       throw new RequestError(409, 'These checks are not one group any more. Look again.');
-    return members.flatMap((found) => entriesFor(found, given));
+    return decide(queue, members, given);
   });
   return queue.itemsFor(checks);
 }

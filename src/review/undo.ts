@@ -4,6 +4,7 @@ import { newId } from '../core/ids.js';
 import type { Capture, Verdict } from '../core/records.js';
 import { STAND_INS } from '../core/verdict.js';
 import type { History } from '../history/history.js';
+import { standingOn } from '../history/verdicts.js';
 import { reviewerName, rowFields, rowOn } from '../ledger/give-verdict.js';
 import { append, type Entry } from './append.js';
 import type { ReviewQueue } from './queue.js';
@@ -12,7 +13,8 @@ import type { ReviewItem } from './wire.js';
 
 /** To a reader of rows alone, the check is back where it was. */
 function entryFor(history: History, verdict: Verdict, capture: Capture, by: string | null): Entry {
-  const before = history.get('verdict', verdict.replaces.at(-1));
+  const beside = standingOn(history, capture).findLast((other) => other !== verdict);
+  const before = beside ?? history.get('verdict', verdict.replaces.at(-1));
   const waits = {
     verdict: 'S',
     source: 'human',

@@ -17,13 +17,10 @@ function closes(pass, issue) {
 }
 
 function isOpen(known, issue, code) {
-  const isRepeated = verdictsOn(known, issue.capture).some((later) => later.word === 'I' && replaces(later, issue));
   const mends = (pass) => (pass.capture.code === code && pass.capture.attempt.steady) || issue.capture.code !== code;
   const stands = (pass) => standing(known, pass.capture).includes(pass);
-  return !isRepeated && !of(known, 'verdict').some((pass) => stands(pass) && mends(pass) && closes(pass, issue));
+  return !of(known, 'verdict').some((pass) => stands(pass) && mends(pass) && closes(pass, issue));
 }
-
-const replaces = (later, verdict) => standing(later.knew, later.capture).includes(verdict);
 
 export function openIssues(known, uid, code) {
   return of(known, 'verdict').filter(
