@@ -34,7 +34,11 @@ export async function review(e2e) {
   };
   const opening = await until(() => page.goto(/http:\S+/.exec(line)[0]), '0.0');
   const presses = [];
-  for (let at = 1; at <= PRESSES; at++) presses.push(await until(() => page.keyboard.press('p'), `0.${at}`));
+  for (let at = 1; at <= PRESSES; at++) {
+    // Two presses in quick succession are one.
+    await page.waitForTimeout(500);
+    presses.push(await until(() => page.keyboard.press('p'), `0.${at}`));
+  }
   console.log(
     `The review page with ${SCENARIOS * CHECKS} waiting checks: ${opening.toFixed(0)} ms to open, ${median(presses).toFixed(0)} ms from P to the next check (slowest of ${PRESSES}: ${Math.max(...presses).toFixed(0)} ms)`,
   );

@@ -5,13 +5,15 @@ import { loadPicture } from '../ledger/pictures.js';
 import { answer, answerGroup } from './answer.js';
 import { downloadReply } from './downloads.js';
 import { keepDraft, readDrafts } from './drafts.js';
+import { followPins } from './follow-pins.js';
+import { partNames } from './part-names.js';
 import type { ReviewQueue } from './queue.js';
 import { json, type Reply, RequestError } from './reply.js';
-import { draftRequest, groupRequest, ruleRequest, undoRequest, verdictRequest } from './requests.js';
+import { draftRequest, groupRequest, pinsRequest, ruleRequest, undoRequest, verdictRequest } from './requests.js';
 import { addRules, previewRules } from './rules.js';
 import { undo } from './undo.js';
 
-const ABOUT_A_CHECK = /^api\/(item|rule|download)\/([^/]+)\/([^/]+)(?:\/(\d+)(\/text)?)?$/;
+const ABOUT_A_CHECK = /^api\/(item|rule|parts|download)\/([^/]+)\/([^/]+)(?:\/(\d+)(\/text)?)?$/;
 
 export class ReviewApi {
   readonly #root: string;
@@ -33,6 +35,7 @@ export class ReviewApi {
     const check = { id: decodeURIComponent(id), runId: decodeURIComponent(runId) };
     const capture = this.#capture(check);
     if (what === 'item') return json(this.#queue.itemsFor([check])[0]);
+    if (what === 'parts') return json(partNames(this.#root, capture));
     if (what === 'download') return downloadReply(this.#root, capture, Number(file), Boolean(asText));
     const listed = this.#queue.current().queued.map((each) => each.capture);
     return json(previewRules(this.#root, capture, listed));
@@ -62,6 +65,10 @@ export class ReviewApi {
         return undo(root, queue, undoRequest(body));
       case 'api/rule':
         return addRules(root, this.#capture(ruleRequest(body)));
+      case 'api/pins': {
+        const { from, to, pins } = pinsRequest(body);
+        return followPins(root, queue.find(from)?.queued.capture, this.#capture(to), pins);
+      }
       case 'api/drafts': {
         const { id, draft } = draftRequest(body);
         return keepDraft(root, id, draft);

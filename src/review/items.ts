@@ -3,6 +3,7 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { sha256 } from '../core/ids.js';
+import { pinsIn } from '../core/pins.js';
 import { whenText } from '../core/question.js';
 import type { Capture, Verdict } from '../core/records.js';
 import { placeOf, scenarioKey, scenarioLabel } from '../core/scenario.js';
@@ -16,7 +17,8 @@ import type { Project } from '../ledger/project.js';
 import { commitText } from '../reports/status-words.js';
 import type { Redact } from '../secrets/registry.js';
 import { filesOf } from './downloads.js';
-import type { ReviewItem } from './wire.js';
+import { followPins } from './follow-pins.js';
+import type { RaisedPin, ReviewItem } from './wire.js';
 
 const EARLIER_SHOWN = 5;
 
@@ -53,6 +55,12 @@ function outdatedText(project: Project, { capture, isEdited, waiting }: Queued):
 function pictureOf({ root, history }: Project, capture: Capture): string | null {
   const isAway = capture.picture !== null && isReuse(capture) && !existsSync(join(root, capture.picture));
   return (isAway && matchOf(history, capture)?.source.picture) || capture.picture;
+}
+
+function pinsOf({ root, history }: Project, issue: Verdict, capture: Capture, redact: Redact): RaisedPin[] {
+  const pins = pinsIn(issue.notes && redact(issue.notes));
+  const places = followPins(root, history.get('capture', issue.capture), capture, pins);
+  return pins.map((pin, at) => ({ ...pin, now: places[at] ?? null }));
 }
 
 export function itemOf(project: Project, queued: Queued, redact: Redact): ReviewItem {
@@ -121,6 +129,7 @@ export function itemOf(project: Project, queued: Queued, redact: Redact): Review
       ...asEarlier(history, { ...other, notes: other.notes && redact(other.notes) }),
       picture: history.get('capture', other.capture)?.picture ?? null,
       isOpen: open.includes(other),
+      pins: open.includes(other) ? pinsOf(project, other, capture, redact) : [],
     })),
   };
 }

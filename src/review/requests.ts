@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import { notesProblem } from '../core/limits.js';
 import { RequestError } from './reply.js';
-import type { Draft, GroupRequest, VerdictRequest } from './wire.js';
+import type { Draft, GroupRequest, PinsRequest, VerdictRequest } from './wire.js';
 
 const CHECK = { id: v.string(), runId: v.optional(v.string()) };
 const SEEN = { ...CHECK, revision: v.string() };
@@ -12,6 +12,7 @@ const GIVEN = {
   both: v.optional(v.boolean()),
 };
 const DraftSchema = v.object({
+  id: v.optional(v.string()),
   runId: v.string(),
   verdict: v.optional(v.picklist(['I', 'N'])),
   text: v.optional(v.string()),
@@ -48,6 +49,11 @@ export function undoRequest(body: unknown): { id: string; runId?: string; verdic
 
 export function ruleRequest(body: unknown): { id: string; runId?: string } {
   return parse(v.object(CHECK), body, 'A rule needs the id of the check that suggests it.');
+}
+
+export function pinsRequest(body: unknown): PinsRequest {
+  const pins = v.array(v.object({ x: v.number(), y: v.number() }));
+  return parse(v.object({ from: v.object(CHECK), to: v.object(CHECK), pins }), body, 'Pins need two checks.');
 }
 
 export function draftRequest(body: unknown): { id: string; draft: Draft | null } {

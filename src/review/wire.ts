@@ -2,7 +2,7 @@
 
 import type { Pin } from '../core/pins.js';
 import type { EarlierVerdict, Patch, Suggestion } from '../core/question.js';
-import type { Rect } from '../core/rect.js';
+import type { Point, Rect } from '../core/rect.js';
 import type { Happening, Part } from '../core/screen.js';
 import type { AnswerKind, HumanVerdictChar } from '../core/verdict.js';
 
@@ -10,6 +10,12 @@ export interface ReviewFile {
   name: string;
   url: string;
   shownAs: 'text' | 'table' | 'image' | 'file';
+}
+
+/** A pin of an open issue, in the coordinates of that issue's picture. */
+export interface RaisedPin extends Pin {
+  /** Where its thing is in the picture under review, if it is found there. */
+  now: Point | null;
 }
 
 export interface ReviewItem {
@@ -64,7 +70,7 @@ export interface ReviewItem {
   by: string | null;
   at: string | null;
   /** Newest first. */
-  earlier: (EarlierVerdict & { picture: string | null; isOpen: boolean })[];
+  earlier: (EarlierVerdict & { picture: string | null; isOpen: boolean; pins: RaisedPin[] })[];
 }
 
 export interface ReviewState {
@@ -107,12 +113,21 @@ export interface GroupRequest extends Pick<VerdictRequest, 'verdict' | 'notes' |
 
 /** What a reviewer has begun on a check or a group. */
 export interface Draft {
+  /** The capture that its pins lie on. Release 1.1.0 kept a draft under that id instead. */
+  id?: string;
   runId: string;
   verdict?: 'I' | 'N';
   text?: string;
   pins?: Pin[];
   /** It was taken out of its group. */
   isApart?: boolean;
+}
+
+/** Asks where points of one capture's picture are in another's. */
+export interface PinsRequest {
+  from: Omit<Seen, 'revision'>;
+  to: Omit<Seen, 'revision'>;
+  pins: Point[];
 }
 
 export interface RulePreview {

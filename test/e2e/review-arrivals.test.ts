@@ -52,6 +52,7 @@ test('a note is saved although the run that asked is stopped meanwhile', async (
   run.killGroup('SIGINT');
   await run.done;
   await says('#news', 'The run has stopped');
+  await says('#about .badge', 'Waiting for review');
   await type('and half');
   await press('Enter');
   await says('#said', 'Saved 1.01: Issues');
@@ -140,6 +141,7 @@ test('only matches are listed, counted and judged, and file names match too', as
   await press('/');
   await type('zebra');
   await says('#done', 'Nothing matches');
+  await says('#count', 'No matches');
   await page.fill('#search', 'payments');
   await press('Enter');
   await at('3.01');
@@ -215,9 +217,11 @@ test('U undoes an issue and a pass, and the checks wait again', async () => {
 test('a note that is begun while the last verdict is saved goes into the box, and stray words give no verdict', async () => {
   const { p, page, at, press, type, says } = await waiting();
   await at('1.01');
-  await page.route('**/api/verdict', (route) => setTimeout(() => route.continue(), 800));
-  await press('p');
+  const routed = new Promise((resolve) => page.route('**/api/verdict', resolve));
+  await page.getByRole('button', { name: /^Pass/ }).click();
+  const route = await routed;
   await type('ipale text');
+  await route.continue();
   await at('2.01');
   await shows(page.locator('#notes')).toHaveValue('pale text');
   await press('Escape');

@@ -2,6 +2,7 @@
 // What the review page shows of a check: its pictures, pins, downloads, instructions and suggested rules.
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { screen } from '../../fixtures/shop/screens.mjs';
 import { ask, project, visit } from '../support/project.ts';
 import { DEFER, given, MARKUP, reviewing, shows, violations } from '../support/review.ts';
 
@@ -139,19 +140,50 @@ test('downloads, dialogs and errors are shown with the picture, and nothing in t
   expect(trouble).toEqual([]);
 });
 
-test("a checklist's lines stay in order under their labels, as Markdown", async () => {
+test("a checklist's lines stay in order under their labels, as Markdown with nothing dropped", async () => {
+  const lines = [
+    '## 2.01 — Print &amp; **fold**',
+    'Do: open the **invoice**\nand then:\n- [x] print it\n- [ ] fold it\n',
+    '```sh\nlp a&amp;b.pdf\nDo: nothing\n```',
+    `Expect: ${MARKUP} &lt;b&gt; &amp; more\n`,
+    '| Sheet | Copies |\n|---|--:|\n| A4 | 2 |\n\nThat is all.',
+  ];
   const p = await project({
     scenarios: { paper: ['walk the manual checklist "list.md"'] },
-    files: {
-      'list.md': `## 2.01 — Print\nDo: open the **invoice**\nand then:\n- print it\n- fold it\nExpect: ${MARKUP}\n`,
-    },
+    files: { 'list.md': lines.join('\n') },
   });
   await p.run({ env: DEFER });
-  const { page, trouble } = await reviewing(p);
-  const sections = page.locator('.instructions > div');
-  await shows(sections).toHaveText([/^Doopen the invoiceand then:print itfold it$/, `Expect${MARKUP}`]);
-  await shows(sections.first().locator('b, li')).toHaveCount(3);
+  const { page, trouble, says } = await reviewing(p);
+  await says('#about h2', '2.01 Print & fold');
+  await shows(page.locator('.instructions .label')).toHaveText(['Do', 'Expect']);
+  await shows(page.locator('.instructions :is(b, li)')).toHaveText(['invoice', '☑ print it', '☐ fold it']);
+  await shows(page.locator('.instructions pre')).toHaveText('lp a&amp;b.pdf\nDo: nothing');
+  await shows(page.locator('.instructions :is(th, td)')).toHaveText(['Sheet', 'Copies', 'A4', '2']);
+  await says('.instructions', `${MARKUP} <b> & more`);
+  await says('.instructions > div > p:last-child', 'That is all.');
   expect(trouble).toEqual([]);
+});
+
+test('every line of changes shows on a laptop, and a phone has room for both pictures', async () => {
+  const script =
+    'price.textContent = "$294"; pen.fillRect(40, 10, 30, 100); document.querySelector("footer").remove(); document.querySelector("h1").style.color = "#b00"; photo.remove()';
+  const { page, at } = await reviewing(await changed(screen(0), screen(0, { isNew: true, script })));
+  await page.setViewportSize({ width: 1366, height: 800 });
+  await at('1.01');
+  expect(await page.locator('#changes li').count()).toBeGreaterThan(5);
+  await shows(page.locator('#changes li').last()).toBeInViewport({ ratio: 1 });
+  await page.setViewportSize({ width: 375, height: 667 });
+  for (const pane of await page.locator('.pane').all()) expect((await pane.boundingBox()).height).toBeGreaterThan(200);
+  await shows(page.locator('.actions')).toBeInViewport({ ratio: 1 });
+});
+
+test('the list of parts tells three panes apart', async () => {
+  const pane = (name) => `<div style="height:100px;overflow:auto"><h2>${name}</h2><p style="height:300px">Text</div>`;
+  const pages = { '/': ['Inbox', 'Drafts', 'Sent'].map(pane).join('') };
+  const p = await project({ scenarios: { one: [visit(), ask('1.01')] }, pages });
+  await p.run({ env: DEFER });
+  const { page } = await reviewing(p);
+  await shows(page.locator('#tools option')).toHaveText(['4 parts…', 'The page', /^Inbox/, /^Drafts/, /^Sent/]);
 });
 
 test('a suggested rule is added after showing what it would hide, and steadies the screen', async () => {

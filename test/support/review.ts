@@ -1,6 +1,7 @@
 // The real review server, and its page in real Chromium.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect as see } from '@playwright/test';
 import { openPage } from './browser.ts';
 import { until } from './process.ts';
@@ -29,7 +30,13 @@ export async function openReview(url) {
     await shows(page.locator('#about h2 b')).toHaveText(checkId);
     await page.waitForFunction(() => [...document.images].every((image) => image.complete));
   };
-  const press = (key) => page.keyboard.press(key);
+  let lastLetter = Promise.resolve();
+  /** At a person's pace, as letters that follow each other at once are text. */
+  const press = async (key) => {
+    if (key.length === 1) await lastLetter;
+    await page.keyboard.press(key);
+    if (key.length === 1) lastLetter = sleep(450);
+  };
   const says = (selector, text) => shows(page.locator(selector)).toContainText(text);
   /** For a check that came by itself, on which the page ignores keys for a moment. */
   const arrives = async (checkId) => {

@@ -38,6 +38,16 @@ export function matching(items: ReviewItem[], search: string): ReviewItem[] {
   });
 }
 
+/** The same for every capture of one check. */
+export function checkKeyOf({ group, checkId }: ReviewItem): string {
+  return `${group} ${checkId}`;
+}
+
+/** A draft belongs to the check, whichever run captures it. Under the entry's own key is one that stays with it. */
+export function draftOf(entry: Entry, drafts: Record<string, Draft>): Draft | undefined {
+  return (isGroup(entry) ? undefined : drafts[checkKeyOf(entry.items[0])]) ?? drafts[entry.key];
+}
+
 export function hasNote(draft: Draft | undefined): boolean {
   return Boolean(draft?.text || draft?.pins?.length);
 }
@@ -49,15 +59,15 @@ export function isApart(draft: Draft | undefined): boolean {
 
 /** A group, less the screens that have been set apart since it was opened. */
 export function remainsOf(entry: Entry, drafts: Record<string, Draft>): Entry {
-  const [first = entry.items[0], ...rest] = entry.items.filter(({ id }) => !isApart(drafts[id]));
+  const [first = entry.items[0], ...rest] = entry.items.filter((item) => !isApart(draftOf(lone(item), drafts)));
   return rest.length > 0 ? { key: entry.key, items: [first, ...rest] } : lone(first);
 }
 
 /** Lone checks come before groups. */
 export function entriesOf(items: ReviewItem[], { filter, search }: Selection, drafts: Record<string, Draft>): Entry[] {
   const listed = matching(items, search).filter(FILTERS[filter]);
-  const setOf = ({ id, changeSet, live }: ReviewItem): string | null =>
-    live || isApart(drafts[id]) ? null : changeSet;
+  const setOf = (item: ReviewItem): string | null =>
+    item.live || isApart(draftOf(lone(item), drafts)) ? null : item.changeSet;
   const groups = new Map<string | null, Entry>();
   for (const item of listed) {
     const key = setOf(item);

@@ -2,9 +2,20 @@
 import { isGroup, lone } from './entries.js';
 import type { Page } from './page.js';
 import type { Mode } from './state.js';
+import type { Effect } from './typing.js';
 
 const MODES: Mode[] = ['side', 'slider', 'changes'];
 const PAN = 120;
+const EFFECTS: Partial<Record<string, Effect>> = {
+  p: 'write',
+  s: 'write',
+  a: 'write',
+  b: 'write',
+  u: 'write',
+  x: 'write',
+  i: 'note',
+  n: 'note',
+};
 
 export const KEYS: [keys: string[], does: string][] = [
   [['P'], 'Pass, and move on'],
@@ -32,20 +43,21 @@ function scroller(): Element | null {
 }
 
 function actionsOn(page: Page): Partial<Record<string, () => unknown>> {
-  const { store, navigator, judging } = page;
+  const { store, navigator, judging, typing } = page;
   const { shown, mode, stop } = store.state;
   const { entry } = store;
   const group = shown.kind === 'entry' ? shown.group : undefined;
   const live = store.items.find((item) => item.live);
   const pages = (count: number) => (): void => scroller()?.scrollBy(0, count * 0.9 * (scroller()?.clientHeight ?? 0));
   return {
-    p: () => judging.choose('P'),
+    p: () => judging.choose('P', { isMeant: typing.isMeant() }),
     i: () => judging.choose('I'),
     n: () => judging.choose('N'),
-    s: () => judging.choose('S'),
-    a: () => entry?.items[0].live && entry.items[0].changeSet && judging.choose('P', { all: true }),
-    b: () => judging.passBoth(),
-    u: () => judging.undo(),
+    s: () => judging.choose('S', { isMeant: typing.isMeant() }),
+    a: () =>
+      page.isBlocking && entry?.items[0].changeSet && judging.choose('P', { all: true, isMeant: typing.isMeant() }),
+    b: () => judging.passBoth(typing.isMeant()),
+    u: async () => (await typing.isMeant()) && judging.undo(),
     arrowleft: () => navigator.step(-1),
     arrowup: () => navigator.step(-1),
     arrowright: () => navigator.step(1),
@@ -61,7 +73,7 @@ function actionsOn(page: Page): Partial<Record<string, () => unknown>> {
     v: () => store.set({ mode: MODES[MODES.indexOf(mode) + 1] ?? 'side' }),
     f: () => store.set({ size: document.querySelector('#stage.full') ? 'fit' : 'full' }),
     o: () => entry && isGroup(entry) && navigator.show(lone(entry.items[0]), { group: entry }),
-    x: () => entry && group && judging.takeOut(entry.items[0]),
+    x: async () => entry && group && (await typing.isMeant()) && judging.takeOut(entry.items[0]),
     escape: () => group && navigator.show(group),
     l: () => live && navigator.show(lone(live)),
     r: () => page.news?.newer && navigator.show(page.news.newer.entry),
@@ -76,10 +88,10 @@ function actionsOn(page: Page): Partial<Record<string, () => unknown>> {
 
 export function onKey(page: Page, event: KeyboardEvent): void {
   const { dialog, isBusy } = page.store.state;
-  // Once notes are on their way, the keys are for whatever comes next.
-  const isSaving = isBusy && page.store.state.isNoting;
-  const isNoting = page.store.state.isNoting && !isSaving;
   const [name, target] = [event.key.toLowerCase(), event.target as HTMLElement];
+  // Once notes are on their way, the keys are for whatever comes next.
+  const isSaving = isBusy && page.store.state.isNoting && target.id !== 'search';
+  const isNoting = page.store.state.isNoting && !isSaving;
   const moves = /^(arrow|page)/.test(name);
   if (dialog || event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
   if (isNoting && name === 'escape') return void page.judging.cancelNotes();
@@ -90,10 +102,11 @@ export function onKey(page: Page, event: KeyboardEvent): void {
   else if (isTyping) return;
   // With the notes box open, a letter is a note, wherever the focus has gone.
   if (isNoting && /^\S$/u.test(name)) return void document.getElementById('notes')?.focus();
-  if (!isNoting && page.typing.takes(event, action !== undefined)) return void event.preventDefault();
+  // A key that is held down must not judge screens that nobody saw.
+  if (event.repeat && action && !moves) return void event.preventDefault();
+  if (!isNoting && page.typing.takes(event, action && (EFFECTS[key] ?? 'view'))) return void event.preventDefault();
   if (!action) return;
   if (isNoting && key.startsWith('arrow')) return;
   event.preventDefault();
-  // A key that is held down must not judge screens that nobody saw.
-  if (!event.repeat || moves) action();
+  action();
 }

@@ -1,5 +1,6 @@
 // Decides what is on show. News from the server moves the page only while it shows no check.
-import type { ReviewItem, ReviewState } from '../wire.js';
+import type { Draft, ReviewItem, ReviewState } from '../wire.js';
+import type { Drafts } from './drafts.js';
 import {
   type Entry,
   entriesOf,
@@ -19,15 +20,22 @@ const POLL_MS = 500;
 const LONGEST_WAIT_FOR_PICTURES_MS = 2000;
 const LOADED_AHEAD = 2;
 
+/** The notes box was left open on it. */
+function isBegun(draft: Draft | undefined): boolean {
+  return draft?.verdict !== undefined && hasNote(draft);
+}
+
 export class Navigator {
   readonly #store: Store;
+  readonly #drafts: Drafts;
   #etag = '';
   #writes = 0;
   #moves = 0;
   #cached: { from: unknown[]; entries: Entry[] } = { from: [], entries: [] };
 
-  constructor(store: Store) {
+  constructor(store: Store, drafts: Drafts) {
     this.#store = store;
+    this.#drafts = drafts;
   }
 
   get entries(): Entry[] {
@@ -49,8 +57,9 @@ export class Navigator {
   async show(wanted: Entry, { group, isUnasked }: { group?: Entry; isUnasked?: boolean } = {}): Promise<void> {
     const [store, move] = [this.#store, ++this.#moves];
     const entry = remainsOf(wanted, store.state.drafts);
-    store.set({ isBusy: true });
+    store.set({ isBusy: true, isNoting: false });
     const loaded = loadPictures(entry);
+    await this.#drafts.carryTo(entry);
     await Promise.race([loaded, new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_FOR_PICTURES_MS))]);
     if (move !== this.#moves) return;
     sessionStorage.setItem('shown', entry.key);
@@ -60,12 +69,11 @@ export class Navigator {
     for (const next of upcoming(this.entries, entry.key).slice(0, LOADED_AHEAD)) void loadPictures(next);
   }
 
+  /** The notes box stays shut, as it would take the keys that are meant for something else. */
   #put(shown: Shown): void {
-    const draft = shown.kind === 'entry' ? this.#store.state.drafts[shown.entry.key] : undefined;
-    const isNoting = draft?.verdict !== undefined && hasNote(draft);
     const fresh = { isBusy: false, error: null, size: null, stop: { at: 0, jumps: 0 }, isListing: false, dialog: null };
     this.#moves++;
-    this.#store.set({ shown, isNoting, ...fresh });
+    this.#store.set({ shown, isNoting: false, ...fresh });
   }
 
   /** After a verdict on `judged`, which stood in `before`. */
@@ -146,13 +154,18 @@ export class Navigator {
   /** The check with a note that was begun comes first, then the one that this tab showed last. */
   async #resume(): Promise<Entry | undefined> {
     const [{ drafts }, last] = [this.#store.state, sessionStorage.getItem('shown')];
-    const begun = Object.entries(drafts).filter(([, draft]) => draft.verdict && hasNote(draft));
-    const [id, draft] = begun.find(([key]) => key === last) ?? begun.at(-1) ?? [];
+    const begun = Object.entries(drafts).filter(([, draft]) => isBegun(draft));
+    const [key, draft] = begun.find(([key, { id }]) => key === last || id === last) ?? begun.at(-1) ?? [];
+    const id = draft?.id ?? key;
     const live = this.entries.find(({ items }) => items[0].live);
-    const listed = this.entries.find(({ key, items }) => key === (id ?? last) && (id || items[0].waiting));
-    if (live && id !== last) return live;
-    if (listed || !id || !draft) return listed;
-    return get<ReviewItem>(pathOf('item', { id, runId: draft.runId })).then(lone, () => undefined);
+    if (live && key !== last && id !== last) return live;
+    if (!draft || !id) return this.entries.find((entry) => entry.key === last && entry.items[0].waiting);
+    const listed = this.entries.filter((entry) => this.#drafts.of(entry) === draft);
+    return (
+      listed.find((entry) => entry.key === id) ??
+      listed.findLast(({ items }) => items[0].waiting) ??
+      get<ReviewItem>(pathOf('item', { id, runId: draft.runId })).then(lone, () => undefined)
+    );
   }
 
   async start(): Promise<never> {
@@ -160,6 +173,7 @@ export class Navigator {
     await this.refresh();
     const first = await this.#resume();
     await (first ? this.show(first) : this.#follow(store.state.shown, false));
+    if (first && store.entry?.key === first.key && isBegun(this.#drafts.of(first))) store.set({ isNoting: true });
     for (;;) {
       await new Promise((resolve) => setTimeout(resolve, store.state.shown.kind === 'run' ? POLL_MS / 4 : POLL_MS));
       await this.refresh();

@@ -2,7 +2,7 @@
 
 import { plural } from '../../core/text.js';
 import type { ReviewItem } from '../wire.js';
-import { type Entry, isGroup, lone } from './entries.js';
+import { checkKeyOf, type Entry, isGroup, lone } from './entries.js';
 
 export interface News {
   text: string;
@@ -28,7 +28,7 @@ export function newsOf(shown: Entry, entries: Entry[], items: ReviewItem[], isIn
   if (isGroup(shown)) return groupNews(shown, entries, items);
   const [seen] = shown.items;
   const now = items.find(({ id }) => id === seen.id);
-  const sameCheck = items.filter(({ group, checkId }) => group === seen.group && checkId === seen.checkId);
+  const sameCheck = items.filter((item) => checkKeyOf(item) === checkKeyOf(seen));
   const later = sameCheck.at(-1)?.id === seen.id || (now && seen.live) ? undefined : sameCheck.at(-1);
   if (now && now.revision !== seen.revision) {
     const given = `${now.label}${now.by ? ` by ${now.by}` : ''}${now.notes ? `: ${now.notes}` : ''}`;

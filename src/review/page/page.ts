@@ -22,10 +22,10 @@ export class Page {
       draw();
       this.typing.catchUp();
     });
-    this.navigator = new Navigator(this.store);
     this.drafts = new Drafts(this.store);
+    this.navigator = new Navigator(this.store, this.drafts);
     this.judging = new Judging(this.store, this.navigator, this.drafts);
-    this.typing = new Typing(this.store, this.judging);
+    this.typing = new Typing(this.store, this.judging, this.drafts);
   }
 
   /** Those of the lone check on show, in an order that holds for as long as it is. */
@@ -40,6 +40,11 @@ export class Page {
     const { state, items } = this.store;
     const { shown, isBusy } = state;
     return shown.kind === 'entry' && !isBusy ? newsOf(shown.entry, this.navigator.entries, items, !!shown.group) : null;
+  }
+
+  /** A run still stands at the check on show. */
+  get isBlocking(): boolean {
+    return this.store.items.some(({ id, live }) => live && id === this.store.entry?.key);
   }
 
   /** The places that the viewer steps through. A capture of an earlier release has only regions. */

@@ -18,7 +18,7 @@ const images = new Map<string, Promise<HTMLImageElement | null>>();
 const cuttings = new Map<string, ImageBitmap | null>();
 const cutting = new Map<string, Promise<void>>();
 
-function loadImage(path: string): Promise<HTMLImageElement | null> {
+export function loadImage(path: string): Promise<HTMLImageElement | null> {
   const image = new Image();
   const loading =
     images.get(path) ??

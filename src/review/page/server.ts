@@ -30,6 +30,6 @@ export async function post<T>(path: string, body: unknown): Promise<T> {
   return (await request(path, { method: 'POST', headers, body: JSON.stringify(body) })).json();
 }
 
-export function pathOf(what: 'item' | 'rule', { runId, id }: Pick<ReviewItem, 'id' | 'runId'>): string {
+export function pathOf(what: 'item' | 'rule' | 'parts', { runId, id }: Pick<ReviewItem, 'id' | 'runId'>): string {
   return `api/${what}/${encodeURIComponent(runId)}/${encodeURIComponent(id)}`;
 }

@@ -4,9 +4,16 @@ import type { Entry, Selection } from './entries.js';
 
 export type Mode = 'side' | 'slider' | 'changes';
 
-/** An entry as it was when it was opened, a run whose next question is awaited, or the end. */
-export type Shown =
-  { kind: 'entry'; entry: Entry; group?: Entry; since: number } | { kind: 'run'; runId: string } | { kind: 'end' };
+/** An entry as it was when it was opened. */
+export interface ShownEntry {
+  kind: 'entry';
+  entry: Entry;
+  group?: Entry;
+  since: number;
+}
+
+/** An entry, a run whose next question is awaited, or the end. */
+export type Shown = ShownEntry | { kind: 'run'; runId: string } | { kind: 'end' };
 
 export interface Decision {
   check: Pick<ReviewItem, 'id' | 'runId' | 'verdictId'>;
@@ -18,7 +25,7 @@ export interface State extends Selection {
   /** Why the server cannot be asked. */
   offline: string | null;
   shown: Shown;
-  /** By the key of an entry. */
+  /** See `draftOf`. */
   drafts: Record<string, Draft>;
   /** The notes box is open. */
   isNoting: boolean;

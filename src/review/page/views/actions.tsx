@@ -1,6 +1,7 @@
 // The verdict buttons, and the notes box with its pins.
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { pinsIn } from '../../../core/pins.js';
 import { type Entry, isGroup } from '../entries.js';
 import type { Verdict } from '../judging.js';
 import { sizeOf } from '../pictures.js';
@@ -31,6 +32,7 @@ export function Status({ page: { store, judging } }: PageProps): JSX.Element {
 function Notes({ page, entry }: EntryProps): JSX.Element {
   const { judging, store } = page;
   const { verdict, text = '', pins = [] } = judging.draft;
+  const first = pinsIn(entry.items[0].notes).length + 1;
   const form = useRef<HTMLFormElement>(null);
   const pinCount = useRef(pins.length);
   const isFromPin = useRef(pins.at(-1)?.text === '');
@@ -67,10 +69,10 @@ function Notes({ page, entry }: EntryProps): JSX.Element {
         <ol class="pins">
           {pins.map((pin, at) => (
             <li key={at}>
-              <span class="pin">{at + 1}</span>
+              <span class="pin">{first + at}</span>
               <input
                 type="text"
-                aria-label={`Note for pin ${at + 1}`}
+                aria-label={`Note for pin ${first + at}`}
                 placeholder="What is here?"
                 value={pin.text}
                 onInput={({ currentTarget }): void =>
@@ -78,7 +80,7 @@ function Notes({ page, entry }: EntryProps): JSX.Element {
                 }
               />
               <Button
-                label={`Remove pin ${at + 1}`}
+                label={`Remove pin ${first + at}`}
                 onPress={(): void => judging.write({ pins: pins.toSpliced(at, 1) })}
               >
                 ✕
@@ -108,7 +110,7 @@ function Notes({ page, entry }: EntryProps): JSX.Element {
 
 function Verdicts({ page, entry }: EntryProps): JSX.Element {
   const { judging, navigator } = page;
-  const [{ live, changeSet, isRetired }, ...others] = entry.items;
+  const [{ changeSet, isRetired }, ...others] = entry.items;
   const once = (act: () => void) => (): void => {
     if (performance.now() - pressedAt > BOUNCE_MS) act();
     pressedAt = performance.now();
@@ -119,7 +121,7 @@ function Verdicts({ page, entry }: EntryProps): JSX.Element {
       <Button tone="good" keyName="P" onPress={give('P')}>
         {others.length > 0 ? `Pass all ${others.length + 1}` : 'Pass'}
       </Button>
-      {live && changeSet && (
+      {page.isBlocking && changeSet && (
         <Button
           tone="good"
           keyName="A"

@@ -9,9 +9,12 @@ import { List } from './list.js';
 
 function Top({ page: { store } }: PageProps): JSX.Element {
   const { server, search, isListing } = store.state;
-  const counted = matching(store.items, search).filter((item) => item.counted);
+  const matches = matching(store.items, search);
+  const counted = matches.filter((item) => item.counted);
+  const none = !search.trim() ? 'Nothing waiting' : matches.length > 0 ? 'No match is waiting' : 'No matches';
+  const waiting = store.items.filter((item) => item.waiting).length;
   const left = counted.filter(({ waiting }) => waiting).length;
-  document.title = `${left ? `(${left}) ` : ''}Review · cabinet-verify`;
+  document.title = `${waiting ? `(${waiting}) ` : ''}Review · cabinet-verify`;
   return (
     <header class="top">
       <img src="icon.svg" alt="" width="24" height="24" />
@@ -22,11 +25,9 @@ function Top({ page: { store } }: PageProps): JSX.Element {
         id="progress"
         aria-label="Checks judged"
         max={counted.length || 1}
-        value={counted.length ? counted.length - left : 1}
+        value={counted.length ? counted.length - left : Number(waiting === 0)}
       />
-      <span id="count">
-        {counted.length ? `${counted.length - left} of ${counted.length} judged` : 'Nothing waiting'}
-      </span>
+      <span id="count">{counted.length ? `${counted.length - left} of ${counted.length} judged` : none}</span>
       <button
         type="button"
         id="toggle-list"

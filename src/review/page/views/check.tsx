@@ -10,14 +10,14 @@ import { Group } from './group.js';
 import { Markdown } from './markdown.js';
 import { Viewer } from './viewer.js';
 
-function About({ item }: { item: ReviewItem }): JSX.Element {
+function About({ page: { isBlocking }, item }: PageProps & { item: ReviewItem }): JSX.Element {
   const { checkId, question, scenario, place, role, label, notes, by, at, picture, live } = item;
   const more = question.split('\n').slice(1).join('\n');
   return (
     <div id="about">
       <p class="crumbs quiet">
-        <span class={`badge ${live ? 'blocking' : toneOf(item).tone}`}>
-          {live ? `Blocking: ${label.toLowerCase()}` : label}
+        <span class={`badge ${isBlocking ? 'blocking' : toneOf(item).tone}`}>
+          {isBlocking ? 'Blocking: a run is waiting for this' : live ? 'Waiting for review' : label}
         </span>
         {at && (
           <span>
@@ -42,7 +42,8 @@ function Notices({ page, entry, group }: PageProps & { entry: Entry; group?: Ent
   const { news, navigator, judging } = page;
   const [item] = entry.items;
   const newer = news?.newer;
-  const { isNoting, drafts } = page.store.state;
+  const { verdict = 'I' } = judging.draft;
+  const { isNoting } = page.store.state;
   return (
     <div id="notices">
       {group && (
@@ -59,13 +60,13 @@ function Notices({ page, entry, group }: PageProps & { entry: Entry; group?: Ent
           </Button>
         </p>
       )}
-      {!isNoting && hasNote(drafts[entry.key]) && (
+      {!isNoting && hasNote(page.drafts.of(entry)) && (
         <p id="unsaved" class="notice warn">
           <span>A note is not saved: {withPins(judging.draft.text ?? '', judging.draft.pins ?? [])}</span>
-          <Button keyName="I" onPress={(): void => judging.choose('I')}>
+          <Button keyName={verdict} onPress={(): void => judging.choose(verdict)}>
             Go on with it
           </Button>
-          <Button onPress={(): void => page.drafts.keep(entry.key, null)}>Discard it</Button>
+          <Button onPress={(): void => page.drafts.drop(entry)}>Discard it</Button>
         </p>
       )}
       {item.outdated && <p class="notice warn">{item.outdated}</p>}
@@ -87,12 +88,12 @@ export function Check({ page, entry, group }: PageProps & { entry: Entry; group?
   const [item] = entry.items;
   const instructions = item.question.split('\n').slice(1).join('\n');
   return (
-    <article id="check" class={isGroup(entry) ? 'group' : undefined}>
+    <article id="check" key={entry.key} class={isGroup(entry) ? 'group' : undefined}>
       {isGroup(entry) ? (
         <Group key={entry.key} page={page} entry={entry} />
       ) : (
         <>
-          <About item={item} />
+          <About page={page} item={item} />
           <Context key={`context ${item.id}`} page={page} item={item} />
           {item.picture ? (
             <Viewer key={item.id} page={page} item={item} />

@@ -1,10 +1,12 @@
 // What a reviewer needs beside the picture: the changes, what happened on the way, downloads and earlier verdicts.
 
 import type { ComponentChildren, JSX } from 'preact';
+import { withoutPins } from '../../../core/pins.js';
 import { reasonBeside } from '../../../core/question.js';
 import { plural } from '../../../core/text.js';
-import type { ReviewItem } from '../../wire.js';
+import type { RaisedPin, ReviewItem } from '../../wire.js';
 import { sizeOf } from '../pictures.js';
+import { type NamedPin, raisedPins } from '../pins.js';
 import { Button, ChangeText, type PageProps } from './controls.js';
 import { Download } from './download.js';
 
@@ -89,7 +91,9 @@ function Earlier({
   where,
   picture,
   isOpen,
-}: ReviewItem['earlier'][number]): JSX.Element {
+  pins,
+}: Omit<ReviewItem['earlier'][number], 'pins'> & { pins: (RaisedPin & NamedPin)[] }): JSX.Element {
+  const words = notes && pins.length > 0 ? withoutPins(notes).trim() : notes;
   const tone = verdict.endsWith('I') ? 'bad' : /^human:[PN]/.test(verdict) ? 'good' : 'warn';
   return (
     <li>
@@ -102,64 +106,79 @@ function Earlier({
           Its picture
         </a>
       )}
-      {notes && <p class="note">{notes}</p>}
+      {words && <p class="note">{words}</p>}
+      {pins.map(({ name, text, now }) => (
+        <p key={name} class="pinned">
+          <span class="pin">{name}</span> {text} {!now && <span class="quiet">· only on its own picture</span>}
+        </p>
+      ))}
     </li>
   );
 }
 
 export function Context({ page, item }: ItemProps): JSX.Element {
   const { why, earlier, steps, happenings, files, suggestion, runId, changes, waiting } = item;
+  const pins = raisedPins(item);
   const earlierList = (verdicts: ReviewItem['earlier']): JSX.Element => (
     <ul>
       {verdicts.map((verdict, at) => (
-        <Earlier key={at} {...verdict} />
+        <Earlier key={at} {...verdict} pins={pins[earlier.indexOf(verdict)] ?? []} />
       ))}
     </ul>
   );
   const [open, past] = [earlier.filter(({ isOpen }) => isOpen), earlier.filter(({ isOpen }) => !isOpen)];
   const reason = [why && reasonBeside(why, changes), sizeText(item)].filter(Boolean).join(' ');
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
-    <section id="context" tabIndex={0} aria-label="About this check">
-      {open.length > 0 && <Block title="Still open">{earlierList(open)}</Block>}
-      {changes.length > 0 && <Changes page={page} />}
-      {reason && (
-        <Block title={waiting ? 'Why it is asked' : 'Why it was asked'}>
-          <p>{reason}</p>
-          {suggestion && (
-            <Button tone="rule" keyName="H" onPress={(): unknown => page.judging.previewRule()}>
-              See what the rule would hide
-            </Button>
-          )}
-        </Block>
-      )}
-      {happenings.length > 0 && (
-        <Block title="Not in the picture" id="happenings">
-          <ul>
-            {happenings.map(({ kind, text }, at) => (
-              <li key={at}>
-                <span class={`badge ${kind === 'page-error' ? 'bad' : 'warn'}`}>{HAPPENINGS[kind]}</span> {text}
-              </li>
+    <div id="context">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
+      <section id="findings" tabIndex={0} aria-label="What to look at">
+        {open.length > 0 && (
+          <Block title="Still open" id="open">
+            {earlierList(open)}
+          </Block>
+        )}
+        {changes.length > 0 && <Changes page={page} />}
+        {reason && (
+          <Block title={waiting ? 'Why it is asked' : 'Why it was asked'} id="why">
+            <p>{reason}</p>
+            {suggestion && (
+              <Button tone="rule" keyName="H" onPress={(): unknown => page.judging.previewRule()}>
+                See what the rule would hide
+              </Button>
+            )}
+          </Block>
+        )}
+        {happenings.length > 0 && (
+          <Block title="Not in the picture" id="happenings">
+            <ul>
+              {happenings.map(({ kind, text }, at) => (
+                <li key={at}>
+                  <span class={`badge ${kind === 'page-error' ? 'bad' : 'warn'}`}>{HAPPENINGS[kind]}</span> {text}
+                </li>
+              ))}
+            </ul>
+          </Block>
+        )}
+        {files.length > 0 && (
+          <Block title="Downloads" id="downloads">
+            {files.map((file) => (
+              <Download key={file.url} file={file} />
             ))}
-          </ul>
+          </Block>
+        )}
+      </section>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
+      <section id="background" tabIndex={0} aria-label="How it came here">
+        {past.length > 0 && <Block title="Earlier verdicts">{earlierList(past)}</Block>}
+        <Block title="Steps that led here">
+          <ol>
+            {steps.map((step, at) => (
+              <li key={at}>{step}</li>
+            ))}
+          </ol>
+          <code class="quiet">{runId}</code>
         </Block>
-      )}
-      {files.length > 0 && (
-        <Block title="Downloads" id="downloads">
-          {files.map((file) => (
-            <Download key={file.url} file={file} />
-          ))}
-        </Block>
-      )}
-      {past.length > 0 && <Block title="Earlier verdicts">{earlierList(past)}</Block>}
-      <Block title="Steps that led here">
-        <ol>
-          {steps.map((step, at) => (
-            <li key={at}>{step}</li>
-          ))}
-        </ol>
-        <code class="quiet">{runId}</code>
-      </Block>
-    </section>
+      </section>
+    </div>
   );
 }

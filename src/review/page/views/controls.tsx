@@ -2,6 +2,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { ReviewItem } from '../../wire.js';
 import type { Page } from '../page.js';
+import { plainText } from './markdown.js';
 
 export interface PageProps {
   page: Page;
@@ -61,8 +62,10 @@ export function toneOf({ waiting, kind, openIssue }: ReviewItem): { tone: string
   return kind === 'pass' || kind === 'reused' ? { tone: 'good', sign: '✓' } : { tone: 'warn', sign: '–' };
 }
 
-export function titleOf({ question }: ReviewItem): string {
-  return question.split('\n', 1)[0] ?? '';
+/** A check with no picture is written in Markdown. */
+export function titleOf({ question, picture }: ReviewItem): string {
+  const [title = ''] = question.split('\n', 1);
+  return picture ? title : plainText(title);
 }
 
 /** Words for a change, with a swatch before each colour. */

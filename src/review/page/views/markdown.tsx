@@ -1,6 +1,34 @@
 // A checklist item's Markdown. It becomes elements one by one, so any HTML in it stays text.
-import { Lexer, type MarkedToken, type Token } from 'marked';
+import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import type { ComponentChildren, JSX } from 'preact';
+
+/** A label at the start of a line, or else a whole fence, in which there are no labels. */
+const LABEL_OR_FENCE = /^(Do|Expect): ?|^[ \t]*(`{3,}(?=[^`\n]*$)|~{3,}).*\n[\s\S]*?^[ \t]*\2[`~]*$/gm;
+
+/** Only the character references are given to the parser. */
+function decoded(text: string): string {
+  const parse = (html: string): string =>
+    new DOMParser().parseFromString(`<body>${html}`, 'text/html').body.textContent;
+  return text.replace(/&#?\w+;/g, parse);
+}
+
+function tableOf({ header, rows }: Tokens.Table, key: number): JSX.Element {
+  const row = (cells: Tokens.TableCell[], Cell: 'th' | 'td', at = 0): JSX.Element => (
+    <tr key={at}>
+      {cells.map(({ tokens, align }, column) => (
+        <Cell key={column} style={{ textAlign: align ?? undefined }}>
+          {drawn(tokens)}
+        </Cell>
+      ))}
+    </tr>
+  );
+  return (
+    <table key={key}>
+      <thead>{row(header, 'th')}</thead>
+      <tbody>{rows.map((cells, at) => row(cells, 'td', at))}</tbody>
+    </table>
+  );
+}
 
 function drawn(tokens: Token[] = []): ComponentChildren {
   return (tokens as MarkedToken[]).map((token, key) => {
@@ -19,8 +47,15 @@ function drawn(tokens: Token[] = []): ComponentChildren {
       case 'del':
         return <s key={key}>{inner}</s>;
       case 'codespan':
-      case 'code':
         return <code key={key}>{token.text}</code>;
+      case 'code':
+        return <pre key={key}>{token.text}</pre>;
+      case 'table':
+        return tableOf(token, key);
+      case 'checkbox':
+        return <span key={key}>{token.checked ? '☑' : '☐'} </span>;
+      case 'hr':
+        return <hr key={key} />;
       case 'br':
         return <br key={key} />;
       case 'escape':
@@ -34,7 +69,11 @@ function drawn(tokens: Token[] = []): ComponentChildren {
           token.raw
         );
       case 'list': {
-        const items = token.items.map((item, at) => <li key={at}>{drawn(item.tokens)}</li>);
+        const items = token.items.map((item, at) => (
+          <li key={at} class={item.task ? 'task' : undefined}>
+            {drawn(item.tokens)}
+          </li>
+        ));
         return token.ordered ? (
           <ol key={key} start={Number(token.start)}>
             {items}
@@ -44,7 +83,7 @@ function drawn(tokens: Token[] = []): ComponentChildren {
         );
       }
       case 'text':
-        return inner ?? token.raw;
+        return inner ?? decoded(token.raw);
       default:
         return token.type === 'space' ? null : (
           <span key={key} class="raw">
@@ -55,14 +94,27 @@ function drawn(tokens: Token[] = []): ComponentChildren {
   });
 }
 
+/** One line of Markdown without its markup. */
+export function plainText(line: string): string {
+  const textOf = (token: MarkedToken): string => {
+    if ('tokens' in token && token.tokens) return (token.tokens as MarkedToken[]).map(textOf).join('');
+    return token.type === 'text' ? decoded(token.raw) : 'text' in token ? token.text : token.raw;
+  };
+  return (Lexer.lexInline(line, { gfm: true }) as MarkedToken[]).map(textOf).join('');
+}
+
 /** What follows `Do:` or `Expect:` stands under that label. */
 export function Markdown({ text }: { text: string }): JSX.Element {
-  const sections = text
-    .split(/^(?=(?:Do|Expect):)/m)
-    .map((section) => /^(?:(Do|Expect): ?)?(.*)$/s.exec(section) ?? []);
+  const labels = [...text.matchAll(LABEL_OR_FENCE)].filter(([, label]) => label);
+  const sections = [undefined, ...labels]
+    .map((match, at) => ({
+      label: match?.[1],
+      body: text.slice(match ? match.index + match[0].length : 0, labels[at]?.index),
+    }))
+    .filter(({ label, body }) => label || body.trim());
   return (
     <>
-      {sections.map(([, label, body = ''], at) => (
+      {sections.map(({ label, body }, at) => (
         <div key={at}>
           {label && <h3 class="label">{label}</h3>}
           {drawn(new Lexer({ gfm: true, breaks: true }).lex(body))}

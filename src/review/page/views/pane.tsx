@@ -1,8 +1,12 @@
 // One scrolling view of a picture, with its markers and pins.
 import type { ComponentChildren, JSX } from 'preact';
-import type { Pin } from '../../../core/pins.js';
 import type { Point, Rect } from '../../../core/rect.js';
 import type { Size } from '../pictures.js';
+import type { NamedPin } from '../pins.js';
+import { Pins } from './pins.js';
+
+/** A mark as thin as this stands where something was added or is gone, and is drawn as one line. */
+const SEAM = 2;
 
 export interface Sheet {
   path: string;
@@ -10,7 +14,7 @@ export interface Sheet {
   /** How far down it lies, so that the current change is level in both pictures. */
   top: number;
   marks: Rect[];
-  pins: Pin[];
+  pins: NamedPin[];
 }
 
 interface FrameProps {
@@ -49,15 +53,13 @@ export function Frame({
       {marks.map(({ x, y, width, height }, at) => (
         <div
           key={at}
-          class={at === current ? 'region current' : 'region'}
+          class={['region', Math.min(width, height) <= SEAM && 'seam', at === current && 'current']
+            .filter(Boolean)
+            .join(' ')}
           style={{ left: px(x), top: px(y), width: px(width), height: px(height) }}
         />
       ))}
-      {pins.map(({ x, y, text }, at) => (
-        <span key={at} class="pin" title={text} style={{ left: px(x), top: px(y) }}>
-          {at + 1}
-        </span>
-      ))}
+      <Pins path={path} pins={pins} scale={scale} />
     </div>
   );
 }
@@ -86,7 +88,7 @@ function panOthers({ currentTarget }: Event): void {
 export function Pane({ caption, isNow, extent, children }: PaneProps): JSX.Element {
   return (
     <figure>
-      <figcaption>{caption}</figcaption>
+      <figcaption title={caption}>{caption}</figcaption>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
       <div class={isNow ? 'pane now' : 'pane'} tabIndex={0} onScroll={panOthers}>
         <div class="sheet" style={{ width: `${extent.width}px`, height: `${extent.height}px` }}>

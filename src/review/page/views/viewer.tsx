@@ -1,10 +1,12 @@
 // The picture: beside the earlier one, under a slider, or alone with its changes marked. Both have one scale.
 import type { JSX } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { pinsIn } from '../../../core/pins.js';
 import type { Point, Rect } from '../../../core/rect.js';
 import type { ReviewItem } from '../../wire.js';
 import { type Size, sizeOf } from '../pictures.js';
+import { numbered, raisedPins } from '../pins.js';
+import { get, pathOf } from '../server.js';
 import type { Mode } from '../state.js';
 import { type PageProps, Segments } from './controls.js';
 import { Frame, Pane, type Sheet } from './pane.js';
@@ -36,7 +38,7 @@ function sheetsOf({ page, item }: ItemProps, size: Size): { now: Sheet; before: 
   const { stops, store, judging } = page;
   const stop = stops[store.state.stop.at];
   const [earlier, below] = [sizeOf(item.earlierPicture), (stop?.now.y ?? 0) - (stop?.was.y ?? 0)];
-  const raised = item.earlier.filter(({ isOpen }) => isOpen).flatMap(({ notes }) => pinsIn(notes));
+  const raised = raisedPins(item);
   const before =
     item.earlierPicture && earlier
       ? {
@@ -44,11 +46,14 @@ function sheetsOf({ page, item }: ItemProps, size: Size): { now: Sheet; before: 
           size: earlier,
           top: Math.max(0, below),
           marks: stops.map(({ was }) => was),
-          pins: raised,
+          pins: raised.filter((_pins, at) => item.earlier[at]?.picture === item.earlierPicture).flat(),
         }
       : null;
-  const own = store.state.isNoting ? (judging.draft.pins ?? []) : pinsIn(item.notes);
-  const pins = own.length > 0 || (before && store.state.mode === 'side') ? own : raised;
+  const [saved, drafted] = [pinsIn(item.notes), judging.draft.pins ?? []];
+  const pins = [
+    ...numbered([...saved, ...drafted]),
+    ...raised.flat().flatMap((pin) => (pin.now ? { ...pin, ...pin.now } : [])),
+  ];
   return {
     now: {
       path: item.picture ?? '',
@@ -75,6 +80,27 @@ function Stepper({ page }: PageProps): JSX.Element {
         <kbd>J</kbd> ›
       </button>
     </div>
+  );
+}
+
+function Parts({ item, goTo }: { item: ReviewItem; goTo(rect: Rect): void }): JSX.Element {
+  const [names, setNames] = useState<string[]>([]);
+  useEffect(() => void get<string[]>(pathOf('parts', item)).then(setNames, () => {}), [item.id]);
+  const onChange = ({ currentTarget }: { currentTarget: HTMLSelectElement }): void => {
+    const part = item.parts[Number(currentTarget.value)];
+    if (part) goTo({ ...part, y: part.y - 10, height: 1e6 });
+    currentTarget.value = '';
+    currentTarget.blur();
+  };
+  return (
+    <select aria-label="Go to a part of the picture" value="" onChange={onChange}>
+      <option value="">{item.parts.length} parts…</option>
+      {item.parts.map(({ label }, at) => (
+        <option key={at} value={at}>
+          {names[at] ?? label}
+        </option>
+      ))}
+    </select>
   );
 }
 
@@ -145,25 +171,7 @@ export function Viewer({ page, item }: ItemProps): JSX.Element {
           </div>
         )}
         {stops.length > 1 && <Stepper page={page} />}
-        {item.parts.length > 1 && (
-          <select
-            aria-label="Go to a part of the picture"
-            value=""
-            onChange={({ currentTarget }): void => {
-              const part = item.parts[Number(currentTarget.value)];
-              goTo(part && { ...part, y: part.y - 10, height: 1e6 });
-              currentTarget.value = '';
-              currentTarget.blur();
-            }}
-          >
-            <option value="">{item.parts.length} parts…</option>
-            {item.parts.map(({ label }, at) => (
-              <option key={at} value={at}>
-                {label}
-              </option>
-            ))}
-          </select>
-        )}
+        {item.parts.length > 1 && <Parts item={item} goTo={goTo} />}
         <Segments
           id="sizes"
           options={SIZES}
