@@ -115,17 +115,15 @@ export function findChanges(now: Sight, was: Sight, windowHeight: number, onlyCo
       ]),
     ).values(),
   ];
-  const patches = changes
-    .slice(0, MOST.changes)
-    .flatMap((same, change) =>
-      same.map((each) => ({
-        change,
-        cause: causes.findIndex(({ key }) => key === keyOf(each)),
-        now: each.now,
-        was: each.was,
-        look: each.look,
-      })),
-    );
+  const patches = changes.slice(0, MOST.changes).flatMap((same, change) =>
+    same.map((each) => ({
+      change,
+      cause: causes.findIndex(({ key }) => key === keyOf(each)),
+      now: each.now,
+      was: each.was,
+      look: each.look,
+    })),
+  );
   const distinct = [...new Map(patches.map((patch) => [JSON.stringify(patch), patch])).values()];
   const more = changes.length - MOST.changes;
   const isSure = !onlyContent && more <= 0 && distinct.length <= MOST.patches && !found.some(({ isDoubt }) => isDoubt);

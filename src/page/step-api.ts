@@ -66,7 +66,7 @@ export const stepApi = {
     segmentsIn(rootsOf(scope))
       .filter(({ box, pieces }) => !box.unseen && pieces[0]?.kind !== 'value')
       .slice(0, 5000)
-      .map(({ pieces }) => sourceOf(pieces)),
+      .flatMap(({ pieces }) => sourceOf(pieces) || []),
 
   /** With a `stop`, it first scrolls to one character of the first of these matches. */
   aim(which: number[], character: number, stop: number | null): InkSpot[][] {

@@ -126,9 +126,9 @@ export const CHECKS: Everyday[] = [
   }),
   check('the download contains {text}', async (context, text) => {
     const download = lastDownload(context);
-    if (!says(decodeText(await buffer(await download.createReadStream())), wanted(text), '.'))
-      throw new VerifyError(
-        `The download "${download.suggestedFilename()}" does not contain "${text}". Only plain text can be read.`,
-      );
+    const content = decodeText(await buffer(await download.createReadStream()));
+    const hint = content.includes('\0') ? ' Only plain text can be read.' : '';
+    if (!says(content, wanted(text), '.'))
+      throw new VerifyError(`The download "${download.suggestedFilename()}" does not contain "${text}".${hint}`);
   }),
 ];

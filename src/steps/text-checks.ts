@@ -166,7 +166,9 @@ function hasThings(context: StepContext, times: number, written: Thing): Promise
     const { found, doubt } = await findAll(await context.placeOf(within), things, 'click', 'count');
     const ending = found.length === 1 || !kind ? '' : kind === 'checkbox' ? 'es' : 's';
     const wrong = `${nameOfPlace(context)} has ${found.length} ${words.replace(/(?<=x)es$|s$/, '')}${ending}, not ${times}.`;
-    if (doubt || found.length !== times) throw new NotYet(() => doubt ?? wrong);
+    const first = async (): Promise<string> =>
+      found[0] && name === null ? ` The first is ${await found[0].framed.ask('wordsFor', found[0].id)}.` : '';
+    if (doubt || found.length !== times) throw new NotYet(async () => doubt ?? wrong + (await first()));
   });
 }
 

@@ -7,7 +7,7 @@ import { type Box, chain, isInside } from '../tree.js';
 import { boundsOf, isFilled, isFramed, isInSight } from '../visibility.js';
 import { type Candidate, candidate, isFurniture, namingsIn, type Part, type Search } from './candidate.js';
 import { labelsOf } from './fields.js';
-import { areAlike, findRows, isSideColumn, longestRun } from './rows.js';
+import { areAlike, findRows, isSideColumn, largestRun } from './rows.js';
 
 /** To each, a half is added for a name that leaves out a count or the like. */
 const SCORES = { name: 0, heading: 1, row: 3, title: 8, furniture: 0.25 };
@@ -144,7 +144,7 @@ export function findAreas(search: Search, kind: string | null, roles: readonly s
     const tables = marked.map(withBody);
     const run =
       marked.length === 0 && (kind === 'table' || kind === 'list')
-        ? longestRun(within, kind === 'list')[0]?.parent
+        ? largestRun(within, kind === 'list')[0]?.parent
         : null;
     return run
       ? [run]

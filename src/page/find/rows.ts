@@ -1,10 +1,10 @@
 // Finds rows and items. One is known by its role, or by being one of a run of like blocks, whatever their tags.
-import { bottom } from '../../core/rect.js';
+import { areaOf, bottom } from '../../core/rect.js';
 import { groupBy } from '../../core/text.js';
 import { hasWords } from '../../core/text-match.js';
 import { isControl, isField, roleOf } from '../roles.js';
 import { boxesIn, gapBetween, isInColumn, isLevel, piecesIn, segmentsIn, sourceOf } from '../text.js';
-import { type Box, centreOf, chain, perBox } from '../tree.js';
+import { type Box, centreOf, chain, isInside, perBox } from '../tree.js';
 import { boundsOf, isFilled, isFramed, isInSight } from '../visibility.js';
 import { type Candidate, candidate, isFurniture, namingsIn, type Part, type Search } from './candidate.js';
 
@@ -173,8 +173,8 @@ const sideColumnOf = perBox(
   (box): Box | null => (box.parent && sideColumnOf(box.parent)) ?? (isSideColumn(box) ? box : null),
 );
 
-/** The longest run of like blocks, less its head. One in a side column counts only if that part is named. */
-export function longestRun(roots: Box[], mayBeLevel: boolean): Box[] {
+/** The largest run of like blocks, less its head. One in a side column counts only if that part is named. */
+export function largestRun(roots: Box[], mayBeLevel: boolean): Box[] {
   const isAside = (box: Box): boolean => !roots.some((root) => sideColumnOf(root) === sideColumnOf(box));
   const runs = boxesIn(roots)
     .filter((box) => box.children.length > 1 && !isFurniture(box, roots) && !isAside(box))
@@ -187,7 +187,11 @@ export function longestRun(roots: Box[], mayBeLevel: boolean): Box[] {
       );
       return children.filter((child) => run.has(child) && isInSight(child) && cellsIn(child) > 0);
     });
-  const [run = []] = runs.sort((a, b) => b.length - a.length);
+  const sizeOf = (run: Box[]): number => run.reduce((sum, box) => sum + areaOf(boundsOf(box)), 0);
+  const holds = (outer: Box[], inner: Box[]): boolean => outer.some((box) => inner[0] && isInside(inner[0], box));
+  const [largest = []] = runs.toSorted((a, b) => sizeOf(b) - sizeOf(a));
+  // A few like sections may hold the list.
+  const [run = []] = runs.filter((each) => holds(largest, each)).sort((a, b) => b.length - a.length);
   return run[0] && isHead(run[0], run[1]) ? run.slice(1) : run;
 }
 
@@ -210,7 +214,7 @@ export function findRows({ roots, fits }: Search, kind: 'row' | 'item'): Candida
       isInSight(box),
   );
   const rows =
-    marked.length > 0 ? marked.filter(kind === 'row' ? isBodyRow : isEntry) : longestRun(roots, kind === 'item');
+    marked.length > 0 ? marked.filter(kind === 'row' ? isBodyRow : isEntry) : largestRun(roots, kind === 'item');
   return rows.map((row) => candidate(row, 0, wholeRow(row))).filter(({ box, part }) => part?.roots[0] === box);
 }
 
