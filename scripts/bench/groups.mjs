@@ -11,13 +11,13 @@ export async function groups(e2e) {
     const passed = await looker.look(screen(n));
     const now = await looker.look(screen(n, { isNew: true }));
     const since = performance.now();
-    sets.add(`${(await looker.compare(now, passed)).keys}`);
+    for (const { key } of (await looker.compare(now, passed)).causes) sets.add(key);
     seconds.compare += (performance.now() - since) / 1000;
     seconds.capture += now.captureMs / 1000;
   }
   await looker.close();
   const { capture, compare } = seconds;
   console.log(
-    `Comparing ${SCREENS} screens into ${sets.size} group(s), against capturing them: ${(compare / capture).toFixed(2)}x (${compare.toFixed(1)} s against ${capture.toFixed(1)} s)`,
+    `Comparing ${SCREENS} screens with ${sets.size} causes, against capturing them: ${(compare / capture).toFixed(2)}x (${compare.toFixed(1)} s against ${capture.toFixed(1)} s)`,
   );
 }

@@ -53,7 +53,7 @@ export async function openLooker(e2e) {
       const sight = { png: await shot.png(), outline: shot.outline(), parts: shot.swept.parts, masks: shot.masks };
       return { ...sight, captureMs: performance.now() - since };
     },
-    compare: async (now, was) => findChanges(await sightOf(now), await sightOf(was), page.viewportSize().height),
+    compare: async (now, was) => findChanges(await sightOf(now), await sightOf(was)),
     close: () => browser.close(),
   };
 }

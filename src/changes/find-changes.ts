@@ -1,143 +1,154 @@
-// What has changed between two captures, in words, with a key that is equal only for the same set of changes.
+// What has changed between two captures: the causes, the places where they show, and the words for them.
 
 import { sha256 } from '../core/ids.js';
 import type { Cause, Patch } from '../core/question.js';
-import { contains, enclosing, grown, moved, type Rect } from '../core/rect.js';
+import { enclosing, moved, type Rect } from '../core/rect.js';
 import { groupBy } from '../core/text.js';
-import { nameOf, subjectsText } from './change-words.js';
+import { blockFinding, blocksOf, rewordings } from './causes/content.js';
+import { imageChanges } from './causes/images.js';
+import { moves } from './causes/moves.js';
+import { restyles } from './causes/restyles.js';
 import type { Finding } from './finding.js';
-import { MOST_FINDINGS, outlineChanges } from './outline-changes.js';
-import { type Compared, pairItems } from './pair-items.js';
-import { type PixelChanges, pixelChanges } from './pixel-changes.js';
-import { type Item, pairViews, type Sight, type View } from './views.js';
+import { harmIn } from './harm.js';
+import { linesOf } from './lines.js';
+import { type Compared, isOwn, pairItems } from './pair-items.js';
+import { onlySeen } from './seen.js';
+import { lengthOf } from './styles.js';
+import { type Item, pairViews, type Sight, shownElsewhere, type View } from './views.js';
+import { nameOf, quoted } from './words.js';
 
-/** Nobody can take in more than this as one decision. */
-const MOST = { changes: 30, patches: 120 };
-
-const CONTENT: unknown[] = ['added', 'gone', 'reworded', 'restyled'];
-
-const KINDS: Partial<Record<string, Cause['kind']>> = {
-  added: 'added',
-  gone: 'gone',
-  reworded: 'words',
-  restyled: 'style',
-  redrawn: 'style',
-  image: 'image',
-  pixels: 'pixels',
-  illegible: 'harm',
-};
+/** Past these, nobody is shown all that they would decide on, so the screen is judged alone. */
+const MOST = { lines: 30, looksOfACause: 24, things: 240 };
+const PLACES_OF_A_CAUSE = 12;
 
 export interface Changes {
-  /** From the top of the picture down. */
+  /** The most important first. */
   words: string[];
-  patches: Patch[];
   causes: Cause[];
-  /** Null in doubt. */
-  keys: string[] | null;
+  patches: Patch[];
+  /** There is harm, or doubt. */
+  isAlone: boolean;
   hasMaskChange: boolean;
 }
 
-type Placed = Finding & { look: string };
+type Placed = Finding & { digest(): string };
 
-function placed(finding: Finding, now: View, was: View): Placed {
-  const look = [now.bitmap.cut(finding.now), was.bitmap.cut(finding.was)].map((patch) => patch.trimmed().digest());
+function placed(finding: Finding, { now, was }: Compared): Placed {
+  const pixels = (): string[] =>
+    [now.bitmap.cut(finding.now), was.bitmap.cut(finding.was)].map((patch) => patch.trimmed().digest());
   return {
     ...finding,
     now: enclosing(moved(finding.now, 0, now.top)),
     was: enclosing(moved(finding.was, 0, was.top)),
-    look: sha256(look.join(), 12),
+    digest: () => sha256(JSON.stringify([finding.key, finding.look ?? pixels()]), 12),
   };
 }
 
-function tooMuch({ now, was }: Compared): PixelChanges {
-  const says = 'so much has changed that the images and the rest were not compared';
-  const top = ({ bitmap }: View): Rect => ({ ...bitmap.area, height: 0 });
-  return { findings: [{ key: ['unseen'], says, now: top(now), was: top(was), isDoubt: true }], unseen: [], seen: [] };
+function aboutAll({ now, was }: Compared, kind: Finding['kind'], says: string): Finding {
+  const top = ({ bitmap }: View): Rect => ({ ...bitmap.area, height: Math.min(bitmap.area.height, 720) });
+  return { kind, key: ['all'], says, now: top(now), was: top(was), isDoubt: true };
 }
 
-function findingsIn(now: Sight, was: Sight, windowHeight: number): Placed[] {
+/** Where more is new than has stayed, a list of the pieces helps nobody. */
+function otherPage(all: Compared[]): Finding | undefined {
+  const isText = (item: Item): boolean => item.kind === 'text' && isOwn(item);
+  const pairs = all.flatMap((compared) => compared.pairs).filter(({ now }) => isText(now));
+  const reworded = pairs.filter(({ now, was }) => now.text !== was.text);
+  const [came = [], went = []] = (['came', 'went'] as const).map((way) =>
+    all
+      .flatMap((compared) => compared[way])
+      .map(({ item }) => item)
+      .filter(isText),
+  );
+  const [now, was] = [
+    [...came, ...reworded.map((pair) => pair.now)],
+    [...went, ...reworded.map((pair) => pair.was)],
+  ];
+  const isOther =
+    Math.min(now.length, was.length) > 0 &&
+    came.length + went.length >= 8 &&
+    now.length + was.length > pairs.length - reworded.length &&
+    Math.max(now.length, was.length) > 0.6 * (pairs.length - reworded.length);
+  const titleOf = (items: Item[]): string =>
+    quoted(items.toSorted((a, b) => lengthOf(b, 'font-size') - lengthOf(a, 'font-size') || a.at - b.at)[0]?.text ?? '');
+  return isOther && all[0]
+    ? aboutAll(all[0], 'words', `most of the screen is different: it has ${titleOf(now)}, and had ${titleOf(was)}`)
+    : undefined;
+}
+
+function findingsIn(now: Sight, was: Sight, onlyContent: boolean): Placed[] {
+  const all = pairViews(now, was).map(pairItems).map(onlySeen);
+  const other = otherPage(all);
+  if (other && all[0]) return [placed(other, all[0])];
   const found: Placed[] = [];
   const [unseen, seen] = [new Map<Item, Placed>(), new Set<number>()];
-  for (const views of pairViews(now, was)) {
-    const compared = { ...views, steps: pairItems(views.now.items, views.was.items), windowHeight };
-    const named = outlineChanges(compared);
-    const pixels = named.length > MOST_FINDINGS ? tooMuch(compared) : pixelChanges(compared);
-    const isNamed = ({ now: rect }: Finding): boolean =>
-      named.some(({ key, now: box }) => key[0] === 'illegible' && contains(grown(box, 4), rect));
-    const place = (finding: Finding): Placed => placed(finding, views.now, views.was);
-    found.push(
-      ...[
-        ...named,
-        ...pixels.findings.map((finding) => (isNamed(finding) ? { ...finding, isSilent: true } : finding)),
-      ].map(place),
-    );
-    for (const { at } of views.now.kind === 'pane' ? pixels.seen : []) seen.add(at);
-    for (const image of pixels.unseen) {
+  for (const compared of all) {
+    const add = (findings: Finding[]): void => {
+      for (const finding of findings) found.push(placed(finding, compared));
+    };
+    const blocks = [...blocksOf('now', compared.came), ...blocksOf('was', compared.went)];
+    const content = [
+      ...rewordings(compared),
+      ...blocks.slice(0, MOST.things + 1).map((block) => blockFinding(compared, block)),
+    ];
+    add([...content, ...restyles(compared).filter(({ key }) => !onlyContent || key[0] !== 'font')]);
+    if (onlyContent) continue;
+    if (content.length > MOST.things) {
+      add([aboutAll(compared, 'harm', 'so much has changed that the images and the rest were not compared')]);
+      continue;
+    }
+    const images = imageChanges(compared);
+    add([
+      ...harmIn(compared, shownElsewhere(now.outline)),
+      ...(compared.now.kind === 'glance' ? [] : moves(compared, blocks)),
+      ...images.findings,
+    ]);
+    for (const { at } of compared.now.kind === 'pane' ? images.seen : []) seen.add(at);
+    for (const image of images.unseen) {
       const says = `${nameOf(image)} could not be compared in full, as something lies or lay over it`;
-      unseen.set(image, place({ key: ['unseen'], says, now: image.box, was: image.box, isDoubt: true }));
+      unseen.set(
+        image,
+        placed({ kind: 'pixels', key: ['unseen'], says, now: image.box, was: image.box, isDoubt: true }, compared),
+      );
     }
   }
   return [...found, ...[...unseen].flatMap(([{ echoOf = -1 }, doubt]) => (seen.has(echoOf) ? [] : doubt))];
 }
 
-function wordsFor(same: Placed[]): string {
-  const [subjects, says] = [same.flatMap(({ subject }) => subject ?? []), same[0]?.says ?? ''];
-  if (subjects.length > 0) return `${subjectsText(subjects)}: ${says}`;
-  const places = new Set(same.map(({ now }) => JSON.stringify(now))).size;
-  return places > 1 ? `${says} (${places} times)` : says;
-}
-
-function keyOf({ key, pushes = new Set() }: Finding): string {
-  return sha256(JSON.stringify([key, [...pushes].sort()]), 32);
-}
-
 /** In another rendering environment sizes and pixels say nothing, so `onlyContent` leaves them out. */
-export function findChanges(now: Sight, was: Sight, windowHeight: number, onlyContent = false): Changes {
-  const found = findingsIn(now, was, windowHeight)
-    .filter(({ key }) => !onlyContent || CONTENT.includes(key[0]))
-    .sort((a, b) => a.now.y - b.now.y || a.now.x - b.now.x);
-  const changes = [
-    ...groupBy(
-      found.filter(({ isSilent }) => !isSilent),
-      ({ says }) => says,
-    ).values(),
-  ];
-  const lineOf = (finding: Placed): number =>
-    Math.max(
-      0,
-      changes.findIndex((same) => same.includes(finding)),
+export function findChanges(now: Sight, was: Sight, onlyContent = false): Changes {
+  const found = findingsIn(now, was, onlyContent).sort((a, b) => a.now.y - b.now.y || a.now.x - b.now.x);
+  const lines = linesOf(found);
+  const shown = lines.slice(0, MOST.lines);
+  const [causes, patches]: [Cause[], Patch[]] = [[], []];
+  let isAlone =
+    onlyContent || lines.length > MOST.lines || found.some(({ kind, isDoubt }) => isDoubt || kind === 'harm');
+  const places = shown.flatMap(({ findings }, change) => findings.map((finding) => ({ finding, change })));
+  for (const [key, same] of groupBy(places, ({ finding }) => JSON.stringify(finding.key))) {
+    const [{ finding, change }] = same as [(typeof same)[number]];
+    const cause =
+      causes.push({ key: sha256(key, 32), kind: finding.kind, text: finding.text ?? finding.says, change }) - 1;
+    const own = same.map((each) => ({
+      change: each.change,
+      cause,
+      now: each.finding.now,
+      was: each.finding.was,
+      look: each.finding.digest(),
+    }));
+    const firsts = [...groupBy(own, (patch) => `${patch.change} ${patch.look}`).values()].flatMap(
+      ([first]) => first ?? [],
     );
-  const causes = [
-    ...new Map(
-      found.map((each): [string, Cause] => [
-        keyOf(each),
-        { key: keyOf(each), kind: KINDS[`${each.key[0]}`] ?? 'move', text: each.says, change: lineOf(each) },
-      ]),
-    ).values(),
-  ];
-  const patches = changes.slice(0, MOST.changes).flatMap((same, change) =>
-    same.map((each) => ({
-      change,
-      cause: causes.findIndex(({ key }) => key === keyOf(each)),
-      now: each.now,
-      was: each.was,
-      look: each.look,
-    })),
-  );
-  const distinct = [...new Map(patches.map((patch) => [JSON.stringify(patch), patch])).values()];
-  const more = changes.length - MOST.changes;
-  const isSure = !onlyContent && more <= 0 && distinct.length <= MOST.patches && !found.some(({ isDoubt }) => isDoubt);
-  // A style change counts once, on however many items. Anything else counts as often as it is there.
-  const keys = [
-    ...new Set(found.filter(({ subject }) => subject).map(keyOf)),
-    ...found.filter(({ subject }) => !subject).map(keyOf),
-  ];
-  const firsts = new Set(changes.map((_same, change) => distinct.find((patch) => patch.change === change)));
+    isAlone ||= firsts.length > MOST.looksOfACause;
+    patches.push(...[...new Set([...firsts, ...own.slice(0, PLACES_OF_A_CAUSE)])].slice(0, MOST.looksOfACause));
+  }
   return {
-    words: [...changes.slice(0, MOST.changes).map(wordsFor), ...(more > 0 ? [`and ${more} more`] : [])],
-    patches: distinct.filter((patch, at) => at < MOST.patches || firsts.has(patch)),
+    words: [
+      ...shown.map(({ text }) => text),
+      ...(lines.length > MOST.lines ? [`and ${lines.length - MOST.lines} more`] : []),
+    ],
     causes,
-    keys: isSure ? keys.sort() : null,
+    patches,
+    isAlone,
     hasMaskChange: found.some(({ key }) => key[0] === 'mask'),
   };
 }

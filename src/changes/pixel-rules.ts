@@ -11,9 +11,10 @@ import {
   isRecoloured,
   isStray,
   NOISE_LEVELS,
+  wholePixels,
 } from './same-pixel.js';
 import { isOpaque, type Recolour } from './styles.js';
-import type { Item } from './views.js';
+import { type Item, isIcon } from './views.js';
 import { addShifts, covers, type Zone, type Zones } from './zones.js';
 
 /** A box's border and corners lie this near its edge. */
@@ -50,11 +51,6 @@ export const isImage = (zone: Zone | undefined): boolean => zone?.item?.kind ===
 const isPhoto = (zone: Zone | undefined): boolean => isImage(zone) && !zone?.item?.style.includes('fill:');
 const hides = ({ item, rect }: Zone): boolean => Boolean(item?.layer) && areaOf(rect) < BACKDROP_AREA;
 
-/** Each line of a page is rounded by itself. */
-export function wholePixels(length: number): number[] {
-  return Math.abs(length - Math.round(length)) < 0.01 ? [Math.round(length)] : [Math.floor(length), Math.ceil(length)];
-}
-
 export class PixelRules {
   /** The images of which a piece cannot be seen in the other view. */
   readonly unseen = new Set<Item>();
@@ -88,7 +84,11 @@ export class PixelRules {
       if (state === 'echo' && (zone === own || !covers(rect, x, y, -2)) && !own?.item?.layer) return null;
       if (state !== 'same' || !item) continue;
       const isNearEdge = !covers(rect, x, y, -EDGE) && covers(rect, x, y, item.kind === 'text' ? 2 : zone.reach);
-      if (item.layer || (isNearEdge && !isLeaf) || (zone === own && item.style.includes('background-image')))
+      if (
+        item.layer ||
+        ((isNearEdge || isIcon(item)) && !isLeaf) ||
+        (zone === own && item.style.includes('background-image'))
+      )
         addShifts(spot.shifts, shifts);
       if (item.kind !== 'text' && covers(rect, x, y, 1.5) && !covers(rect, x, y, -2.5)) spot.isOnEdge = true;
       spot.isOutlined ||= isNearEdge;
@@ -175,7 +175,7 @@ export class PixelRules {
     if (!isLeaf && recolours.some(({ was }) => was === this.#here.bitmap.at(x, y)) && own?.shifts.length !== 1)
       return this.isFlat(x, y, isOnEdge);
     const isOutOfSight = isMixed || (isOutlined && shifts.some((shift) => this.#isHidden(x, y, shift)));
-    if (isOutOfSight && own?.item && isImage(own) && !isOnEdge) this.unseen.add(own.item);
+    if (isOutOfSight && own?.item && isImage(own) && !isIcon(own.item) && !isOnEdge) this.unseen.add(own.item);
     return isOutOfSight;
   }
 }

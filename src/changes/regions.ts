@@ -11,7 +11,7 @@ function neighbours(key: number, columns: number): number[] {
 }
 
 /** `tiles` holds the box around the changes in each tile, by tile number, and is used up. Regions come top first. */
-export function changedRegions(tiles: Map<number, Rect>, columns: number): Rect[] {
+export function touchingRegions(tiles: Map<number, Rect>, columns: number): Rect[] {
   const regions: Rect[] = [];
   for (const [start, first] of tiles) {
     let region = first;
@@ -25,7 +25,11 @@ export function changedRegions(tiles: Map<number, Rect>, columns: number): Rect[
     }
     regions.push(region);
   }
-  regions.sort((a, b) => a.y - b.y || a.x - b.x);
+  return regions.sort((a, b) => a.y - b.y || a.x - b.x);
+}
+
+export function changedRegions(tiles: Map<number, Rect>, columns: number): Rect[] {
+  const regions = touchingRegions(tiles, columns);
   const each = Math.ceil(regions.length / MOST_REGIONS);
   return Array.from({ length: Math.ceil(regions.length / each) || 0 }, (_, index) =>
     regions.slice(index * each, (index + 1) * each).reduce(union),

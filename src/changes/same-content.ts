@@ -1,19 +1,19 @@
-// Whether two captures from machines with other fonts show the same things, with no text cut off or run into another.
-import { contains, grown, intersection, moved, overlaps, type Rect } from '../core/rect.js';
+// Whether two captures from machines with other fonts show the same things, with no harm to any.
+import { contains, grown, overlaps, type Rect } from '../core/rect.js';
 import type { Outline, OutlineItem } from '../core/screen.js';
 import { sameButVolatile, type TextRules } from '../core/volatile-text.js';
+import type { Finding } from './finding.js';
+import { harmIn } from './harm.js';
+import type { Pair } from './pair-items.js';
 import { type Image, isSameImage } from './same-image.js';
-import type { Sight } from './views.js';
+import { pairViews, type Sight, shownElsewhere } from './views.js';
 
 type Item = OutlineItem & { at: number };
 
-export interface Twins {
+interface Twins {
   now: Item;
   was: Item;
 }
-
-/** By place in today's outline: the lines of each text that has several, from the corner of its box. */
-export type Lines = Map<number, Rect[]>;
 
 const FRAMES = ['iframe', 'frame'];
 
@@ -39,32 +39,16 @@ function differenceIn(now: Item | undefined, was: Item | undefined, rules: TextR
   return plainStyle(now) === plainStyle(was) && now.layer === was.layer ? null : `${named(now)} has another style`;
 }
 
-function linesOf({ at, box }: Item, lines: Lines): Rect[] {
-  return lines.get(at)?.map((line) => moved(line, box.x, box.y)) ?? [box];
-}
-
-/** Lines that are set tightly touch each other. */
-function collide(a: Rect, b: Rect): boolean {
-  const { width, height } = intersection(a, b);
-  return width > 2 && height > Math.min(a.height, b.height, 20) * 0.4;
-}
-
-function clashOf(one: Twins, other: Twins, lines: Lines): string | null {
-  const isGround = other.was.kind !== 'text' && other.was.at < one.was.at && other.was.layer === one.was.layer;
-  if (isGround && contains(grown(other.was.box, 1), one.was.box)) {
-    const { x, y, width, height } = other.now.box;
-    const room = { x: x - 1.5, y: y - 3, width: width + 3, height: height + 6 };
-    return contains(room, one.now.box) ? null : `${named(one.now)} sticks out of its box`;
-  }
-  if (!overlaps(one.now.box, other.now.box)) return null;
-  // The boxes of wrapped texts overlap where their lines do not.
-  const isWrapped =
-    [one, other].every(({ now }) => now.kind === 'text') && [one, other].some(({ now }) => lines.has(now.at));
-  if (collide(one.was.box, other.was.box) && !(isWrapped && one.now.layer === other.now.layer)) return null;
-  const theirs = linesOf(other.now, lines);
-  return linesOf(one.now, lines).some((line) => theirs.some((each) => collide(line, each)))
-    ? `${named(one.now)} runs into ${named(other.now)}`
-    : null;
+function harmBetween(now: Sight, was: Sight, all: Twins[]): Finding[] {
+  const places = new Map(all.map((twins) => [twins.now.at, twins.was.at]));
+  return pairViews(now, was).flatMap((views) => {
+    const earlier = new Map<number | undefined, Pair['was']>(views.was.items.map((item) => [item.at, item]));
+    const pairs = views.now.items.flatMap((item) => {
+      const twin = earlier.get(places.get(item.at));
+      return twin ? { now: item, was: twin } : [];
+    });
+    return harmIn({ ...views, pairs, came: [], went: [] }, shownElsewhere(now.outline));
+  });
 }
 
 function imageTrouble(now: Sight, was: Sight, twins: Twins, all: Twins[]): string | null {
@@ -89,7 +73,7 @@ function imageTrouble(now: Sight, was: Sight, twins: Twins, all: Twins[]): strin
 }
 
 /** The first difference that fonts do not excuse, in words. Null if there is none. */
-export function contentDifference(now: Sight, was: Sight, lines: Lines, rules: TextRules): string | null {
+export function contentDifference(now: Sight, was: Sight, rules: TextRules): string | null {
   const [here, there] = [thingsIn(now.outline), thingsIn(was.outline)];
   for (let at = 0; at < Math.max(here.length, there.length); at++) {
     const difference = differenceIn(here[at], there[at], rules);
@@ -98,12 +82,8 @@ export function contentDifference(now: Sight, was: Sight, lines: Lines, rules: T
   const widthsOf = ({ parts, bitmap }: Sight): number => parts?.[0]?.width ?? bitmap.area.width;
   if (widthsOf(now) > widthsOf(was) + 1) return 'the page is wider';
   const all = here.map((item, at) => ({ now: item, was: there[at] ?? item }));
-  for (const one of all.filter((twins) => twins.now.kind !== 'box')) {
-    for (const other of all) {
-      const clash = other !== one && other.now.part === one.now.part && clashOf(one, other, lines);
-      if (clash) return clash;
-    }
-  }
+  const [harm] = harmBetween(now, was, all);
+  if (harm) return harm.says;
   for (const twins of all) {
     const trouble = imageTrouble(now, was, twins, all);
     if (trouble) return trouble;

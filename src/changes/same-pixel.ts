@@ -9,6 +9,11 @@ const LEAST_CONTRAST = 16;
 /** Light text on a dark ground is drawn bolder than the reverse. */
 const BLEND_SLACK = 6;
 
+/** Each line of a page is rounded by itself. */
+export function wholePixels(length: number): number[] {
+  return Math.abs(length - Math.round(length)) < 0.01 ? [Math.round(length)] : [Math.floor(length), Math.ceil(length)];
+}
+
 /** The least and the most that each channel has within a pixel of this one. */
 function spanAround(bitmap: Bitmap, x: number, y: number): { least: number[]; most: number[] } {
   const span = { least: [255, 255, 255], most: [0, 0, 0] };

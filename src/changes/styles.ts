@@ -1,5 +1,6 @@
 // Reads the styles of an outline's items: what differs between two, and which pixels that can touch.
 import { bottom, grown, type Rect, right, without } from '../core/rect.js';
+import { ensure } from '../core/text.js';
 import { channelOf } from './bitmap.js';
 import type { Pair } from './pair-items.js';
 import type { Item } from './views.js';
@@ -26,12 +27,59 @@ const LONGEST_REACH = 96;
 const COLOURS = ['color', 'background-color', 'border-color', 'fill', 'stroke'];
 const AROUND_THE_EDGE = ['box-shadow', 'outline-style', 'border-width', 'border-style', 'border-color'];
 
+const styles = new Map<string, Map<string, string>>();
+
 function parsed(style: string): Map<string, string> {
-  return new Map(style.split('; ').map((each) => [each.split(':', 1)[0] ?? '', each.slice(each.indexOf(':') + 2)]));
+  return ensure(
+    styles,
+    style,
+    () => new Map(style.split('; ').map((each) => [each.split(':', 1)[0] ?? '', each.slice(each.indexOf(':') + 2)])),
+  );
 }
 
 function longest(lengths: string | undefined): number {
   return Math.max(0, ...(lengths?.match(/[\d.]+(?=px)/g) ?? []).map(Number));
+}
+
+export function styleValue({ style }: Pick<Item, 'style'>, property: string): string {
+  return parsed(style).get(property) ?? '';
+}
+
+/** The longest length in that property, or 0. */
+export function lengthOf({ style }: Pick<Item, 'style'>, property: string): number {
+  return longest(parsed(style).get(property));
+}
+
+/** Null unless it is one opaque colour. */
+export function colourOf({ style }: Item, property: string): number | null {
+  const value = parsed(style).get(property) ?? '';
+  return /^#[0-9a-f]{6}$/.test(value) && !style.includes('opacity') ? Number.parseInt(value.slice(1), 16) : null;
+}
+
+/** A side with no border has a colour all the same, which nobody sees. */
+export function withDrawnBorders(style: string): string {
+  if (!style.includes('border-color')) return style;
+  const own = parsed(style);
+  const sidesOf = (property: string): (string | undefined)[] => {
+    const [top, right = top, bottom = top, left = right] = own.get(property)?.split(' ') ?? [];
+    return [top, right, bottom, left];
+  };
+  const widths = sidesOf('border-width');
+  const drawn = (property: string): string =>
+    [...new Set(sidesOf(property).filter((_value, side) => widths[side] !== '0px'))].join(' ');
+  return style.replace(/(border-(?:color|style)): [^;]*/g, (_all, property) => `${property}: ${drawn(property)}`);
+}
+
+/** The style as it would be if these had not changed. */
+export function withoutRestyles(style: string, restyles: Restyle[]): string {
+  const own = new Map([...parsed(style), ...restyles.map(({ property, was }) => [property, was] as const)]);
+  return [...own].flatMap(([property, value]) => (property && value ? `${property}: ${value}` : [])).join('; ');
+}
+
+/** Only an empty element is noted with its text colour, and a gradient can be spelled in several ways. */
+function isRestyle({ property, now, was }: Restyle): boolean {
+  const coloursOf = (css: string): string => (css.includes('gradient(') ? `${css.match(HEX)}` : css);
+  return property !== '' && coloursOf(now) !== coloursOf(was) && (property !== 'color' || (now !== '' && was !== ''));
 }
 
 export function restylesOf({ now, was }: Pair): Restyle[] {
@@ -39,7 +87,7 @@ export function restylesOf({ now, was }: Pair): Restyle[] {
   const [a, b] = [parsed(now.style), parsed(was.style)];
   return [...new Set([...a.keys(), ...b.keys()])]
     .map((property) => ({ property, now: a.get(property) ?? '', was: b.get(property) ?? '' }))
-    .filter((restyle) => restyle.now !== restyle.was);
+    .filter(isRestyle);
 }
 
 /** How far outside its box it may paint. */

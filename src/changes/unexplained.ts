@@ -1,12 +1,15 @@
 // The pixels have the last word: finds those of one view that the other view and the outlines do not account for.
 import { bottom, type Point, type Rect, right, union } from '../core/rect.js';
-import { isImage, PixelRules, type Side, wholePixels } from './pixel-rules.js';
-import { changedRegions, TILE } from './regions.js';
-import type { Item } from './views.js';
+import { isImage, PixelRules, type Side } from './pixel-rules.js';
+import { touchingRegions } from './regions.js';
+import { wholePixels } from './same-pixel.js';
+import { type Item, isIcon } from './views.js';
 import { addShifts, type Zone } from './zones.js';
 
 /** So many pixels of a row are passed over at once where they have only moved. */
 const STRETCH = 64;
+/** Changed pixels that are much further apart than this are changes of their own. */
+const TILE = 6;
 
 export interface Unexplained {
   regions: Rect[];
@@ -47,7 +50,8 @@ class Search {
   #mark(x: number, y: number, own: Zone | undefined): void {
     const pixel = { x, y, width: 1, height: 1 };
     const tile = Math.floor(y / TILE) * this.#columns + Math.floor(x / TILE);
-    if (own?.item && isImage(own)) this.#images.set(own.item, union(this.#images.get(own.item) ?? pixel, pixel));
+    if (own?.item && (isImage(own) || isIcon(own.item)))
+      this.#images.set(own.item, union(this.#images.get(own.item) ?? pixel, pixel));
     else this.#tiles.set(tile, union(this.#tiles.get(tile) ?? pixel, pixel));
   }
 
@@ -74,13 +78,15 @@ class Search {
     }
   }
 
-  #searchStretch({ y, zones, around }: Row, start: number, end: number): void {
+  #searchStretch({ y, zones, around: inRow }: Row, start: number, end: number): void {
     const [here, there, rules] = [this.#here.bitmap, this.#there.bitmap, this.#rules];
     let [lastX, lastOwn, lastOther] = [-2, -2, -2];
+    let [owner, around] = [-1, inRow];
     for (let x = start; x < end; x++) {
       const at = this.#owners[x] ?? -1;
       const own = at === -1 ? undefined : zones[at];
       if (own?.state === 'changed') continue;
+      if (at !== owner) [owner, around] = [at, (own && this.#here.zones.shiftsWithin(own, y)) ?? inRow];
       const isLeaf = own?.state === 'same' && own.item?.isLeaf;
       const isRecoloured = this.#recoloured[x] === 1;
       const shifts = own && (isLeaf || isRecoloured) ? own.shifts : around;
@@ -110,7 +116,7 @@ class Search {
         if (!hasOnlyMoved(x, length)) this.#searchStretch(row, x, x + length);
       }
     }
-    return { regions: changedRegions(this.#tiles, this.#columns), images: this.#images, unseen: this.#rules.unseen };
+    return { regions: touchingRegions(this.#tiles, this.#columns), images: this.#images, unseen: this.#rules.unseen };
   }
 }
 

@@ -1,11 +1,12 @@
 // What the outlines say of each area of one view: where it lies in the other, or that it has no counterpart there.
-import { areaOf, bottom, grown, type Point, type Rect } from '../core/rect.js';
+import { areaOf, bottom, grown, overlaps, type Point, type Rect } from '../core/rect.js';
 import { ensure } from '../core/text.js';
 import { isSameShift } from './pair-items.js';
 import type { Recolour } from './styles.js';
 import type { Item } from './views.js';
 
 const BAND = 64;
+const SMALL_BOX = 100;
 
 export interface Zone {
   rect: Rect;
@@ -57,6 +58,16 @@ export class Zones {
       this.#row = { y, zones: band.filter(({ rect, reach }) => y >= rect.y - reach - 1 && y < bottom(rect) + reach) };
     }
     return this.#row.zones;
+  }
+
+  /** A small box, or one that lies over the rest, takes along what it holds. Null for any other. */
+  shiftsWithin(own: Zone, y: number): Point[] | null {
+    if (own.state !== 'same' || (!own.item?.layer && own.rect.height > SMALL_BOX)) return null;
+    const inner = this.inRow(y).filter(
+      ({ state, item, rect }) =>
+        state === 'same' && item?.isLeaf && item.layer === own.item?.layer && overlaps(rect, own.rect),
+    );
+    return inner.reduce((all: Point[], { shifts }) => addShifts(all, shifts), [...own.shifts]);
   }
 
   /** How the content in this row has moved, or else that just above and below it. */

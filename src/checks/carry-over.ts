@@ -3,9 +3,8 @@ import type { Matcher } from '../capture/match.js';
 import type { Screen } from '../capture/screen.js';
 import { storedPicture } from '../capture/shot.js';
 import { Bitmap } from '../changes/bitmap.js';
-import { contentDifference, type Lines } from '../changes/same-content.js';
+import { contentDifference } from '../changes/same-content.js';
 import { isRepeatable } from '../core/screen.js';
-import { groupBy } from '../core/text.js';
 import type { Confirmed, Recall } from '../history/reuse.js';
 
 /** Where no pass was there to be carried over, there is no `refusal` either. */
@@ -14,20 +13,6 @@ export type CarryOver = { confirmed: Confirmed } | { refusal?: string };
 function engineAndViewport(environment: string): string {
   const [build = '', , viewport] = environment.split(', ');
   return `${build.split(' ', 1)[0]} ${viewport}`;
-}
-
-async function linesIn({ real }: Screen): Promise<Lines> {
-  const lines: Lines = new Map();
-  const texts = [...real.swept.items.entries()].filter(([, { kind, isCut }]) => kind === 'text' && !isCut);
-  for (const [framed, own] of groupBy(texts, ([, item]) => item.framed)) {
-    const ids = own.map(([, { id }]) => id);
-    const byId = new Map(await framed.ask('linesOf', ids));
-    for (const [at, { id }] of own) {
-      const found = byId.get(id);
-      if (found) lines.set(at, found);
-    }
-  }
-  return lines;
 }
 
 async function refusalOf(root: string, screen: Screen, matcher: Matcher, pass: Confirmed): Promise<string | null> {
@@ -42,7 +27,7 @@ async function refusalOf(root: string, screen: Screen, matcher: Matcher, pass: C
     const was = { bitmap: await Bitmap.of(png), outline, parts: facts?.parts, masks: stored.masks };
     const now = { ...real.swept, bitmap: await Bitmap.of(await real.png()), outline: real.outline() };
     return (
-      contentDifference(now, was, await linesIn(screen), camera.rules) ??
+      contentDifference(now, was, camera.rules) ??
       (await camera.inFrames((framed) => framed.ask('fontTrouble'))).find((trouble) => trouble !== null) ??
       (markup === pass.markup ? null : 'its elements, style sheets or their images differ') ??
       (crowding === pass.crowding ? null : 'some text fits its box with one of the fonts only')

@@ -171,6 +171,8 @@ async function see(
     : recall;
   const notCarried = 'refusal' in carry ? carry.refusal : undefined;
   const looksRejected = !reuse && (await matcher.looksLikeAny(screen, recall.rejected));
+  const last = known.blocked === 'steps-edited' ? known.earlierPicture : undefined;
+  const isAsLast = last !== undefined && (await matcher.looksLike(screen, last));
   const stored = [...recall.passed, ...(recall.sameCode ? [recall.sameCode] : [])];
   return {
     ...(await screen.store(root, stored, Boolean(reuse && match))),
@@ -182,7 +184,14 @@ async function see(
     lookAlikes,
     why: reuse
       ? undefined
-      : await explain(root, info.runId, known, { screen, matches: match !== null, notCarried, looksRejected, retired }),
+      : await explain(root, info.runId, known, {
+          screen,
+          matches: match?.passed.given,
+          isAsLast,
+          notCarried,
+          looksRejected,
+          retired,
+        }),
     ...reuse,
   };
 }

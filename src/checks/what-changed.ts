@@ -13,9 +13,11 @@ import { differenceText } from '../changes/happenings.js';
 import { sha256 } from '../core/ids.js';
 import type { Cause, Change, EarlierVerdict, Why, WhyReason } from '../core/question.js';
 import { contains, grown } from '../core/rect.js';
-import { BLANKS, HAPPENINGS, type Outline } from '../core/screen.js';
-import type { PassedPicture, StoredPicture } from '../history/reuse.js';
+import { BLANKS, HAPPENINGS, isRepeatable, type Outline } from '../core/screen.js';
+import type { PassedPicture, Recall, StoredPicture } from '../history/reuse.js';
 import { loadOutline } from '../ledger/outlines.js';
+
+export type Shown = Pick<Why, 'changes' | 'patches' | 'causes' | 'changeSet'>;
 
 const SHARED_REASONS: WhyReason[] = ['screen-changed', ...HAPPENINGS];
 const MOST_DIFFERENCES = 10;
@@ -55,7 +57,6 @@ export async function changesSince(root: string, screen: Screen, earlier: Stored
   const [outline, png] = [stored.outline(), await stored.png()];
   if (!outline || !png || screen.isCut) return null;
   const shot = await withEarlierTexts(screen, outline);
-  const window = screen.camera.top.frame.page().viewportSize()?.height ?? 0;
   const { parts, maskRules = [] } = earlier.facts ?? {};
   const added = shot.masks.filter(({ rule = '' }) => !maskRules.includes(rule));
   const was = {
@@ -65,7 +66,17 @@ export async function changesSince(root: string, screen: Screen, earlier: Stored
     masks: [...stored.masks, ...added],
   };
   const now = { ...shot.swept, bitmap: await Bitmap.of(await shot.png()), outline: shot.outline() };
-  return findChanges(now, was, window, !rendersAlike(earlier, screen));
+  return findChanges(now, was, !rendersAlike(earlier, screen));
+}
+
+/** Such screens are one decision, if each was passed and all of it was seen both times. */
+export function onlyStepsEdited(screen: Screen, { earlier, earlierPicture }: Recall): Shown {
+  const text = 'the steps or the question were edited, and the picture has stayed';
+  const key = sha256('steps', 32);
+  const isWhole = isRepeatable(earlierPicture?.facts) && !screen.isCut && screen.restless.length === 0;
+  return isWhole && /^human:[PN]$/.test(earlier?.verdict ?? '')
+    ? { changes: [text], causes: [{ key, kind: 'steps', text, change: 0 }], changeSet: key }
+    : {};
 }
 
 /** `pixels` stands in where the outlines say nothing. */
@@ -75,7 +86,7 @@ export function changesToShow(
   found: Changes | null,
   differing: Difference[],
   pixels: Change | undefined,
-): Pick<Why, 'changes' | 'patches' | 'causes' | 'changeSet'> {
+): Shown {
   const unnamed = found?.words.length ? [] : (pixels?.regions ?? []);
   const words = [
     ...(found?.words ?? []),
@@ -87,7 +98,7 @@ export function changesToShow(
     ...unnamed.map((rect, change) => ({ change, now: rect, was: rect, look: '' })),
   ];
   const isWhole = real.swept.passedOver.every((what) => Object.values(BLANKS).includes(what));
-  const keys = SHARED_REASONS.includes(reason) && isWhole && unnamed.length === 0 && found?.keys;
+  const isShared = SHARED_REASONS.includes(reason) && isWhole && unnamed.length === 0 && found?.isAlone === false;
   // What differs in a download, or in how the page scrolls, is for a person to open.
   const isPlain = differing.length <= MOST_DIFFERENCES && differing.every(({ kind }) => kind !== 'download');
   const happened = differing.map(({ now, earlier }) => [now && keyOf(now), earlier?.text]);
@@ -102,6 +113,15 @@ export function changesToShow(
     causes: causes.length > 0 ? causes : undefined,
     changes: words.length > 0 ? words : undefined,
     patches: patches.length > 0 ? patches : undefined,
-    changeSet: keys && isPlain && words.length > 0 ? sha256(JSON.stringify([keys, happened]), 32) : undefined,
+    changeSet:
+      isShared && isPlain && causes.length > 0
+        ? sha256(
+            causes
+              .map(({ key }) => key)
+              .sort()
+              .join(),
+            32,
+          )
+        : undefined,
   };
 }

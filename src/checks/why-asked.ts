@@ -11,20 +11,29 @@ import { differenceText } from '../changes/happenings.js';
 import { grownMask, ignoredAreas } from '../changes/masks.js';
 import { firstLine } from '../core/errors.js';
 import { sha256 } from '../core/ids.js';
-import type { Change, EarlierVerdict, Retired, Why, WhyReason } from '../core/question.js';
+import {
+  type Change,
+  type EarlierVerdict,
+  type Retired,
+  type Why,
+  type WhyReason,
+  whenText,
+} from '../core/question.js';
 import { contains, grown } from '../core/rect.js';
 import { writeWhole } from '../files/write.js';
 import type { Recall, StoredPicture } from '../history/reuse.js';
 import { diffPath } from '../ledger/paths.js';
 import { suggest } from './suggest-rules.js';
-import { changesSince, changesToShow, nearestPass } from './what-changed.js';
+import { changesSince, changesToShow, nearestPass, onlyStepsEdited, type Shown } from './what-changed.js';
 import { changeText, reasonText, retiredText, screenNotes, suggestionText } from './why-words.js';
 import { wouldHide } from './would-hide.js';
 
 export interface Seen {
   screen: Screen;
-  /** Whether it matches a passed picture. */
-  matches: boolean;
+  /** The pass whose picture it matches. */
+  matches?: EarlierVerdict;
+  /** It matches the picture of the last verdict. */
+  isAsLast: boolean;
   /** Why a pass from another environment was not carried over. */
   notCarried?: string;
   /** It shows a picture that was given an issue. */
@@ -138,7 +147,7 @@ export async function explain(root: string, runId: string, recall: Recall, seen:
       ? { picture: recall.earlierPicture, given: recall.earlier }
       : nearestPass(root, screen, recall.passed);
   const differing = seen.matches ? [] : differencesFrom(root, screen, earlier);
-  const found = earlier && !seen.matches ? await changesSince(root, screen, earlier) : null;
+  const found = earlier && !seen.matches && !seen.isAsLast ? await changesSince(root, screen, earlier) : null;
   const reason = reasonFor(root, recall, seen, earlier, differing, found);
   const { notes, ...evidence }: Evidence =
     earlier && reason !== 'reuse-off'
@@ -155,7 +164,12 @@ export async function explain(root: string, runId: string, recall: Recall, seen:
     grownMask(screen.real, storedPicture(root, earlier.path, earlier.facts, earlier.facts?.maskRules));
   const warnings = reason === 'open-issue' || seen.matches ? [] : issueWarnings(recall, seen);
   const retired = reason === 'screen-changed' ? seen.retired : undefined;
-  const changes = changesToShow(screen, reason, found, earlier ? differing : [], evidence.change);
+  const changes: Shown =
+    seen.matches && reason === 'open-issue'
+      ? { changes: [`the same as was passed ${whenText(seen.matches)}`] }
+      : seen.isAsLast
+        ? onlyStepsEdited(screen, recall)
+        : changesToShow(screen, reason, found, earlier ? differing : [], evidence.change);
   const text = [
     retired ? retiredText(retired) : reasonText(reason, recall.changedBack),
     ...warnings,
@@ -164,7 +178,10 @@ export async function explain(root: string, runId: string, recall: Recall, seen:
     ...differing.slice(0, 5).map(differenceText),
     differing.length > 5 && `${differing.length - 5} more of these differ.`,
     ...notes,
-    evidence.change && !hasMoved(evidence.change, found) && changeText(evidence.change, screen.real.swept.parts),
+    evidence.change &&
+      !seen.matches &&
+      !hasMoved(evidence.change, found) &&
+      changeText(evidence.change, screen.real.swept.parts),
     ...(await screenNotes(screen, reason)),
     suggestion && suggestionText(suggestion),
   ];

@@ -30,6 +30,11 @@ export function overlaps(a: Rect, b: Rect): boolean {
   return areaOf(intersection(a, b)) > 0;
 }
 
+/** By more than a pixel. */
+export function sharesRows(a: Rect, b: Rect): boolean {
+  return a.y < bottom(b) - 1 && b.y < bottom(a) - 1;
+}
+
 export function contains(outer: Rect, inner: Rect): boolean {
   return inner.x >= outer.x && inner.y >= outer.y && right(inner) <= right(outer) && bottom(inner) <= bottom(outer);
 }

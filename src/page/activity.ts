@@ -1,6 +1,7 @@
 // What tells a user that a page is not complete. Only forms count, never words or the names in the markup.
+import { areaOf } from '../core/rect.js';
 import { trailsOff } from '../core/text-match.js';
-import { allRoots, matches } from './dom.js';
+import { allRoots, ancestry, matches } from './dom.js';
 import { isControl, isField, roleOf } from './roles.js';
 import { allSegments, piecesIn, type Segment, sourceOf } from './text.js';
 import { type Box, boxes, chain, rectOf } from './tree.js';
@@ -34,11 +35,24 @@ function moving(): Set<Element | null> {
   );
 }
 
+/** A painted cover over most of the window, with no other words on it. */
+function isOnSplash(element: Element): boolean {
+  const isCover = (outer: Element): boolean =>
+    outer !== document.body &&
+    areaOf(rectOf(outer)) > (innerWidth * innerHeight) / 2 &&
+    getComputedStyle(outer).backgroundColor !== 'rgba(0, 0, 0, 0)';
+  return ancestry(element).some(
+    (outer) =>
+      outer.textContent?.trim() === element.textContent?.trim() && outer !== document.documentElement && isCover(outer),
+  );
+}
+
 /** Whether it is such a sign itself, or the caption of one. */
 export function isBesideLoader(element: Element): boolean {
   const selector = [BUSY, '[role=progressbar]', ...loading].join();
   const around = element.parentElement === document.body ? element : (element.parentElement ?? element);
   return (
+    isOnSplash(element) ||
     [element, around].some((each) => matches(each, `${selector}, :has(> :is(${selector}))`)) ||
     [...moving()].some((each) => around.contains(each))
   );

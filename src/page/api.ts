@@ -5,7 +5,7 @@ import { BLANKS } from '../core/screen.js';
 import { setLoadingSelectors } from './activity.js';
 import { findAll, idOf, nextFrame, nodeOf, now, type Undo, undoAll, watchDom } from './dom.js';
 import { hasPopupClosed, startFiltering, stopFiltering, tellOfReturn, watchEvents } from './event-filter.js';
-import { crowding, fontTrouble, linesOf } from './font-trouble.js';
+import { crowding, fontTrouble } from './font-trouble.js';
 import { coverHidden, hiddenTexts, invalidSelector, setHidden } from './hidden-elements.js';
 import { markup } from './markup.js';
 import { addMasks, forgetMasks, isMasked } from './masks.js';
@@ -116,7 +116,6 @@ export const api = {
   markup,
   crowding,
   fontTrouble,
-  linesOf,
   pan,
   timersDueIn,
   editTimersDueIn,

@@ -1,6 +1,4 @@
-// What this machine's fonts do to a page that its outline does not tell.
-import { moved, type Rect } from '../core/rect.js';
-import { nodeOf } from './dom.js';
+// What this machine's fonts do to a page that neither its outline nor its picture can tell.
 import { shownBoxes } from './markup.js';
 import { fieldText } from './secret-fields.js';
 import { type Box, chain, rectOf, windowOverflow } from './tree.js';
@@ -8,6 +6,8 @@ import { type Box, chain, rectOf, windowOverflow } from './tree.js';
 const SIZE = 24;
 const NO_CHARACTER = '\u{10ffff}';
 const ARROW_WIDTH = 16;
+/** A page cannot read which characters any other style draws. https://www.w3.org/TR/css-counter-styles-3/#predefined-counters */
+const PLAIN_MARKER = /^("|none|disc|circle|square|decimal|(lower|upper)-(alpha|latin|roman))/;
 
 type Pen = OffscreenCanvasRenderingContext2D;
 
@@ -36,8 +36,9 @@ function missingCharacter(pen: Pen, shown: Box[]): string | undefined {
   for (const box of shown) {
     const isField = hasTextField(box) || box.element.localName === 'textarea';
     note(box.style, box.texts.map(({ data }) => data).join('') + (isField ? fieldText(box) : ''));
-    for (const pseudo of ['::before', '::after'].map((name) => getComputedStyle(box.element, name)))
+    for (const pseudo of ['::before', '::after', '::marker'].map((name) => getComputedStyle(box.element, name)))
       note(pseudo, pseudo.content);
+    if (box.style.display === 'list-item') note(getComputedStyle(box.element, '::marker'), box.style.listStyleType);
   }
   for (const [font, characters] of byFont) {
     pen.font = font;
@@ -64,6 +65,8 @@ export function fontTrouble(): string | null {
   const shown = shownBoxes();
   const missing = missingCharacter(pen, shown);
   if (missing) return `no font here has the character ${missing}`;
+  if (shown.some(({ style }) => style.display === 'list-item' && !PLAIN_MARKER.test(style.listStyleType)))
+    return 'a list is numbered with characters that a font may lack';
   const field = shown.find((box) => hasTextField(box) && box.element.clientWidth > 1 && isTooNarrow(pen, box));
   return field ? 'the text of a field is cut off' : null;
 }
@@ -99,17 +102,4 @@ export function crowding(): string {
       return signs.includes(true) ? `${at} ${signs}` : [];
     })
     .join(';');
-}
-
-/** The lines of each text node that has several, from the corner of its whole box. */
-export function linesOf(ids: number[]): [id: number, lines: Rect[]][] {
-  const range = document.createRange();
-  return ids.flatMap((id): [number, Rect[]][] => {
-    const node = nodeOf(id);
-    if (!node?.isConnected) return [];
-    range.selectNodeContents(node);
-    const { x, y } = rectOf(range);
-    const lines = [...range.getClientRects()].map((line) => moved(line, -x, -y));
-    return lines.length > 1 ? [[id, lines]] : [];
-  });
 }

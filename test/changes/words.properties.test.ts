@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { align } from '../../src/changes/align.ts';
-import { textChangeText } from '../../src/changes/change-words.ts';
+import { textChangeText } from '../../src/changes/words.ts';
 import { pinsIn, withoutPins, withPins } from '../../src/core/pins.ts';
 import { parseOfferedReply } from '../../src/core/reply.ts';
 import { holds, soup } from '../support/property.ts';

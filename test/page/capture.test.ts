@@ -1,31 +1,8 @@
 // What a capture shows of small pages, with no tarball and no Cucumber.
-import { chromium } from 'playwright';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { chromiumFlags } from '../../src/browser/chromium-flags.ts';
-import { Camera } from '../../src/capture/camera.ts';
+import { describe, expect, test } from 'vitest';
 import { Screen } from '../../src/capture/screen.ts';
 import { suggest } from '../../src/checks/suggest-rules.ts';
-import { Watcher } from '../../src/driver/watcher.ts';
-import { parseConfig } from '../../src/settings/config-file.ts';
-import { browserPath } from '../support/browser.ts';
-
-let [browser] = [];
-beforeAll(async () => {
-  browser = await chromium.launch({ executablePath: browserPath(), args: chromiumFlags() });
-}, 60_000);
-afterAll(() => browser?.close(), 60_000);
-
-async function cameraOn(html, { volatileText = [], locale } = {}) {
-  const context = await browser.newContext({ locale });
-  onTestFinished(() => context.close());
-  await new Watcher({ ...parseConfig('{}'), selectors: [] }, () => '').watch(context);
-  const page = await context.newPage();
-  await page.goto(`data:text/html;charset=utf-8,${encodeURIComponent(`<!doctype html>${html}`)}`);
-  const options = { settleMs: 2000, stuckMs: 20_000, scroll: true, maskSelectors: [], masks: [], hide: [] };
-  const camera = new Camera(page, { ...options, volatileText });
-  await camera.waitForRest();
-  return camera;
-}
+import { cameraOn } from '../support/camera.ts';
 
 describe('on a page that a step has scrolled', () => {
   const shop = (y, more = '') => `<body style="margin:0"><header style="height:90px">Shop</header>

@@ -11,8 +11,6 @@ import { inLanguages, sameButVolatile, type TextRules } from '../../core/volatil
 import { loadOutline } from '../../ledger/outlines.js';
 import { hasPicture, loadPicture } from '../../ledger/pictures.js';
 
-const USUAL_WINDOW_HEIGHT = 800;
-
 /** A capture, then the passed one that it matches, if there is one. */
 export type Looks = Capture[];
 
@@ -111,8 +109,7 @@ async function differenceOf(root: string, now: Looks, was: Looks, rules: TextRul
   if (!a || !b) return byPixels(root, today, earlier);
   const environment = today.facts?.environment ?? '';
   const isElsewhere = environment !== earlier.facts?.environment;
-  const window = Number(/ \d+x(\d+)@/.exec(environment)?.[1] ?? USUAL_WINDOW_HEIGHT);
-  const found = findChanges(a, b, window, isElsewhere);
+  const found = findChanges(a, b, isElsewhere);
   const words = [...found.words, ...happenedDifferently(today, earlier, rules)];
   return isElsewhere && words.length === 0
     ? {

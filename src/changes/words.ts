@@ -49,8 +49,16 @@ export function quoted(text: string): string {
   return /^".*"$/s.test(text) ? clipped(text) : `"${clipped(text)}"`;
 }
 
-export function nounOf({ kind, role, box, part, isLeaf }: Item): string {
+export function nounOf({ kind, role, box, part, isLeaf, style }: Item): string {
   if (kind === 'text') return ['button', 'link', 'heading', 'tab'].includes(role) ? role : 'text';
+  if (
+    Math.max(box.width, box.height) <= 32 &&
+    isLeaf &&
+    !NOUNS[role]?.includes('button') &&
+    (kind === 'media' || /fill:|url\(|^color/.test(style)) &&
+    kind !== 'field'
+  )
+    return 'icon';
   const isHeader = kind === 'box' && !part && box.y < 1 && !isLeaf && box.width > 320 && box.width > 6 * box.height;
   return NOUNS[role] ?? (isHeader ? 'header' : undefined) ?? { field: 'field', media: 'image', box: 'box' }[kind];
 }
@@ -91,14 +99,21 @@ export function textChangeText(now: string, was: string): string {
 
 export function restyleText({ property, now, was }: Restyle): string {
   const [name, plain] = PROPERTIES[property] ?? [property.replaceAll('-', ' '), 'none'];
-  const value = (css: string): string => clipped(css || plain).replace(/#[0-9a-f]{6}00\b/g, 'transparent');
+  if (property === 'text-decoration-line' && /^underline$/.test(now + was))
+    return now ? 'now underlined' : 'no longer underlined';
+  if (property === 'background-image' && (!now || !was))
+    return now ? 'a background image was added' : 'the background image is gone';
+  const value = (css: string): string =>
+    clipped(css || plain)
+      .replaceAll('url()', 'an image')
+      .replace(/#[0-9a-f]{6}00\b/g, 'transparent');
   return `${name} ${value(was)} became ${value(now)}`;
 }
 
 /** `items` came or went together, and fill `box`. */
 export function blockText(items: [Item, ...Item[]], box: Rect, viewWidth: number, isAdded: boolean): string {
   const [first] = items;
-  const texts = items.map(({ text }) => text).filter(Boolean);
+  const texts = items.flatMap(({ kind, label }) => (kind !== 'box' && label) || []);
   const isStrip = first.kind === 'box' && texts.length > 0 && box.width > viewWidth * 0.7 && box.height < 160;
   const noun = isStrip && ['box', 'header', 'alert'].includes(nounOf(first)) ? 'banner' : nounOf(first);
   const label = texts.length > 0 ? quoted(texts.join(' ')) : '';
