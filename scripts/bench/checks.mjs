@@ -56,6 +56,26 @@ async function tallPage(e2e) {
   site.close();
 }
 
+export async function changedTable(e2e) {
+  let price = '4.50';
+  const row = (n) => `<tr><td>Order ${n}<td>Customer ${n % 97}<td>$${n === 1500 ? price : (n * 7) % 500}<td>Paid`;
+  const html = () =>
+    `<!doctype html><table border=1 width=900 style="border-collapse:collapse;font:13px/16px sans-serif">${Array.from({ length: 2000 }, (_, n) => row(n)).join('')}</table>`;
+  const { site, cwd, verify } = await projectOn(e2e, 'table', html, 'ask the human "1.01 fine?"', MEMORY_STEPS);
+  const timed = async (answer) => {
+    const since = performance.now();
+    await whileAnswering(cwd, verify(), answer);
+    return performance.now() - since;
+  };
+  await timed(() => 'P');
+  const reused = await timed(neverAsked);
+  price = '5.40';
+  const changed = await timed(() => 'P');
+  const memory = Number(readFileSync(join(cwd, 'memory.json'), 'utf8')).toFixed(0);
+  report(`One changed price in 2,000 rows (${memory} MB), against its reuse`, [[changed, reused]]);
+  site.close();
+}
+
 async function reusedCheck(e2e, name, html) {
   const { site, cwd, verify } = await projectOn(
     e2e,
@@ -86,4 +106,5 @@ async function reusedCheck(e2e, name, html) {
 export async function checks(e2e) {
   for (const [name, html] of Object.entries(PAGES)) await reusedCheck(e2e, name, html);
   await tallPage(e2e);
+  await changedTable(e2e);
 }

@@ -7,6 +7,8 @@ import { Screen } from './screen.js';
 const GAP_MS = 200;
 /** The pauses before each further try at a page that may only be late. */
 const LATE_PAUSES_MS = [300, 500];
+/** A page whose picture takes longer than this has had that time already. */
+const LONG_LOOK_MS = 4000;
 
 export interface Settling {
   camera: Camera;
@@ -54,13 +56,15 @@ export async function settledScreen({
   };
 
   await camera.waitForRest();
+  const start = performance.now();
   let screen = await look();
+  const mayBeLate = mayReuse && performance.now() - start < LONG_LOOK_MS;
   let match = mayReuse && camera.state.calm ? await matcher.match(screen) : null;
   if (match) return { screen, match };
   screen = await steady(screen);
   match = await matcher.match(screen);
   const isComparable = matcher.passed.some((passed) => rendersAlike(passed, screen));
-  for (const pause of mayReuse && isComparable ? LATE_PAUSES_MS : []) {
+  for (const pause of mayBeLate && isComparable ? LATE_PAUSES_MS : []) {
     if (match || screen.isCut || screen.restless.length > 0) break;
     debug?.(`waiting ${pause} ms, as the screen differs from its pass and may only be late`);
     await sleep(pause);

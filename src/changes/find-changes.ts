@@ -77,7 +77,9 @@ function otherPage(all: Compared[]): Finding | undefined {
 }
 
 function findingsIn(now: Sight, was: Sight, onlyContent: boolean): Placed[] {
-  const all = pairViews(now, was).map(pairItems).map(onlySeen);
+  const all = pairViews(now, was).map((views) =>
+    onlySeen({ ...views, ...pairItems(views.now.items, views.was.items) }),
+  );
   const other = otherPage(all);
   if (other && all[0]) return [placed(other, all[0])];
   const found: Placed[] = [];

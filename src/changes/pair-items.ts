@@ -237,8 +237,8 @@ class Pairing {
   }
 }
 
-export function pairItems({ now, was }: Pick<Compared, Side>): Compared {
-  const pairing = new Pairing(now.items, was.items);
+export function pairItems(now: Item[], was: Item[]): Omit<Compared, Side> {
+  const pairing = new Pairing(now, was);
   for (const key of [words, wordsAndRole]) pairing.byOnlyWords(key);
   pairing.byPlace(isWorded, 0);
   for (const key of [wordsAndRole, words]) pairing.byWords(key, true);
@@ -247,5 +247,5 @@ export function pairItems({ now, was }: Pick<Compared, Side>): Compared {
   pairing.byPlace(() => true, 0);
   pairing.byTurn(() => true);
   for (const worst of [64, NO_FIT]) pairing.byPlace(() => true, worst);
-  return { now, was, pairs: pairing.pairs, came: pairing.singles('now'), went: pairing.singles('was') };
+  return { pairs: pairing.pairs, came: pairing.singles('now'), went: pairing.singles('was') };
 }

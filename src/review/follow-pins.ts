@@ -1,5 +1,5 @@
 // Finds the thing under a pin again in another capture of its check.
-import { isPair, pairItems } from '../changes/pair-items.js';
+import { pairItems } from '../changes/pair-items.js';
 import { type Item, itemsIn } from '../changes/views.js';
 import type { Capture } from '../core/records.js';
 import { areaOf, bottom, type Point, type Rect, right } from '../core/rect.js';
@@ -28,7 +28,7 @@ function along(at: number, [start, length]: [number, number], [newStart, newLeng
 export function followPins(root: string, from: Capture | undefined, to: Capture, pins: Point[]): (Point | null)[] {
   if (pins.length === 0 || from?.picture === to.picture) return pins.map(({ x, y }) => ({ x, y }));
   const [was = [], now = []] = [from, to].map((capture) => itemsOf(loadOutline(root, capture?.facts?.outline) ?? []));
-  const pairs = pairItems(now, was).filter(isPair);
+  const { pairs } = pairItems(now, was);
   return pins.map((pin) => {
     const [thing] = was.toSorted((a, b) => remoteness(pin, a.box) - remoteness(pin, b.box));
     const box = pairs.find((pair) => pair.was === thing)?.now.box;
