@@ -4,6 +4,7 @@ import { bottom, intersection, type Point, type Rect, right, rounded } from '../
 import { CHANNELS, rowsOf } from './png-rows.js';
 
 export const OUTSIDE = -1;
+const KEPT_ROWS = 2000;
 
 export class Bitmap {
   readonly rows: Buffer[];
@@ -22,6 +23,26 @@ export class Bitmap {
       rows.push(above?.equals(row) ? above : Buffer.from(row));
     }
     return new Bitmap(rows);
+  }
+
+  /** Of two tall pictures, the rows that are far from any difference are left blank in both, as they would fill the memory. */
+  static async ofBoth(now: Buffer, was: Buffer): Promise<[Bitmap, Bitmap]> {
+    const sides = [now, was].map((png) => ({ source: rowsOf(png), rows: [] as Buffer[] }));
+    const [ours = [], theirs = []] = sides.map(({ rows }) => rows);
+    let [lastDifferent, blank]: [number, Buffer | undefined] = [0, undefined];
+    for (let y = 0; y <= Math.max(ours.length, theirs.length); y++) {
+      for (const { source, rows } of sides) {
+        const { value: row } = await source.next();
+        const like = [rows.at(-1), ours[y]].find((other) => row && other?.equals(row));
+        if (row) rows.push(like ?? Buffer.from(row));
+      }
+      if (!ours[y] || !theirs[y]?.equals(ours[y] as Buffer)) lastDifferent = y;
+      const far = y - KEPT_ROWS;
+      if (far <= lastDifferent + KEPT_ROWS) continue;
+      blank ??= Buffer.alloc(ours[far]?.length ?? 0);
+      ours[far] = theirs[far] = blank;
+    }
+    return [new Bitmap(ours), new Bitmap(theirs)];
   }
 
   /** As `0xrrggbb`. */

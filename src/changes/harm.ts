@@ -206,7 +206,8 @@ class Harm {
       groundOf(view.bitmap, intersection(one.box, other.box)) === colourOf(one, 'background-color');
     const over =
       now.layer &&
-      now.kind === 'box' &&
+      colourOf(now, 'background-color') !== null &&
+      !looksSame(ours.bitmap, now.box, theirs.bitmap, reversed(shiftOf({ now, was }))) &&
       this.#near(now).find((other) => {
         const earlier = this.#earlier.get(other.at);
         return (

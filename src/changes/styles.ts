@@ -27,6 +27,7 @@ const LONGEST_REACH = 96;
 const COLOURS = ['color', 'background-color', 'border-color', 'fill', 'stroke'];
 const AROUND_THE_EDGE = ['box-shadow', 'outline-style', 'border-width', 'border-style', 'border-color'];
 
+const drawnBorders = new Map<string, string>();
 const styles = new Map<string, Map<string, string>>();
 
 function parsed(style: string): Map<string, string> {
@@ -58,7 +59,10 @@ export function colourOf({ style }: Item, property: string): number | null {
 
 /** A side with no border has a colour all the same, which nobody sees. */
 export function withDrawnBorders(style: string): string {
-  if (!style.includes('border-color')) return style;
+  return style.includes('border-color') ? ensure(drawnBorders, style, () => bordersOf(style)) : style;
+}
+
+function bordersOf(style: string): string {
   const own = parsed(style);
   const sidesOf = (property: string): (string | undefined)[] => {
     const [top, right = top, bottom = top, left = right] = own.get(property)?.split(' ') ?? [];

@@ -48,6 +48,7 @@ function shiftsOf(pair: Pair): Point[] {
   // An image is drawn from a whole pixel on.
   const [now, was] = [rounded(pair.now.box), rounded(pair.was.box)];
   if (pair.now.kind === 'media' && !pair.now.style.includes('fill:')) return [{ x: now.x - was.x, y: now.y - was.y }];
+  if (!isResized(pair)) return [start];
   const middle = { x: (start.x + end.x) / 2, y: (start.y + end.y) / 2 };
   return addShifts(
     [start],

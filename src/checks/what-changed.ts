@@ -59,13 +59,14 @@ export async function changesSince(root: string, screen: Screen, earlier: Stored
   const shot = await withEarlierTexts(screen, outline);
   const { parts, maskRules = [] } = earlier.facts ?? {};
   const added = shot.masks.filter(({ rule = '' }) => !maskRules.includes(rule));
+  const [ours, theirs] = await Bitmap.ofBoth(await shot.png(), png);
   const was = {
-    bitmap: await Bitmap.of(png),
+    bitmap: theirs,
     outline: outline.filter(({ box }) => !added.some((mask) => contains(grown(mask, 1), box))),
     parts,
     masks: [...stored.masks, ...added],
   };
-  const now = { ...shot.swept, bitmap: await Bitmap.of(await shot.png()), outline: shot.outline() };
+  const now = { ...shot.swept, bitmap: ours, outline: shot.outline() };
   return findChanges(now, was, !rendersAlike(earlier, screen));
 }
 

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
+import { Bitmap } from '../../src/changes/bitmap.ts';
 import { compare } from '../../src/changes/compare-pixels.ts';
 import { pngOf, rowsOf } from '../../src/changes/png-rows.ts';
 import { holdsAsync } from '../support/property.ts';
@@ -65,5 +66,23 @@ test('a picture that is cut short matches nothing', async () => {
     const png = PNG.sync.write({ ...picture }, { deflateLevel: 0 });
     const change = await compare({ now: png, earlier: png.subarray(0, Math.floor(png.length * share)), ignored: [] });
     expect(change === null || change.pixels > 0).toBe(true);
+  });
+});
+
+test('two tall pictures keep the rows around each difference, and differ nowhere else', async () => {
+  const tall = (height, marked) =>
+    pngOf(
+      2,
+      height,
+      (async function* () {
+        for (let y = 0; y < height; y++) yield Buffer.from([y & 255, y >> 8, 1, y === marked ? 9 : 0, 0, 0]);
+      })(),
+    );
+  await holdsAsync(8, fc.integer({ min: 9000, max: 12_000 }), fc.nat(8999), fc.nat(3), async (height, marked, more) => {
+    const [now, was] = await Bitmap.ofBoth(await tall(height + more, marked), await tall(height));
+    expect([now.area.height, was.area.height]).toEqual([height + more, height]);
+    expect(was.rows.flatMap((row, y) => (row.equals(now.rows[y]) ? [] : y))).toEqual([marked]);
+    for (const y of [Math.max(0, marked - 1900), Math.min(height - 1, marked + 1900)])
+      expect(now.at(0, y)).toBe(((y & 255) << 16) | (y & 0xff00) | 1);
   });
 });
