@@ -66,6 +66,7 @@ function isRedrawn(items: SeenItem[]): boolean {
 /** One surface, in coordinates of its own. */
 export class Draft {
   readonly label: string;
+  title?: string;
   area: Rect = { x: 0, y: 0, width: 0, height: 0 };
   /** What has been pictured, or given up on. */
   readonly done: Rect[] = [];
@@ -159,10 +160,10 @@ export class Sheet {
     let height = 0;
     const placed = this.drafts
       .filter((draft) => areaOf(draft.area) > 0 && this.#isNeeded(draft))
-      .map(({ label, area, contents }, at) => {
+      .map(({ label, title, area, contents }, at) => {
         const y = height + (at > 0 ? LABEL.height : 0);
         height = y + area.height;
-        return { part: { ...area, x: 0, y, label }, ...shifted(contents, { x: -area.x, y: y - area.y }) };
+        return { part: { ...area, x: 0, y, label, title }, ...shifted(contents, { x: -area.x, y: y - area.y }) };
       });
     return {
       width: Math.max(1, ...placed.map(({ part }) => part.width)),

@@ -55,7 +55,7 @@ export class Shot implements Picture {
     this.masks = masks;
     this.maskRules = maskRules;
     const windows = pieces.map(({ shot, rect }) => [sha256(shot.png, 32), shot.rect, rect]);
-    this.windows = sha256(JSON.stringify([parts, masks, windows]), 32);
+    this.windows = sha256(JSON.stringify([parts.map(({ title: _title, ...part }) => part), masks, windows]), 32);
     this.outline = once(() => outlineOf(swept));
     this.png = once(() => joinPicture(swept, labels));
   }

@@ -236,6 +236,7 @@ class Sweep {
       met.add(surface.id);
       const draft = this.#begin(PANE_LABEL + surface.name);
       if (!draft) return;
+      draft.title = surface.title;
       await this.#tolerating(surface.name, async () => {
         await this.#cover(framed);
         await this.#sweepRest(pane, draft, await this.#measure(pane, draft));

@@ -33,6 +33,8 @@ export type Outline = OutlineItem[];
 /** One area of the picture: the page, or below it a pane or a further view of the window. */
 export interface Part extends Rect {
   label: string;
+  /** What the page calls a pane. It is not drawn, so it changes no picture. */
+  title?: string;
 }
 
 /** How the label of a pane's part starts. */

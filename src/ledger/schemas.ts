@@ -42,7 +42,7 @@ export const FactsSchema = v.object({
   settled: v.boolean(),
   cut: v.boolean(),
   environment: text,
-  parts: v.optional(v.array(v.object({ ...RECT, label: text }))),
+  parts: v.optional(v.array(v.object({ ...RECT, label: text, title: v.optional(text) }))),
   leftOut: v.optional(texts),
   restless: v.optional(texts),
   passedOver: v.optional(texts),

@@ -1,5 +1,7 @@
 // Which elements a user can scroll.
-import { ancestry, findAll, idOf, intercept, matches, nodeOf } from './dom.js';
+import { ancestry, findAll, idOf, intercept, matches, nodeOf, oneLine } from './dom.js';
+import { textWithoutHidden } from './hidden-elements.js';
+import { labelledBy } from './names.js';
 import type { Surface } from './protocol.js';
 import { isSecretField } from './secret-fields.js';
 import { type Box, boxOf, rectOf, windowOverflow } from './tree.js';
@@ -98,7 +100,9 @@ function nameOf(element: Element): string {
 }
 
 export function paneSurface({ element }: Box): Surface {
-  return { kind: 'pane', id: idOf(element), name: nameOf(element) };
+  const [label] = labelledBy(element);
+  const title = oneLine(label ? (textWithoutHidden(label) ?? label.textContent) : element.ariaLabel).slice(0, 200);
+  return { kind: 'pane', id: idOf(element), name: nameOf(element), title: title || undefined };
 }
 
 export function cannotBeScrolled(box: Box): string[] {

@@ -32,6 +32,8 @@ export interface Surface {
   kind: 'page' | 'pane' | 'element';
   id: number;
   name: string;
+  /** What the page calls it. */
+  title?: string;
 }
 
 export interface SweepOptions {

@@ -8,7 +8,7 @@ const TEXTS = [
   ...['steps', 'stepArguments', 'stepText', 'step', 'question', 'notes', 'error'],
   ...['page', 'address'],
   ...['why', 'text', 'changes', 'causes', 'wouldHide'],
-  ...['facts', 'parts', 'label', 'leftOut', 'restless', 'passedOver'],
+  ...['facts', 'parts', 'label', 'title', 'leftOut', 'restless', 'passedOver'],
 ];
 /** Where a method takes free text by itself. */
 const TEXT_ARGUMENT: Partial<Record<keyof RunLink, number>> = { record: 2, pause: 1, say: 2, failRun: 1 };

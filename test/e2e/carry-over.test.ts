@@ -68,6 +68,15 @@ const WRONG = {
   'text that leaves the window': [
     page(`<div style="position: fixed; left: 1140px; white-space: nowrap">${NARROW}</div>`),
   ],
+  'a price that a path clips': [
+    page('<div style="width: 62px; clip-path: inset(0); white-space: nowrap">$1,111.11</div>'),
+  ],
+  'list markers that no font has': [page('<ul style="list-style-type: \'\\10fffd\'"><li>Tea</ul>')],
+  'a button that slides under a bar': [
+    page(
+      `<p style="width: 130px; margin: 500px 0 0">${NARROW} ${NARROW} ${NARROW}</p><button>Pay</button><div style="position: fixed; inset: auto 0 0; height: 60px; background: #333"></div><style>html { overflow: hidden }</style>`,
+    ),
+  ],
   'a field that is too narrow': [page(`<input style="width: 130px; font: inherit" value="${NARROW}">`)],
 };
 

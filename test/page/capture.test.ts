@@ -107,3 +107,15 @@ describe('a rule is suggested', () => {
     expect(await suggestionFor(html, earlier, now)).toBeUndefined();
   });
 });
+
+test("a pane's own name is kept beside its picture, and changes nothing in it", async () => {
+  const shotOf = async (named) =>
+    (
+      await cameraOn(
+        `<h2 id=h>Inbox</h2><div ${named} style="height:90px;overflow:auto"><p style="height:400px">Ada</div>`,
+      )
+    ).take();
+  const shots = await Promise.all(['', 'aria-label=Mail', 'aria-labelledby=h'].map(shotOf));
+  expect(shots.map(({ swept }) => swept.parts[1].title)).toEqual([undefined, 'Mail', 'Inbox']);
+  expect(new Set(shots.map(({ windows }) => windows)).size).toBe(1);
+});
