@@ -9,7 +9,7 @@ import { imageChanges } from './causes/images.js';
 import { moves } from './causes/moves.js';
 import { restyles } from './causes/restyles.js';
 import type { Finding } from './finding.js';
-import { harmIn } from './harm.js';
+import { harmIn } from './harm/index.js';
 import { linesOf } from './lines.js';
 import { type Compared, isOwn, pairItems } from './pair-items.js';
 import { onlySeen } from './seen.js';

@@ -3,7 +3,7 @@ import { contains, grown, overlaps, type Rect } from '../core/rect.js';
 import type { Outline, OutlineItem } from '../core/screen.js';
 import { sameButVolatile, type TextRules } from '../core/volatile-text.js';
 import type { Finding } from './finding.js';
-import { harmIn } from './harm.js';
+import { harmIn } from './harm/index.js';
 import type { Pair } from './pair-items.js';
 import { type Image, isSameImage } from './same-image.js';
 import { pairViews, type Sight, shownElsewhere } from './views.js';

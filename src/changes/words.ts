@@ -49,7 +49,7 @@ export function quoted(text: string): string {
   return /^".*"$/s.test(text) ? clipped(text) : `"${clipped(text)}"`;
 }
 
-export function nounOf({ kind, role, box, part, isLeaf, style }: Item): string {
+function nounOf({ kind, role, box, part, isLeaf, style }: Item): string {
   if (kind === 'text') return ['button', 'link', 'heading', 'tab'].includes(role) ? role : 'text';
   if (
     Math.max(box.width, box.height) <= 32 &&

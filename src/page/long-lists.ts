@@ -6,7 +6,7 @@ import { type Box, boxes, chain, rectOf } from './tree.js';
 const FEWEST_ROWS = 6;
 
 /** The runs of alike siblings that scroll with `root`. */
-export function listsIn(root: Box): Box[][] {
+function listsIn(root: Box): Box[][] {
   const byParent = new Map<Box | null, Map<string, Box[]>>();
   for (const box of boxes()) {
     const { localName, classList, parentElement } = box.element;

@@ -34,7 +34,7 @@ const BY_TYPE: Partial<Record<string, string>> = {
   hidden: '',
 };
 
-export const BOXES = ['checkbox', 'switch', 'radio', 'menuitemcheckbox'];
+const BOXES = ['checkbox', 'switch', 'radio', 'menuitemcheckbox'];
 export const FIELDS = ['textbox', 'searchbox', 'spinbutton', 'combobox', 'listbox', 'slider'];
 export const OPTIONS = ['option', 'menuitem', 'menuitemcheckbox', 'menuitemradio', 'treeitem'];
 const CONTROLS = new Set(['button', 'link', 'tab', ...BOXES, ...OPTIONS]);

@@ -65,7 +65,7 @@ export function namingsIn(roots: Box[], fits: Fits): Naming[] {
   return [...new Map(found.map((each) => [`${each.from} ${each.to}`, each])).values()];
 }
 
-export const furnitureOf = perBox((box): Box | null =>
+const furnitureOf = perBox((box): Box | null =>
   FURNITURE.includes(roleOf(box.element)) ? box : box.parent && furnitureOf(box.parent),
 );
 

@@ -28,7 +28,7 @@ export function controlAround(box: Box): Box | undefined {
 }
 
 /** A link that is drawn as a button is one to a user. */
-export function hasRole(box: Box, roles: readonly string[]): boolean {
+function hasRole(box: Box, roles: readonly string[]): boolean {
   const role = roleOf(box.element);
   const isDrawn =
     roles.includes('button') && (role === 'link' || (!role && isPointedAt(box))) && (isFilled(box) || isFramed(box));
