@@ -69,7 +69,7 @@ const WRONG = {
     page(`<div style="position: fixed; left: 1140px; white-space: nowrap">${NARROW}</div>`),
   ],
   'a price that a path clips': [
-    page('<div style="width: 62px; clip-path: inset(0); white-space: nowrap">$1,111.11</div>'),
+    page('<div style="width: 72px; clip-path: inset(0); white-space: nowrap">$1,111.11</div>'),
   ],
   'list markers that no font has': [page('<ul style="list-style-type: \'\\10fffd\'"><li>Tea</ul>')],
   'a button that slides under a bar': [

@@ -10,8 +10,9 @@ import { isRefonted } from './restyles.js';
 
 /** What comes or goes pushes by its own size and its margins. */
 const LONGEST_MARGIN = 96;
-/** A table gives a column several times the room that its text has gained. */
-const MOST_STRETCH = 6;
+/** A table gives a column many times the room that its text has gained. */
+const MOST_STRETCH = 30;
+const TALLEST_CELL = 200;
 const SIZING = /^(font|letter|text-transform|border-width|transform)/;
 
 /** How far a body may have moved against the explained ones around it, and against some of them in particular. */
@@ -91,6 +92,22 @@ export class Pushes {
     return isNext || isInLine || isFacing ? (at <= start + 1 ? -1 : 1) : 0;
   }
 
+  /** Whether it is the edge of a cell, or the like, that has taken the size which its content needs now. */
+  #isStretched({ pair, body, before, after }: Edge): boolean {
+    if (!pair || pair.now.box.height >= TALLEST_CELL) return false;
+    const growth = (each: Pair): number => Math.abs(growthOf(each)[this.#axis]);
+    return [...before, ...after].some(
+      ({ pair: inner, body: other }) =>
+        inner &&
+        inner !== pair &&
+        other !== body &&
+        setsOwnSize(inner) &&
+        holds(pair.now.box, inner.now.box) &&
+        Math.min(growth(pair), growth(inner)) >= 0.3 &&
+        growth(pair) <= growth(inner) * MOST_STRETCH,
+    );
+  }
+
   #allowanceOf(body: Body): Allowance {
     const allowance: Allowance = { least: 0, most: 0, against: [], isFree: false };
     const allow = (length: number): void => {
@@ -105,21 +122,8 @@ export class Pushes {
       for (const other of [...edge.before, ...edge.after].filter((each) => each.body !== body)) {
         const gap = this.#gapOf(pair) + this.#gapOf(other.pair);
         if (gap > 0) allowance.against.push([other.body, gap]);
-        if (
-          !pair ||
-          !other.pair ||
-          other.pair === pair ||
-          !setsOwnSize(other.pair) ||
-          !holds(pair.now.box, other.pair.now.box)
-        )
-          continue;
-        const [own, inner] = [pair, other.pair].map((each) => Math.abs(growthOf(each)[this.#axis])) as [number, number];
-        allowance.isFree ||=
-          own >= 0.3 &&
-          inner >= 0.3 &&
-          own <= inner * (pair.now.role === 'cell' ? 10 * MOST_STRETCH : MOST_STRETCH) &&
-          pair.now.box.height < 200;
       }
+      allowance.isFree ||= this.#isStretched(edge) || this.#isStretched(twin);
     }
     for (const block of this.#blocks) {
       const { start, end } = spanOf(block.box, this.#axis);

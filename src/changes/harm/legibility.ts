@@ -53,7 +53,9 @@ function stopsShort({ now, was }: Pair, [ink, earlier]: [Ink, Ink]): boolean {
   const isSame = now.text === was.text && styleValue(now, 'text-transform') === styleValue(was, 'text-transform');
   // A space at either end is twice as wide in some fonts.
   return margins.some((ems, side) =>
-    isSame ? ems > (side < 2 ? 2 : 1) * (before[side] ?? 0) + 0.4 : side < 2 && ems > 1.2,
+    isSame
+      ? ems > (before[side] ?? 0) + (side < 2 ? Math.min(before[side] ?? 0, 0.4) : 0) + 0.35
+      : side < 2 && ems > 1.2,
   );
 }
 
