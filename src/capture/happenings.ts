@@ -10,9 +10,11 @@ import {
   volatileSpans,
   withPlaceholders,
 } from '../core/volatile-text.js';
+import { changedLines, linesText } from '../downloads/changed-lines.js';
 import { contentOf, digestOf, type Piece, sameContent } from '../downloads/content.js';
 import type { Noted, Saved } from '../driver/watcher.js';
 import { withoutTokens } from '../secrets/addresses.js';
+import { mayHoldSecrets } from '../secrets/names.js';
 import { secrets } from '../secrets/registry.js';
 import type { Camera } from './camera.js';
 
@@ -100,6 +102,18 @@ function isSame(root: string, now: Happened, earlier: Happening): boolean {
   return Boolean(a && b && sameContent(a, b, now.rules));
 }
 
+/** The words are stored and shared, so a file that is kept from the team's record for its name is not quoted. */
+function withLines(root: string, difference: Difference): Difference {
+  const { now, earlier } = difference;
+  if (!now?.path || !earlier?.path || mayHoldSecrets(now.path)) return difference;
+  const [file, before] = [resolve(root, now.path), resolve(root, earlier.path)];
+  const lines = (): string | null => {
+    const changes = changedLines(now.text, file, before, now.rules);
+    return changes && linesText(changes, secrets.redactShown);
+  };
+  return { ...difference, lines };
+}
+
 export function differences(root: string, now: Happened[], earlier: Happening[]): Difference[] {
-  return happeningChanges(now, earlier, (a, b) => isSame(root, a, b));
+  return happeningChanges(now, earlier, (a, b) => isSame(root, a, b)).map((each) => withLines(root, each));
 }

@@ -7,6 +7,8 @@ export interface HappeningChange<Now extends Happening = Happening> {
   kind: Happening['kind'];
   now?: Now;
   earlier?: Happening;
+  /** For a text download, the lines that differ, in words. */
+  lines?(): string | null;
 }
 
 const NAMES: Record<Happening['kind'], string> = {
@@ -34,9 +36,13 @@ export function happeningChanges<Now extends Happening>(
   });
 }
 
-export function differenceText({ kind, now, earlier }: HappeningChange): string {
+export function differenceText(difference: HappeningChange): string {
+  const { kind, now, earlier } = difference;
   if (!now) return `${NAMES[kind]} no longer there: "${earlier?.text}".`;
   if (!earlier) return `${NAMES[kind]}: "${now.text}".`;
+  const lines = difference.lines?.();
+  if (lines)
+    return `${NAMES[kind]} "${now.text}"${now.text === earlier.text ? '' : ` (before: "${earlier.text}")`}, ${lines}.`;
   if (now.text === earlier.text)
     return `${NAMES[kind]} "${now.text}" has other ${kind === 'notice' ? 'colours' : 'content'}.`;
   return `${NAMES[kind]}: "${now.text}", and before: "${earlier.text}".`;

@@ -23,3 +23,8 @@ export function mentionsSecret(name: string): boolean {
 export function namesSecret(name: string): boolean {
   return ENDS_IN_NAME.test(wordsOf(name));
 }
+
+/** By the name of a downloaded file. */
+export function mayHoldSecrets(path: string): boolean {
+  return /(^|\.)env(\.|$)|^trace.*\.zip$/i.test(path.split(/[\\/]/).at(-1) ?? '');
+}

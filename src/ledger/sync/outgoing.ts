@@ -1,7 +1,6 @@
 // Gathers what the team's record lacks. Only a run's lines and the files that its captures name ever leave this folder.
 
 import { readFileSync, statSync } from 'node:fs';
-import { basename } from 'node:path';
 import { setImmediate as otherWork } from 'node:timers/promises';
 import { LIMITS, sizeLabel } from '../../core/limits.js';
 import type { Capture } from '../../core/records.js';
@@ -10,6 +9,7 @@ import { isStoredPicture } from '../../core/screen.js';
 import { parseJson } from '../../core/text.js';
 import { fileWithin } from '../../files/paths.js';
 import { decodeText } from '../../files/text-file.js';
+import { mayHoldSecrets } from '../../secrets/names.js';
 import { type Redact, secrets } from '../../secrets/registry.js';
 import { capturesIn, picturesOf } from '../capture-files.js';
 import { needsTranslating } from '../legacy/read-legacy.js';
@@ -80,8 +80,7 @@ export class Outgoing {
     const bytes = readFileSync(file);
     const text = isDownload ? decodeText(bytes) : '';
     if (secrets.isIn(text)) return this.#withheld(path, 'holds a password');
-    if (isDownload && /(^|\.)env(\.|$)|^trace.*\.zip$/i.test(basename(path)))
-      return this.#withheld(path, 'may hold secrets');
+    if (isDownload && mayHoldSecrets(path)) return this.#withheld(path, 'may hold secrets');
     if (!matchesName(shared, path, bytes)) return null;
     this.moved.addFile(shared);
     return [[path, bytes]];
