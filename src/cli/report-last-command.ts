@@ -40,6 +40,7 @@ async function chooseRun({ root, flags, positionals, warn }: Own): Promise<Proje
   if (!flags.merge) return runNamed(root, positionals[0]);
   const { runIds, warnings } = (await import('../ledger/merge.js')).mergeRuns(root, positionals);
   for (const warning of warnings) warn(warning);
+  await (await import('../ledger/settle.js')).settle(root);
   return (runs) => lastRunOf(runs.filter(({ id }) => runIds.includes(id)));
 }
 

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { UsageError } from '../core/errors.js';
 import { plural } from '../core/text.js';
 import { loadProject, runNamed } from '../ledger/project.js';
+import { settle } from '../ledger/settle.js';
 import { ReviewQueue } from '../review/queue.js';
 import { serveReview } from '../review/server.js';
 import { openExternally } from '../terminal/open.js';
@@ -32,6 +33,7 @@ and amend verdicts. With a run id it shows that run only.
         : (loadProject(root, { run: runNamed(root, positionals[0]) }).run?.id ?? null),
       redact,
     );
+    await settle(root);
     const waiting = queue.state().items.filter((item) => item.waiting).length;
     const server = await serveReview(root, queue, port);
     print(`${plural(waiting, 'check')} waiting. Review at ${c.bold(server.url)}`);

@@ -1,5 +1,5 @@
 // The records that a project's history is made of. None ever changes; a later one names those that it knew of.
-import type { Download, Why } from './question.js';
+import type { Cause, Download, Why } from './question.js';
 import type { ScenarioRef } from './scenario.js';
 import type { PictureFacts } from './screen.js';
 import type { HumanVerdictChar } from './verdict.js';
@@ -198,22 +198,40 @@ export interface Verdict extends Stored<'verdict'> {
   closes: string[];
   /** Open issues that may belong to one of several checks. They are closed for this check alone. */
   closesHere: string[];
-  /** The damage that it knew of, and for a pass the closed issues, for an issue the passes that it goes against. */
+  /** The damage that it knew of, and for a pass the closed issues and rejected changes, for an issue the passes that it goes against. */
   overrules: string[];
-  /** The verdicts that one decision gave share its id. */
+  /** The verdicts that one decision gave share its id. Release 1.1.0 kept no record with that id. */
   decision?: string;
+  /** The decisions on the screen's changes that it takes as made. It is undone with any of them. */
+  restsOn?: string[];
   /** A pass on a retired look that leaves the look which replaced it current too. */
   both?: true;
   row: RowDigest;
 }
 
-/** The giver of a verdict has undone it. It then counts as never given. */
+/** A person's word on one or more changes, for every screen that has them. It lies in the run of its first screen. */
+export interface ChangeDecision
+  extends Stored<'decision'>,
+    Pick<Verdict, 'rank' | 'at' | 'verdict' | 'notes' | 'by' | 'via' | 'both'> {
+  code: string;
+  causes: Pick<Cause, 'key' | 'text'>[];
+  /** The captures that it was made on. A skip holds for these alone. */
+  screens: string[];
+  /** What was left out of it: checks by their keys, and single captures by their ids. */
+  except: string[];
+  /** The damage that it knew of. */
+  overrules: string[];
+}
+
+/** The giver of a verdict or a decision has undone it. It then counts as never given. */
 export interface Undo extends Stored<'undo'> {
-  capture: string;
+  /** The id of the verdict or the decision. */
   verdict: string;
   at: string;
   by: string | null;
-  row: RowDigest;
+  /** A decision has neither. */
+  capture?: string;
+  row?: RowDigest;
 }
 
 /** Nobody answered in time. */
@@ -254,6 +272,7 @@ export type WrittenRecord =
   | Failure
   | Capture
   | Verdict
+  | ChangeDecision
   | Undo
   | Timeout
   | Dismissal;

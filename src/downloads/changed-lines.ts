@@ -54,12 +54,15 @@ export function changedLines(name: string, file: string, earlier: string, rules:
 }
 
 /** Of a long line, the part where it begins to differ from `other`. */
-function quote(text: string, other = ''): string {
+export function excerpt(text: string, other: string, most: number): string {
   let same = 0;
   while (same < text.length && text[same] === other[same]) same++;
-  const start = Math.max(text.length, other.length) > LONGEST_QUOTE ? Math.max(0, same - LONGEST_QUOTE / 4) : 0;
-  const end = start + LONGEST_QUOTE;
-  return `"${start > 0 ? '…' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}"`;
+  const start = Math.max(text.length, other.length) > most ? Math.max(0, same - most / 4) : 0;
+  return `${start > 0 ? '…' : ''}${text.slice(start, start + most)}${start + most < text.length ? '…' : ''}`;
+}
+
+function quote(text: string, other = ''): string {
+  return `"${excerpt(text, other, LONGEST_QUOTE)}"`;
 }
 
 function changeText({ was, now }: LineChanges['lines'][number], redact: (text: string) => string): string {

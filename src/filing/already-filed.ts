@@ -6,12 +6,14 @@ import { History } from '../history/history.js';
 import { LegacyReader } from '../ledger/legacy/read-legacy.js';
 import type { Project } from '../ledger/project.js';
 import { readRun } from '../ledger/read-run.js';
-import type { Receipt } from '../ledger/receipts.js';
+import { CHANGE_KEY, type Receipt } from '../ledger/receipts.js';
 import type { RunEntry } from '../ledger/run-entry.js';
+import { type DecidedChange, subjectOf } from '../reports/changes.js';
 import { type Finding, reportOf } from '../reports/run-report.js';
 
 /** A note is the same note while its words are. */
-export function keyOf({ scenario, checkId, kind, notes }: Finding): string {
+export function keyOf({ scenario, checkId, kind, notes, change }: Finding): string {
+  if (change) return JSON.stringify([CHANGE_KEY, change.id, kind, null]);
   return JSON.stringify([scenarioKey(scenario), checkId, kind, kind === 'pass' ? notes : null]);
 }
 
@@ -46,11 +48,15 @@ function closedBetween(project: Project, runIds: string[], finding: Finding): bo
 
 /** One of two issues was open when the other was raised. That holds through a rename, which changes the key. */
 function isSameIssue({ history }: Project, { about }: Receipt, { kind, verdict }: Finding): boolean {
-  const filed = history.get('verdict', about);
-  if (kind !== 'issue' || filed?.verdict !== 'I' || !verdict) return false;
+  if (kind !== 'issue' || !verdict || !about) return false;
+  const given = history.get('decision', about) ? history.naming(about, 'verdict') : [history.get('verdict', about)];
   const knewOf = (capture: string, issue: string): boolean =>
     history.get('capture', capture)?.issues.includes(issue) ?? false;
-  return filed.capture === verdict.capture || knewOf(verdict.capture, filed.id) || knewOf(filed.capture, verdict.id);
+  return given.some(
+    (filed) =>
+      filed?.verdict === 'I' &&
+      (filed.capture === verdict.capture || knewOf(verdict.capture, filed.id) || knewOf(filed.capture, verdict.id)),
+  );
 }
 
 /** The same step has failed, in a scenario that was renamed or that has gained a step before it. */
@@ -60,6 +66,11 @@ function isSameFailure({ scenarios }: Project, { key, step }: Receipt, { kind, r
   return kind === 'auto-fail' && step === row.stepText && (filedIn === scenarioKey(scenario) || isGone());
 }
 
+function isSameChange({ history }: Project, { about }: Receipt, { id }: DecidedChange): boolean {
+  const [filed, decision] = [history.get('decision', about), history.get('decision', id)];
+  return filed?.verdict === 'I' && decision?.verdict === 'I' && subjectOf(filed) === subjectOf(decision);
+}
+
 export function receiptFor(
   project: Project,
   receipts: Receipt[],
@@ -67,6 +78,8 @@ export function receiptFor(
   runId: string,
 ): Receipt | undefined {
   const key = keyOf(finding);
+  const { change } = finding;
+  if (change) return receipts.findLast((receipt) => receipt.key === key || isSameChange(project, receipt, change));
   return receipts.findLast(
     (receipt) =>
       isSameIssue(project, receipt, finding) ||

@@ -1,12 +1,15 @@
 // Files a run's actions, each once for the whole team.
 import { messageOf, VerifyError } from '../core/errors.js';
+import type { Verdict } from '../core/records.js';
 import { acquireLock } from '../files/lock.js';
 import { lastingFixOf } from '../history/issues.js';
 import { gateOf } from '../history/status.js';
+import { distinctIssues } from '../history/verdicts.js';
 import { receiptsPath } from '../ledger/paths.js';
 import { loadProject, type Project, runNamed } from '../ledger/project.js';
 import { addToReceipts, type Receipt, readReceipts } from '../ledger/receipts.js';
-import { loadRunReport } from '../reports/run-report.js';
+import { decidedChange } from '../reports/changes.js';
+import { type Finding, loadRunReport } from '../reports/run-report.js';
 import type { Redact } from '../secrets/registry.js';
 import { readConfig } from '../settings/config-file.js';
 import { keyOf, receiptFor } from './already-filed.js';
@@ -34,7 +37,7 @@ export interface FilingOptions {
 type Due = Ticket & { key: string; settled: Filing | undefined };
 
 function settledAs(project: Project, { title, finding }: Ticket, earlier: Receipt | undefined): Filing | undefined {
-  const { verdict, kind } = finding;
+  const { verdict, kind, change } = finding;
   const hasOtherNotes = kind === 'issue' && earlier?.title !== undefined && earlier.title !== title;
   if (earlier)
     return {
@@ -42,9 +45,23 @@ function settledAs(project: Project, { title, finding }: Ticket, earlier: Receip
       state: 'already filed',
       detail: `${earlier.receipt}${hasOtherNotes ? ' (filed in other words: add these to it if they say more)' : ''}`,
     };
-  const capture = project.history.get('capture', verdict?.capture);
-  const isFixed = kind === 'issue' && verdict && capture && lastingFixOf(project, { verdict, capture });
-  return isFixed ? { title, state: 'passed since', detail: '' } : undefined;
+  const issues = change ? project.history.naming(change.id, 'verdict') : [verdict];
+  const isFixed = (issue: Verdict | undefined): boolean => {
+    const capture = project.history.get('capture', issue?.capture);
+    return Boolean(issue && capture && lastingFixOf(project, { verdict: issue, capture }));
+  };
+  return kind === 'issue' && issues.every(isFixed) ? { title, state: 'passed since', detail: '' } : undefined;
+}
+
+/** A note on a change is filed once. One that a person gave on the screen itself is filed too. */
+function notesOf({ history }: Project, finding: Finding, redact: Redact): Finding[] {
+  const { restsOn = [], decision: givenBy } = finding.verdict ?? {};
+  const decisions = restsOn.flatMap((id) => history.get('decision', id) ?? []).filter(({ verdict }) => verdict === 'N');
+  const shared = decisions.map((decision) => {
+    const change = decidedChange(history, decision, redact);
+    return { ...finding, text: change.words.join('; '), notes: decision.notes && redact(decision.notes), change };
+  });
+  return givenBy && shared.length > 0 ? shared : [finding, ...shared];
 }
 
 /** As the folder stands now. */
@@ -52,7 +69,9 @@ function ticketsOf(root: string, runId: string, { includeNotes, redact }: Filing
   const project = loadProject(root, { run: runNamed(root, runId), quick: true });
   const report = project.run && loadRunReport(project, project.run, redact);
   const notes = report?.scenarios.flatMap(({ findings }) =>
-    findings.filter(({ row }) => includeNotes && row.verdict === 'human:N'),
+    findings
+      .filter(({ row }) => includeNotes && row.verdict === 'human:N')
+      .flatMap((note) => notesOf(project, note, redact)),
   );
   const findings = new Map([...(report?.actions ?? []), ...(notes ?? [])].map((finding) => [keyOf(finding), finding]));
   const [receipts, config] = [readReceipts(root), readConfig(root)];
@@ -67,7 +86,7 @@ export function runsLeftToFile(root: string, runId: string, options: FilingOptio
   const { scenarios } = gateOf(loadProject(root, { quick: true }));
   const open = scenarios.flatMap(({ failure, checks }) => [
     ...(failure ? [failure] : []),
-    ...checks.flatMap(({ issues }) => issues.slice(-1).map(({ verdict }) => verdict)),
+    ...checks.flatMap(({ issues }) => distinctIssues(issues).map(({ verdict }) => verdict)),
   ]);
   const isDue = ({ settled, finding }: Due): boolean =>
     !settled && open.some(({ id }) => id === (finding.verdict ?? finding.attempt)?.id);
@@ -80,7 +99,7 @@ async function fileOne(root: string, runId: string, tracker: Tracker, ticket: Ti
   const { title, finding } = ticket;
   try {
     const receipt = redact(await tracker.file(ticket)).slice(0, LONGEST_RECEIPT);
-    const about = (finding.verdict ?? finding.attempt)?.id;
+    const about = (finding.change ?? finding.verdict ?? finding.attempt)?.id;
     addToReceipts(root, {
       key: keyOf(finding),
       runId,

@@ -4,8 +4,10 @@ import { posix } from 'node:path';
 import { clipMessage } from '../core/limits.js';
 import { NO_ROLE, placeOf, scenarioLabel } from '../core/scenario.js';
 import { hidesAll } from '../core/screen.js';
+import { plural } from '../core/text.js';
 import { engineOf, viewWords } from '../core/view.js';
 import type { Project } from '../ledger/project.js';
+import { screenNames } from '../reports/changes.js';
 import type { Finding } from '../reports/run-report.js';
 import { byline } from '../reports/status-words.js';
 import type { Redact } from '../secrets/registry.js';
@@ -26,10 +28,11 @@ export interface Ticket {
 }
 
 /** Starts with a word of ours, as pib-db would read a leading `--` as a flag. */
-function titleOf({ checkId, label, scenario, notes, text: checked }: Finding): string {
-  const title = inertLine(
-    `Verify ${checkId} ${label} in ${scenarioLabel(scenario)}: ${(notes || checked).split('\n', 1)[0]}`,
-  );
+function titleOf({ checkId, label, scenario, notes, text: checked, change }: Finding): string {
+  const what = change
+    ? `${label} with a change on ${plural(change.screens.length, 'screen')}`
+    : `${checkId} ${label} in ${scenarioLabel(scenario)}`;
+  const title = inertLine(`Verify ${what}: ${(notes || checked).split('\n', 1)[0]}`);
   return title.length > 160 ? `${[...title].slice(0, 159).join('')}…` : title;
 }
 
@@ -61,7 +64,7 @@ function stepsOf({ attempt, looks: [capture], row, scenario }: Finding, { scenar
 
 export function ticketFor(project: Project, finding: Finding, { name, hide }: Config, redact: Redact): Ticket {
   const { history } = project;
-  const { row, scenario, text, notes, verdict, attempt, page, looks } = finding;
+  const { row, scenario, text, notes, verdict, attempt, page, looks, change } = finding;
   const [capture] = looks;
   const part = history.get('start', attempt?.part);
   const why = history.get('capture', verdict?.capture)?.why ?? capture?.why;
@@ -74,6 +77,7 @@ export function ticketFor(project: Project, finding: Finding, { name, hide }: Co
   ];
   const picture = hidesAll(finding, hide) ? row.screenshotPath : null;
   const before = history.all('capture').find((each) => each.picture === why?.earlierPicture && hidesAll(each, hide));
+  const files = new Set([finding, ...(change?.screens ?? [])].map((each) => each.scenario.file));
   const body = (e2e: string): string => {
     const within = (path: string | null | undefined): string | undefined =>
       path?.startsWith('screenshots/') ? posix.join(e2e, path) : (path ?? undefined);
@@ -100,11 +104,12 @@ export function ticketFor(project: Project, finding: Finding, { name, hide }: Co
         ? ['', `If the team shares its record, \`${binCommand('sync')}\` in your e2e folder brings the picture.`]
         : []),
       ...block(verdict ? 'Notes' : 'Error', notes),
-      ...block('Checked', text),
-      ...block('What changed', why?.changes?.join('\n')),
+      ...block('Checked', change ? capture?.question : text),
+      ...block('What changed', (change?.words ?? why?.changes)?.join('\n')),
+      ...block('Screens', change && screenNames(change).join('\n')),
       ...block('Steps', stepsOf(finding, project)),
       '',
-      `## Surface Area\n- files: ${inertLine(posix.join(e2e, scenario.file))}`,
+      `## Surface Area\n- files: ${[...files].map((file) => inertLine(posix.join(e2e, file))).join(', ')}`,
     ];
     return redact(lines.join('\n'));
   };

@@ -30,13 +30,13 @@ export function parentOf(record: AnyRecord): string | null {
     case 'verdict':
     case 'undo':
     case 'timeout':
-      return record.capture;
+      return record.capture ?? null;
     default:
       return null;
   }
 }
 
-/** The ids of what this record closes, replaces, supersedes or was asked with. */
+/** The ids of what this record closes, replaces, supersedes, rests on or was asked with, or the keys that it decides. */
 function namedBy(record: AnyRecord): string[] {
   switch (record.type) {
     case 'start':
@@ -48,7 +48,9 @@ function namedBy(record: AnyRecord): string[] {
     case 'capture':
       return [...record.replaces, ...record.issues];
     case 'verdict':
-      return [...record.replaces, ...record.closes, ...record.closesHere];
+      return [...record.replaces, ...record.closes, ...record.closesHere, ...(record.restsOn ?? [])];
+    case 'decision':
+      return record.causes.map(({ key }) => key);
     case 'dismissal':
       return [record.target];
     case 'settled':
@@ -62,7 +64,7 @@ export function byRank(a: { rank: number; id: string }, b: { rank: number; id: s
   return a.rank - b.rank || (a.id < b.id ? -1 : 1);
 }
 
-/** Only `get` and `records` give a verdict that was undone. */
+/** Only `get` and `records` give a verdict or a decision that was undone. */
 export class History {
   /** The highest rank of any record. */
   rank = 0;
@@ -104,13 +106,21 @@ export class History {
     return record?.type === type ? (record as RecordOf<T>) : undefined;
   }
 
+  /** A verdict is undone with any decision that it rests on, whether or not its writer knew of that. */
+  isUndone(record: AnyRecord): boolean {
+    const undone = this.#undone;
+    return (
+      undone.has(record.id) || (record.type === 'verdict' && Boolean(record.restsOn?.some((id) => undone.has(id))))
+    );
+  }
+
   #counting<T extends Type>(records: AnyRecord[] | undefined, type: T): RecordOf<T>[] {
-    return (records?.filter((record) => record.type === type && !this.#undone.has(record.id)) ?? []) as RecordOf<T>[];
+    return (records?.filter((record) => record.type === type && !this.isUndone(record)) ?? []) as RecordOf<T>[];
   }
 
   all<T extends Type>(type: T): readonly RecordOf<T>[] {
     const records = this.#byType.get(type) ?? [];
-    return type === 'verdict' ? this.#counting(records, type) : (records as RecordOf<T>[]);
+    return type === 'verdict' || type === 'decision' ? this.#counting(records, type) : (records as RecordOf<T>[]);
   }
 
   /** The records of one type that belong to `parent`. */
@@ -118,7 +128,7 @@ export class History {
     return this.#counting(this.#children.get(parent), type);
   }
 
-  /** The records of one type that close, replace, supersede or were asked with `id`. */
+  /** The records of one type that close, replace, supersede, rest on, decide or were asked with `id`. */
   naming<T extends Type>(id: string, type: T): RecordOf<T>[] {
     return this.#counting(this.#naming.get(id), type);
   }

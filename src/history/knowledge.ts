@@ -5,6 +5,7 @@ import type { Attempt, Capture, Verdict } from '../core/records.js';
 import type { ScenarioRef } from '../core/scenario.js';
 import { screenOf } from '../core/screen.js';
 import { kindOfVerdict } from '../core/verdict.js';
+import { rejectedChanges } from './causes.js';
 import { isUnjudged, passesAgainst, sameQuestion } from './check-status.js';
 import { damageOn, isOpenFailure } from './failures.js';
 import { placeEntry } from './inventory.js';
@@ -80,6 +81,7 @@ export function verdictLinks(
   const older = ofSlot.filter(({ rank }) => rank <= capture.rank);
   links.overrules.push(
     ...idsOf(rejectionsOf(history, older).map(({ verdict }) => verdict)).filter((id) => !links.closes.includes(id)),
+    ...idsOf(rejectedChanges(history, capture)),
   );
   return links;
 }

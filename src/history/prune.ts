@@ -215,6 +215,7 @@ export function prune(history: History, codes: string[], wholeRuns: string[] = [
     ...keptIssues(history, tests),
     ...keptParts(history, tests),
     ...history.all('damage'),
+    ...history.all('decision'),
     ...history.all('dismissal'),
     ...history.all('undo'),
     ...[...history.records()].filter(({ run }) => wholeRuns.includes(run)),

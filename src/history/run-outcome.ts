@@ -5,7 +5,7 @@ import { groupBy, plural, someOf } from '../core/text.js';
 import { type AnswerKind, kindOfVerdict, LABELS, verdictLabel } from '../core/verdict.js';
 import { hasFailed, partsOf } from './failures.js';
 import { byRank, type History } from './history.js';
-import { isPass, isReuse, matchOf, rejectionsOf, standingOn, stands, verdictOn } from './verdicts.js';
+import { distinctIssues, isPass, isReuse, matchOf, rejectionsOf, standingOn, stands, verdictOn } from './verdicts.js';
 
 export type Outcome = 'PASSED' | 'FAILED' | 'ISSUES' | 'UNJUDGED' | 'INTERRUPTED';
 
@@ -15,6 +15,8 @@ export interface Answer {
   kind: AnswerKind;
   label: string;
   verdict?: Verdict;
+  /** Nobody was shown it: its changes were decided on other screens. */
+  isDecided?: boolean;
 }
 
 export interface RunScenario {
@@ -42,9 +44,14 @@ export function worstOf(outcomes: Outcome[]): Outcome {
   return WORST_FIRST.find((outcome) => outcomes.includes(outcome)) ?? 'PASSED';
 }
 
+function answerOf(history: History, capture: Capture, verdict: Verdict): Answer {
+  const isDecided = history.get('decision', verdict.decision)?.screens.includes(capture.id) === false;
+  return { capture, kind: kindOfVerdict(verdict), label: verdictLabel(verdict), verdict, isDecided };
+}
+
 export function answerOn(history: History, capture: Capture): Answer {
   const verdict = verdictOn(history, capture) ?? standingOn(history, capture).at(-1);
-  if (verdict) return { capture, kind: kindOfVerdict(verdict), label: verdictLabel(verdict), verdict };
+  if (verdict) return answerOf(history, capture, verdict);
   if (capture.handling === 'smoke') return { capture, kind: 'smoke', label: LABELS.smoke };
   if (!isReuse(capture))
     return {
@@ -53,7 +60,10 @@ export function answerOn(history: History, capture: Capture): Answer {
       label: LABELS.waiting,
     };
   const behind = matchOf(history, capture)?.verdict;
-  const isUndone = !behind && history.all('undo').some(({ verdict }) => verdict === capture.matches?.verdict);
+  const reused = capture.matches?.verdict;
+  const isUndone =
+    !behind &&
+    (history.get('verdict', reused)?.restsOn || history.all('undo').some(({ verdict }) => verdict === reused));
   if (!isUndone && (!behind || isPass(behind)))
     return {
       capture,
@@ -72,9 +82,8 @@ function lastWord(history: History, captures: Capture[]): Answer[] {
     history
       .naming(id, 'verdict')
       .some((pass) => pass.run === run && isPass(pass) && stands(history, pass) && pass.closes.includes(id));
-  const issue = rejectionsOf(history, captures).findLast(({ verdict }) => !isClosed(verdict));
-  if (issue)
-    return [{ capture: issue.capture, kind: 'issue', label: verdictLabel(issue.verdict), verdict: issue.verdict }];
+  const issues = distinctIssues(rejectionsOf(history, captures).filter(({ verdict }) => !isClosed(verdict)));
+  if (issues.length > 0) return issues.map(({ capture, verdict }) => answerOf(history, capture, verdict));
   return captures.slice(-1).map((capture) => answerOn(history, capture));
 }
 

@@ -6,6 +6,7 @@ import type { Attempt, Capture, PartStart, Verdict } from '../core/records.js';
 import { sameScenario } from '../core/scenario.js';
 import { screenOf } from '../core/screen.js';
 import { kindOfVerdict, verdictLabel } from '../core/verdict.js';
+import { rejectedChanges } from './causes.js';
 import { byRank, type History } from './history.js';
 
 /** The verdict that speaks for a capture. For a reuse, it was given on another capture, `source`. */
@@ -23,13 +24,30 @@ export function isReuse({ handling }: Capture): boolean {
   return handling === 'reused' || handling === 'blind';
 }
 
-/** What the screens that one decision may settle have in common. A check with an open issue is judged by itself. */
-export function changeSetOf({ why, issues }: Capture): string | undefined {
-  return issues.length === 0 ? why?.changeSet : undefined;
+/** For an `I` that was given on a change, the id of that decision. */
+export function rejectedChangeOf({ verdict, restsOn }: Verdict): string | undefined {
+  return verdict === 'I' ? restsOn?.[0] : undefined;
 }
 
-export function stands(history: History, { id }: Verdict): boolean {
-  return !history.naming(id, 'verdict').some(({ replaces }) => replaces.includes(id));
+/** The latest of a check's issues, and beside it the latest for each rejected change. `issues` are oldest first. */
+export function distinctIssues<T extends { verdict: Verdict }>(issues: T[]): T[] {
+  return [...new Map(issues.map((issue) => [rejectedChangeOf(issue.verdict), issue])).values()];
+}
+
+/**
+ * A pass that rests on decisions falls to an `I` on one of its screen's changes which it did not know of.
+ * Once that `I` is on the capture too, the two are a disagreement like any other.
+ */
+function isBeaten(history: History, pass: Verdict): boolean {
+  const capture = pass.restsOn && isPass(pass) && history.get('capture', pass.capture);
+  if (!capture) return false;
+  const given = history.under(capture.id, 'verdict').map(rejectedChangeOf);
+  return rejectedChanges(history, capture).some(({ id }) => !knewOf(pass, id) && !given.includes(id));
+}
+
+export function stands(history: History, verdict: Verdict): boolean {
+  const isReplaced = history.naming(verdict.id, 'verdict').some(({ replaces }) => replaces.includes(verdict.id));
+  return !isReplaced && !isBeaten(history, verdict);
 }
 
 /** Oldest first. There are several only where their givers did not know of each other. */

@@ -31,11 +31,13 @@ export interface Pending {
   scenario: ScenarioRef;
   steps: string[];
   why: Why | null;
+  /** Those of `why.changes` that have been accepted. */
+  accepted: string[];
   picture: PictureFacts | null;
   downloads: Download[];
 }
 
-export function pendingOf(root: string, { capture, attempt }: Asking): Pending {
+export function pendingOf(root: string, { capture, attempt, accepted }: Asking): Pending {
   const { checkId, picture, pathHash, acItemId, role, why, downloads = [] } = capture;
   const absolute = (path: string | undefined): string | undefined => path && resolve(root, path);
   return {
@@ -51,6 +53,7 @@ export function pendingOf(root: string, { capture, attempt }: Asking): Pending {
     scenario: attempt.scenario,
     steps: attempt.steps.slice(0, capture.stepCount),
     why: why ? { ...why, earlierPicture: absolute(why.earlierPicture), diffPath: absolute(why.diffPath) } : null,
+    accepted: accepted.flatMap((line) => why?.changes?.[line] ?? []),
     picture: capture.facts ?? null,
     downloads: downloads.map(({ name, path }) => ({ name, path: resolve(root, path) })),
   };

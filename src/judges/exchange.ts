@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, messageOf } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
-import type { Capture } from '../core/records.js';
 import { parseReplyFile, type Refusal, type Reply } from '../core/reply.js';
 import { parseJson } from '../core/text.js';
 import { STAND_INS } from '../core/verdict.js';
@@ -66,7 +65,7 @@ export class ExchangeJudge implements Judge {
     progress({ event: 'verdict-rejected', checkId: question.checkId, requestId: question.requestId, reason });
   }
 
-  #post(pending: Pending, capture: Capture): void {
+  #post(pending: Pending, { capture, accepted }: Asking): void {
     const { root, printer, timeoutMs, progress } = this.#options;
     const { checkId, requestId } = pending;
     this.#setAside();
@@ -79,7 +78,7 @@ export class ExchangeJudge implements Judge {
       screenshotPath: pending.screenshotPath,
       requestId,
     });
-    printer.line(presentQuestion(printer.c, root, capture));
+    printer.line(presentQuestion(printer.c, root, capture, accepted));
     const help = [
       `    There is no terminal to ask at. Waiting up to ${duration(timeoutMs)} for an answer:`,
       `      in a browser   ${fromHere(binCommand('review'))}`,
@@ -132,7 +131,7 @@ export class ExchangeJudge implements Judge {
     for (let answer: Response | null = null; !answer; ) {
       const lock = await acquireLock(this.#path(PENDING), onWait);
       try {
-        this.#post(question, asking.capture);
+        this.#post(question, asking);
         answer = await this.#wait(question, lock);
         this.stop();
         if (answer) record(answer);

@@ -6,6 +6,8 @@ import type { Reply } from '../core/reply.js';
 export interface Asking {
   capture: Capture;
   attempt: Attempt;
+  /** The lines of `why.changes` that are not asked about, as their changes have been accepted. */
+  accepted: number[];
 }
 
 /** `timeout` holds the notes for the row. */

@@ -17,6 +17,7 @@ export function presentQuestion(
     why,
     downloads = [],
   }: Pick<Capture, 'checkId' | 'question' | 'picture' | 'why' | 'downloads'>,
+  accepted: number[] = [],
 ): string {
   const [title = '', ...more] = inert(question).split('\n');
   const lines = [
@@ -32,7 +33,16 @@ export function presentQuestion(
   if (issue) field('Open', verdictText(issue));
   if (issue?.where) field('Raised', inertLine(`at ${issue.where}`));
   if (why) field('Why', inert(reasonBeside(why.text, why.changes)));
-  if (why?.changes) field('Changed', why.changes.map(inertLine).join('\n'));
+  const changes = (areAccepted: boolean): string[] =>
+    (why?.changes ?? []).filter((_text, line) => accepted.includes(line) === areAccepted).map(inertLine);
+  if (changes(false).length > 0) field('Changed', changes(false).join('\n'));
+  if (accepted.length > 0)
+    field(
+      'Accepted',
+      changes(true)
+        .map((line) => c.dim(line))
+        .join('\n'),
+    );
   if (why?.earlier && !issue) field('Earlier', verdictText(why.earlier));
   if (picture) field('Picture', link(picture));
   const before = why?.before ? `\n${c.dim(inertLine(`${why.before.label} ${whenText(why.before)}`))}` : '';
@@ -44,7 +54,7 @@ export function presentQuestion(
 
 export function choices(c: Colors, offers: Offers): string {
   const plain = `    ${c.green('[P]ass')}  ${c.red('[I]ssues')}  ${c.yellow('[S]kip')}  ${c.cyan('[N]ote')}  ${c.dim('then any notes, as in: i logo is clipped')}`;
-  const all = `    ${c.green('[A]ll')}   ${c.dim('pass, also wherever this run shows just the same changes')}`;
-  const both = `    ${c.green('[B]oth')}  ${c.dim(`both are right: the page has these two looks${offers.all ? ', here and wherever this run shows the same' : ''}`)}`;
+  const all = `    ${c.green('[A]ll')}   ${c.dim('pass, and accept these changes on every other screen')}`;
+  const both = `    ${c.green('[B]oth')}  ${c.dim(`both are right: the page has these two looks${offers.all ? ', here and wherever the same changes show' : ''}`)}`;
   return [plain, ...(offers.all ? [all] : []), ...(offers.both ? [both] : [])].join('\n');
 }

@@ -1,7 +1,7 @@
 // Asks the person at the terminal.
 
 import { parseOfferedReply } from '../core/reply.js';
-import { changeSetOf } from '../history/verdicts.js';
+import { changeSetOf } from '../history/causes.js';
 import type { Printer } from '../terminal/printer.js';
 import { dropTypeAhead, readLine } from '../terminal/prompt.js';
 import { inertLine } from '../terminal/style.js';
@@ -47,9 +47,9 @@ export class TerminalJudge implements Judge {
     this.#root = root;
   }
 
-  async ask({ capture }: Asking, record: (response: Response) => void): Promise<void> {
+  async ask({ capture, accepted }: Asking, record: (response: Response) => void): Promise<void> {
     const { c } = this.#printer;
-    const shown = presentQuestion(c, this.#root, capture);
+    const shown = presentQuestion(c, this.#root, capture, accepted);
     const offers = { all: changeSetOf(capture) !== undefined, both: capture.why?.retired !== undefined };
     const intro = `${shown}\n${choices(c, offers)}`;
     const reply = await promptUntil(this.#printer, intro, (line) => parseOfferedReply(line, offers));

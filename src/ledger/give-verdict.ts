@@ -5,13 +5,12 @@ import type { Capture, Verdict } from '../core/records.js';
 import { makeRow, type RowDraft, type VerdictRow } from '../core/row.js';
 import { kindOfVerdict } from '../core/verdict.js';
 import { gitUserName } from '../git/git.js';
+import type { Given } from '../history/decisions.js';
 import type { History } from '../history/history.js';
 import type { Issue } from '../history/issues.js';
 import { verdictLinks } from '../history/knowledge.js';
 import type { Today } from '../history/today.js';
 import { checkSettings } from '../settings/settings.js';
-
-export type Given = Pick<Verdict, 'verdict' | 'source' | 'notes' | 'by' | 'via' | 'decision'> & { both?: boolean };
 
 export function reviewerName(root: string): string | null {
   return checkSettings(process.env).settings.reviewer ?? gitUserName(root);
@@ -45,8 +44,10 @@ export function rowFields({
   source,
   notes,
   decision,
+  restsOn = decision ? [decision] : [],
 }: Omit<Given, 'by' | 'via'>): Pick<RowDraft, 'verdict' | 'source' | 'notes'> {
-  const named = decision && `(decision ${decision}, shared with other checks)`;
+  const named =
+    restsOn[0] && `(${restsOn[1] ? 'decisions' : 'decision'} ${restsOn.join(', ')}, shared with other checks)`;
   return { verdict: `${source}:${verdict}`, source, notes: named ? [notes, named].filter(Boolean).join('\n') : notes };
 }
 
@@ -59,9 +60,9 @@ export function verdictRecord(today: Today, capture: Capture, given: Given, show
     capture: capture.id,
     rank: Math.max(today.history.rank, capture.rank) + 1,
     at: new Date().toISOString(),
+    ...verdictLinks(today, capture, given, shown),
     ...given,
     both: (given.both && kindOfVerdict(given) === 'pass' && capture.why?.retired !== undefined) || undefined,
-    ...verdictLinks(today, capture, given, shown),
     row,
   };
 }

@@ -2,7 +2,8 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { codeOf } from '../core/errors.js';
-import type { PartStart } from '../core/records.js';
+import type { Capture, PartStart } from '../core/records.js';
+import type { History } from '../history/history.js';
 import { runDir } from './paths.js';
 
 function markPath(root: string, { run, id }: PartStart): string {
@@ -31,4 +32,13 @@ export function isLive(root: string, part: PartStart): boolean {
   } catch {
     return false;
   }
+}
+
+/** A run that is going puts its own questions: one at a time, and perhaps at its terminal. */
+export function isBeingAsked(root: string, history: History, capture: Capture): boolean {
+  const part = capture.handling === 'asked' ? history.partOf(capture) : undefined;
+  const isOpen = (['timeout', 'verdict', 'undo'] as const).every(
+    (type) => history.under(capture.id, type).length === 0,
+  );
+  return part !== undefined && isOpen && isLive(root, part);
 }

@@ -6,13 +6,16 @@ import { eachLine, readText } from '../files/text-file.js';
 import { appendLines } from '../files/write.js';
 import { receiptsPath } from './paths.js';
 
+/** Stands for the scenario in the key of a decision on a change, whose id stands for the check. */
+export const CHANGE_KEY = 'change';
+
 export interface Receipt {
   /** Names the scenario, the check and the kind of action. */
   key: string;
   runId: string;
   /** What the tracker answered. */
   receipt: string;
-  /** The id of the verdict, or of the attempt that failed. Release 1.0.0 kept neither this nor the title. */
+  /** The id of the verdict or the decision, or of the attempt that failed. Release 1.0.0 kept neither this nor the title. */
   about?: string;
   title?: string;
   /** For a failure, the step as it was written. */

@@ -103,6 +103,17 @@ function record<Type extends string, Fields extends v.ObjectEntries>(type: Type,
   return v.object({ type: v.literal(type), id: text, run: text, ...fields });
 }
 
+const GIVEN = {
+  rank,
+  at: text,
+  verdict: v.picklist(['P', 'I', 'S', 'N']),
+  notes: maybeText,
+  by: maybeText,
+  via: v.nullable(v.picklist(['terminal', 'page', 'file', 'api'])),
+  overrules: texts,
+  both: v.optional(v.literal(true)),
+};
+
 const SCHEMAS = {
   code: record('code', { commit: maybeText, edits: v.nullable(v.record(text, maybeText)), appVersion: maybeText }),
   inventory: record('inventory', { entries: texts }),
@@ -198,23 +209,24 @@ const SCHEMAS = {
     notes: v.optional(maybeText),
   }),
   verdict: record('verdict', {
+    ...GIVEN,
     capture: text,
-    rank,
-    at: text,
-    verdict: v.picklist(['P', 'I', 'S', 'N']),
     source: v.picklist(['human', 'claude']),
-    notes: maybeText,
-    by: maybeText,
-    via: v.nullable(v.picklist(['terminal', 'page', 'file', 'api'])),
     replaces: texts,
     closes: texts,
     closesHere: texts,
-    overrules: texts,
     decision: v.optional(text),
-    both: v.optional(v.literal(true)),
+    restsOn: v.optional(texts),
     row: text,
   }),
-  undo: record('undo', { capture: text, verdict: text, at: text, by: maybeText, row: text }),
+  decision: record('decision', {
+    ...GIVEN,
+    code: text,
+    causes: v.array(v.object({ key: text, text })),
+    screens: texts,
+    except: texts,
+  }),
+  undo: record('undo', { capture: v.optional(text), verdict: text, at: text, by: maybeText, row: v.optional(text) }),
   timeout: record('timeout', { capture: text, row: text }),
   dismissal: record('dismissal', { target: text, at: text, by: maybeText, reason: text }),
 } satisfies { [Type in WrittenRecord['type']]: v.GenericSchema<Extract<WrittenRecord, { type: Type }>> };

@@ -71,9 +71,11 @@ export function summaryLines(report: RunReport): string[] {
   const blind = report.scenarios
     .flatMap(({ answers }) => answers)
     .filter(({ kind, capture }) => kind === 'reused' && capture.handling === 'blind').length;
+  const decided = report.scenarios.flatMap(({ answers }) => answers).filter(({ isDecided }) => isDecided).length;
   const models = findings.filter(({ row }) => row.source === 'claude').length;
   const notes = [
     ...(blind > 0 ? [`${blind} reused with no picture compared`] : []),
+    ...(decided > 0 ? [`${decided} more settled by decisions on their changes`] : []),
     ...(models > 0 ? [`${models} answered by a model`] : []),
   ];
   const hasHumanChecks = findings.some(({ row }) => row.source !== 'auto');
@@ -101,11 +103,13 @@ function paintOutcome(c: Colors, outcome: Outcome): string {
 
 export function bannerLines(c: Colors, report: RunReport, alwaysCost: boolean): string[] {
   const { waiting } = report.tally;
+  const decisions = report.gate?.decisions ?? waiting;
+  const fewer = decisions < waiting ? `, in ${plural(decisions, 'decision')}` : '';
   return [
     `${paintOutcome(c, report.outcome)}  ${tallyText(report.tally)}`,
     ...summaryLines(report).map((line) => `  ${inert(line)}`),
     ...(waiting > 0
-      ? [`  ${plural(waiting, 'check')} waiting for review: ${c.bold(fromHere(binCommand('review')))}`]
+      ? [`  ${plural(waiting, 'check')} waiting for review${fewer}: ${c.bold(fromHere(binCommand('review')))}`]
       : []),
     ...(alwaysCost || report.costUsd > 0 ? [`  Total cost: ${dollars(report.costUsd)}`] : []),
   ];

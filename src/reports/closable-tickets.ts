@@ -12,7 +12,7 @@ import type { History } from '../history/history.js';
 import { allRaised, lastingFixOf, unclosedIssues } from '../history/issues.js';
 import type { ScenarioStatus } from '../history/status.js';
 import type { Project } from '../ledger/project.js';
-import { type Receipt, readReceipts } from '../ledger/receipts.js';
+import { CHANGE_KEY, type Receipt, readReceipts } from '../ledger/receipts.js';
 import { byline } from './status-words.js';
 
 /** Nothing says when a ticket has been closed, so it is named only for a while after the code has moved on. */
@@ -68,6 +68,21 @@ function endOfIssue(project: Project, ticket: Ticket, raised: Raised[], open: Ra
   );
 }
 
+/** It has ended once it has on each of its screens. */
+function endOfChange(project: Project, ticket: Ticket, raised: Raised[], open: Raised[]): Ending | undefined {
+  const { history } = project;
+  const undo = history.all('undo').find(({ verdict }) => verdict === ticket.about);
+  if (undo) return { why: `was taken back ${byline({ ...undo, via: null })}`, at: undo.at };
+  const endings = history.naming(ticket.about ?? '', 'verdict').map(({ id, capture: raisedOn }) => {
+    const capture = history.get('capture', raisedOn);
+    const ref = capture && history.attemptOf(capture)?.scenario;
+    const place = capture && ref && { scenario: scenarioKey(ref), checkId: bareId(capture.slot) };
+    return place && endOfIssue(project, { ...ticket, ...place, about: id }, raised, open);
+  });
+  const ended = endings.filter((ending) => ending !== undefined).sort((a, b) => (a.at < b.at ? -1 : 1));
+  return ended.length === endings.length ? ended.at(-1) : undefined;
+}
+
 /** The index drops a failure once it is made good, so the scenario's present state has to tell. */
 function endOfFailure(
   { history, runs, ancestry }: Project,
@@ -103,10 +118,20 @@ export function closableTickets(project: Project, scenarios: ScenarioStatus[]): 
     const [scenario, checkId, kind] = [parseJson(receipt.key)].flat().map(String);
     if (!scenario || !checkId || (kind !== 'issue' && kind !== 'auto-fail')) return [];
     const ticket = { ...receipt, scenario, checkId };
+    const isChange = scenario === CHANGE_KEY;
     const ending =
-      kind === 'issue' ? endOfIssue(project, ticket, raised, open) : endOfFailure(project, ticket, scenarios);
+      kind === 'issue'
+        ? (isChange ? endOfChange : endOfIssue)(project, ticket, raised, open)
+        : endOfFailure(project, ticket, scenarios);
     const isRecent = ending && (ending.isOfThisCode || Date.now() - Date.parse(ending.at) < NAMED_FOR_MS);
-    return isRecent ? { receipt: receipt.receipt, title: receipt.title ?? null, checkId, why: ending.why } : [];
+    return isRecent
+      ? {
+          receipt: receipt.receipt,
+          title: receipt.title ?? null,
+          checkId: isChange ? 'a change' : checkId,
+          why: ending.why,
+        }
+      : [];
   });
 }
 

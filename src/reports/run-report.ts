@@ -1,22 +1,28 @@
 // The one model of a run that every report of it is drawn from.
 
 import { afterId, bareId } from '../core/check-id.js';
+import { decisionQueue } from '../core/queue.js';
 import type { Attempt, Capture, Failure, PageSeen, Verdict } from '../core/records.js';
 import { costOf, makeRow, type VerdictRow } from '../core/row.js';
 import { keyInAnyView, type ScenarioRef, scenarioKey } from '../core/scenario.js';
+import { groupBy } from '../core/text.js';
 import { type AnswerKind, STAND_INS, verdictLabel } from '../core/verdict.js';
+import { isAmong } from '../history/causes.js';
+import { isRejected, waitingScreen } from '../history/decisions.js';
 import { partsOf } from '../history/failures.js';
 import type { History } from '../history/history.js';
 import { closingPasses, type Issue } from '../history/issues.js';
 import { type Answer, type RunResult, type RunScenario, resultOfRun, worstOf } from '../history/run-outcome.js';
 import { missingShards } from '../history/run-problems.js';
 import type { ScenarioStatus, Status } from '../history/status.js';
-import { standingOn, whereOf } from '../history/verdicts.js';
+import { distinctIssues, rejectedChangeOf, standingOn, whereOf } from '../history/verdicts.js';
+import { keptApart } from '../ledger/apart.js';
 import { rowFields, rowOn } from '../ledger/give-verdict.js';
 import { unfinishedLegacyRun } from '../ledger/legacy/run-ending.js';
 import type { Project } from '../ledger/project.js';
 import type { StoredRun } from '../ledger/read-run.js';
 import type { Redact } from '../secrets/registry.js';
+import { type DecidedChange, decidedChange, subjectOf } from './changes.js';
 import type { Closable } from './closable-tickets.js';
 import { heardWords } from './heard-words.js';
 import { looksOf } from './sign-off/shown-picture.js';
@@ -44,6 +50,8 @@ export interface Finding {
   looks: Capture[];
   /** A failure of an attempt that then passed. */
   flaky: boolean;
+  /** Present if it stands for a decision on a change, and so for all of that change's screens. */
+  change?: DecidedChange;
 }
 
 export interface ScenarioReport extends RunScenario {
@@ -57,6 +65,8 @@ export interface GateSummary {
   problems: string[];
   /** The open issues that are not among the run's own actions. */
   issues: Finding[];
+  /** How many decisions the run's waiting screens take. */
+  decisions: number;
   /** How many of today's scenarios the run tried. */
   covered: number;
   /** Whether the run was made on today's code. */
@@ -80,7 +90,7 @@ export interface RunReport extends RunResult {
   tally: Tally;
   costUsd: number;
   rows: VerdictRow[];
-  /** Each standing `I`, and each `auto:fail`. */
+  /** Each standing `I`, and each `auto:fail`. An `I` on a change is here once. */
   actions: Finding[];
   warnings: string[];
   gate: GateSummary | null;
@@ -100,11 +110,19 @@ function rowOfAnswer(history: History, run: Rows, { capture, kind, verdict }: An
   return stored ?? rowOn(history, history.get('capture', own?.capture) ?? capture, rowFields(own ?? unanswered));
 }
 
+function rejectedSubject(history: History, verdict: Verdict | undefined): string | undefined {
+  const decision = history.get('decision', verdict && rejectedChangeOf(verdict));
+  return decision && subjectOf(decision);
+}
+
 /** A check is one finding, however many issues stand on its capture. Another person's words go by their name. */
 function notesWithEarlier(history: History, capture: Capture, verdict: Verdict): string {
-  const others = standingOn(history, capture).filter(
-    (other) => other !== verdict && other.verdict === 'I' && verdict.verdict === 'I' && other.notes !== verdict.notes,
-  );
+  const subject = rejectedSubject(history, verdict);
+  const others = standingOn(history, capture)
+    .filter((other) => rejectedSubject(history, other) === subject)
+    .filter(
+      (other) => other !== verdict && other.verdict === 'I' && verdict.verdict === 'I' && other.notes !== verdict.notes,
+    );
   const signed = ({ notes, by }: Verdict): string | null =>
     notes && by && by !== verdict.by ? `${notes} (${by})` : notes;
   return [...others.map(signed), verdict.notes].filter(Boolean).join('\n');
@@ -171,6 +189,30 @@ export function isAction({ kind }: Finding): boolean {
   return kind === 'issue' || kind === 'auto-fail';
 }
 
+/** Of the issues that one `I` on a change gave, the first stands for all. `isWhole` says that no other is open. */
+function oncePerChange(history: History, findings: Finding[], redact: Redact, isWhole = false): Finding[] {
+  const keyOf = (finding: Finding): string | Finding => rejectedSubject(history, finding.verdict) ?? finding;
+  return [...groupBy(findings, keyOf).values()].flatMap((same) =>
+    same.slice(0, 1).map((finding) => {
+      const decision = history.get('decision', finding.verdict && rejectedChangeOf(finding.verdict));
+      const captures = isWhole ? same.flatMap(({ looks }) => looks.slice(0, 1)) : undefined;
+      const change = decision && decidedChange(history, decision, redact, captures);
+      return change ? { ...finding, text: change.words.join('; '), change } : finding;
+    }),
+  );
+}
+
+function decisionsWaiting({ root, history }: Project, { scenarios }: RunReport): number {
+  const apart = keptApart(root);
+  const captures = scenarios
+    .flatMap(({ answers }) => answers)
+    .filter(({ kind, capture }) => kind === 'deferred' || kind === 'timeout' || isRejected(history, capture))
+    .map(({ capture }) => capture);
+  return decisionQueue(
+    [...new Set(captures)].map((each) => waitingScreen(history, each, isAmong(history, each, apart))),
+  ).length;
+}
+
 /** The run by itself, with no word on the gate. */
 export function reportOf(history: History, run: Rows, redact: Redact): RunReport {
   const result = resultOfRun(history, run.id);
@@ -208,7 +250,11 @@ export function reportOf(history: History, run: Rows, redact: Redact): RunReport
     tally: tallyOf(result.scenarios, rows),
     costUsd: Number(costOf(rows).toFixed(8)),
     rows,
-    actions: scenarios.flatMap(({ findings }) => findings.filter(isAction)),
+    actions: oncePerChange(
+      history,
+      scenarios.flatMap(({ findings }) => findings.filter(isAction)),
+      redact,
+    ),
     warnings: run.warnings,
     gate: null,
   };
@@ -221,12 +267,14 @@ export function withGate(
   redact: Redact,
 ): RunReport {
   const noRows = { id: '', lines: [], rows: new Map(), warnings: [] };
-  const listed = new Set(report.actions.map(({ verdict }) => verdict?.id));
+  const listed = new Set(report.actions.map(({ verdict, change }) => change?.id ?? verdict?.id));
   const issues = scenarios.flatMap(({ scenario, checks }) =>
     checks.flatMap(({ issues: open }) =>
-      open.slice(-1).flatMap(({ capture, verdict }) => {
+      distinctIssues(open).flatMap(({ capture, verdict }) => {
         const answer = { capture, verdict, kind: 'issue', label: verdictLabel(verdict) } as const;
-        return listed.has(verdict.id) ? [] : answerFinding(project.history, noRows, answer, scenario.ref, redact);
+        return listed.has(verdict.id) || listed.has(rejectedChangeOf(verdict) ?? '')
+          ? []
+          : answerFinding(project.history, noRows, answer, scenario.ref, redact);
       }),
     ),
   );
@@ -259,7 +307,8 @@ export function withGate(
     open,
     counts,
     problems: problems.map(redact),
-    issues,
+    issues: oncePerChange(project.history, issues, redact, true),
+    decisions: decisionsWaiting(project, report),
     covered: scenarios.filter(
       (entry) => outcomeOf(entry) || (entry.scenario.optional && walked.has(keyInAnyView(entry.scenario.ref))),
     ).length,

@@ -7,14 +7,15 @@ import { codeOf } from '../core/errors.js';
 import { newId } from '../core/ids.js';
 import type { Capture } from '../core/records.js';
 import { kindOfVerdict, typedNotes } from '../core/verdict.js';
-import type { Issue } from '../history/issues.js';
-import { changeSetOf, isPass, isReuse, matchOf } from '../history/verdicts.js';
+import { type Given, restingOnAccepted } from '../history/decisions.js';
+import { isPass, isReuse, matchOf } from '../history/verdicts.js';
 import { RESPONSE, readPending } from '../judges/exchange-files.js';
-import { type Given, reviewerName, rowFields, rowOn, verdictRecord } from '../ledger/give-verdict.js';
-import type { Project } from '../ledger/project.js';
+import { append, type Entry } from '../ledger/append.js';
+import { reviewerName } from '../ledger/give-verdict.js';
+import { isBeingAsked } from '../ledger/live-runs.js';
 import { readRun } from '../ledger/read-run.js';
+import { verdictEntry } from '../ledger/settle.js';
 import { secrets } from '../secrets/registry.js';
-import { append, type Entry } from './append.js';
 import { itemOf, revisionOf } from './items.js';
 import type { Found, ReviewQueue } from './queue.js';
 import { alreadyAnswered, RequestError } from './reply.js';
@@ -65,7 +66,7 @@ async function answerRun(
 }
 
 /** Throws unless each is as the reviewer saw it. */
-function asSeen(queue: ReviewQueue, checks: Seen[]): Found[] {
+export function asSeen(queue: ReviewQueue, checks: Seen[]): Found[] {
   const built = queue.current();
   return checks.map((seen) => {
     const found = queue.find(seen, built);
@@ -79,14 +80,7 @@ function asSeen(queue: ReviewQueue, checks: Seen[]): Found[] {
   });
 }
 
-function entryFor(project: Project, capture: Capture, given: Given, shown: Issue[]): Entry {
-  return {
-    row: rowOn(project.history, capture, rowFields(given)),
-    record: (row) => verdictRecord(project, capture, given, shown, row),
-  };
-}
-
-function givenBy(root: string, { verdict, notes, both }: GroupRequest | VerdictRequest): Given {
+export function givenBy(root: string, { verdict, notes, both }: GroupRequest | VerdictRequest): Given {
   const typed = typedNotes(verdict, notes);
   return { verdict, source: 'human', notes: typed, both, by: reviewerName(root), via: 'page' };
 }
@@ -94,17 +88,17 @@ function givenBy(root: string, { verdict, notes, both }: GroupRequest | VerdictR
 function entriesFor({ project, queued: { capture, issues } }: Found, given: Given): Entry[] {
   // To skip a reused check is to take back the pass behind it.
   const reused = given.verdict === 'S' && isReuse(capture) ? matchOf(project.history, capture) : undefined;
-  if (!reused || !isPass(reused.verdict)) return [entryFor(project, capture, given, issues)];
+  if (!reused || !isPass(reused.verdict)) return [verdictEntry(project, capture, given, issues)];
   const both = { ...given, decision: newId() };
-  return [entryFor(project, reused.source, both, []), entryFor(project, capture, both, issues)];
+  return [verdictEntry(project, reused.source, both, []), verdictEntry(project, capture, both, issues)];
 }
 
 /** A pass also settles the newer captures that show the very same. */
-function decide(queue: ReviewQueue, seen: Found[], given: Given): Entry[] {
-  const twins = kindOfVerdict(given) === 'pass' ? seen.flatMap((found) => twinsOf(queue, found)) : [];
-  const all = new Map([...seen, ...twins].map((found) => [found.queued.capture.id, found]));
-  const shared = all.size > 1 ? { decision: newId(), ...given } : given;
-  return [...all.values()].flatMap((found) => entriesFor(found, shared));
+function withTwins(queue: ReviewQueue, seen: Found, own: Given): Entry[] {
+  const given = restingOnAccepted(seen.project.history, seen.queued.capture, own);
+  const twins = kindOfVerdict(given) === 'pass' ? twinsOf(queue, seen) : [];
+  const shared = twins.length > 0 ? { decision: newId(), ...given } : given;
+  return [seen, ...twins].flatMap((found) => entriesFor(found, shared));
 }
 
 export async function answer(
@@ -114,30 +108,11 @@ export async function answer(
 ): Promise<ReviewItem | undefined> {
   const isLive = readPending(root)?.requestId === request.id;
   for (const { project, queued } of asSeen(queue, [request])) {
-    if (!isLive && queue.isBeingAsked(project, queued.capture))
+    if (!isLive && isBeingAsked(root, project.history, queued.capture))
       throw new RequestError(409, 'Its run is still asking this elsewhere. Answer it there, or try again in a moment.');
     if (isLive && (await answerRun(root, queued.capture, request))) break;
     const given = givenBy(root, request);
-    await append(root, () => decide(queue, asSeen(queue, [request]), given));
+    await append(root, () => asSeen(queue, [request]).flatMap((found) => withTwins(queue, found, given)));
   }
   return queue.itemsFor([request])[0];
-}
-
-/** All of the checks get the verdict, or none does. */
-export async function answerGroup(root: string, queue: ReviewQueue, request: GroupRequest): Promise<ReviewItem[]> {
-  const checks = [...new Map(request.checks.map((seen) => [seen.id, seen])).values()];
-  const given = { ...givenBy(root, request), decision: newId() };
-  asSeen(queue, checks);
-  await append(root, () => {
-    const members = asSeen(queue, checks);
-    const setOf = ({ project, queued: { capture, issues } }: Found): string | undefined =>
-      issues.length + project.history.under(capture.id, 'verdict').length > 0 || queue.isBeingAsked(project, capture)
-        ? undefined
-        : changeSetOf(capture);
-    const sets = new Set(members.map(setOf));
-    if (sets.size > 1 || sets.has(undefined))
-      throw new RequestError(409, 'These checks are not one group any more. Look again.');
-    return decide(queue, members, given);
-  });
-  return queue.itemsFor(checks);
 }

@@ -1,8 +1,13 @@
 // The routes of the review server, beyond its own page.
 import type { Capture } from '../core/records.js';
 import { isStoredPicture } from '../core/screen.js';
+import { keptApart } from '../ledger/apart.js';
+import { append } from '../ledger/append.js';
 import { loadPicture } from '../ledger/pictures.js';
-import { answer, answerGroup } from './answer.js';
+import { dueEntries } from '../ledger/settle.js';
+import { answer } from './answer.js';
+import { answerGroup } from './decide.js';
+import { downloadChanges } from './download-changes.js';
 import { downloadReply } from './downloads.js';
 import { keepDraft, readDrafts } from './drafts.js';
 import { followPins } from './follow-pins.js';
@@ -13,12 +18,14 @@ import { draftRequest, groupRequest, pinsRequest, ruleRequest, undoRequest, verd
 import { addRules, previewRules } from './rules.js';
 import { undo } from './undo.js';
 
-const ABOUT_A_CHECK = /^api\/(item|rule|parts|download)\/([^/]+)\/([^/]+)(?:\/(\d+)(\/text)?)?$/;
+const ABOUT_A_CHECK = /^api\/(item|rule|parts|download)\/([^/]+)\/([^/]+)(?:\/(\d+)(\/text|\/changes)?)?$/;
 
 export class ReviewApi {
   readonly #root: string;
   readonly #queue: ReviewQueue;
   #writing: Promise<unknown> = Promise.resolve();
+  /** The state of the files and drafts for which nothing was due. */
+  #settled = '';
 
   constructor(root: string, queue: ReviewQueue) {
     this.#root = root;
@@ -31,18 +38,31 @@ export class ReviewApi {
     return capture;
   }
 
-  #aboutCheck([, what, runId = '', id = '', file, asText]: string[]): Reply {
+  #aboutCheck([, what, runId = '', id = '', file, form]: string[]): Reply {
     const check = { id: decodeURIComponent(id), runId: decodeURIComponent(runId) };
     const capture = this.#capture(check);
     if (what === 'item') return json(this.#queue.itemsFor([check])[0]);
     if (what === 'parts') return json(partNames(this.#root, capture));
-    if (what === 'download') return downloadReply(this.#root, capture, Number(file), Boolean(asText));
+    const found = form === '/changes' && this.#queue.find(check);
+    if (found) return json(downloadChanges(found, Number(file), this.#queue.redact));
+    if (what === 'download') return downloadReply(this.#root, capture, Number(file), Boolean(form));
     const listed = this.#queue.current().queued.map((each) => each.capture);
     return json(previewRules(this.#root, capture, listed));
   }
 
-  get(path: string, etag: string | undefined): Reply | undefined {
+  /** A run may have taken a screen whose changes are decided, or a note that held one back may be gone. */
+  async #settle(): Promise<void> {
+    const state = [this.#queue.current().version, ...keptApart(this.#root)].join();
+    if (state === this.#settled) return;
+    this.#settled = state;
+    const due = (): ReturnType<typeof dueEntries> => dueEntries(this.#queue.current().project);
+    // If it cannot be written, the screen goes on waiting, and a verdict on it tells why.
+    if (due().length > 0) await append(this.#root, due).catch(() => {});
+  }
+
+  async get(path: string, etag: string | undefined): Promise<Reply | undefined> {
     if (path === 'api/state') {
+      await this.#settle();
       const { version, ...state } = this.#queue.state();
       return etag === `"${version}"` ? { status: 304 } : json(state, { etag: `"${version}"` });
     }

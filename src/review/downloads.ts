@@ -1,5 +1,6 @@
 // Serves the files that a check downloaded. They are the app's, so none of them may ever run as a page.
 import { extname } from 'node:path';
+import type { Download } from '../core/question.js';
 import type { Capture } from '../core/records.js';
 import { fileWithin } from '../files/paths.js';
 import { readBytes } from '../files/text-file.js';
@@ -27,11 +28,12 @@ function shownAs(name: string): ReviewFile['shownAs'] {
   return TEXTS.test(ending) ? 'text' : 'file';
 }
 
-export function filesOf({ id, run, downloads = [] }: Capture): ReviewFile[] {
-  return downloads.map(({ name }, at) => ({
+export function filesOf({ id, run, downloads = [] }: Capture, changed: Download[]): ReviewFile[] {
+  return downloads.map(({ name, path }, at) => ({
     name,
     url: `api/download/${encodeURIComponent(run)}/${encodeURIComponent(id)}/${at}`,
     shownAs: shownAs(name),
+    isChanged: ['text', 'table'].includes(shownAs(name)) && changed.some((each) => each.path === path),
   }));
 }
 

@@ -9,13 +9,16 @@ import type { Capture, Verdict } from '../core/records.js';
 import { placeOf, scenarioKey, scenarioLabel } from '../core/scenario.js';
 import { storedPath } from '../files/paths.js';
 import { hasCodeOf } from '../history/branches.js';
+import { causesOf, changeSetOf } from '../history/causes.js';
+import { acceptedLines, decidedCauses, hasChangesLeft, waitingScreen } from '../history/decisions.js';
 import { byRank, type History } from '../history/history.js';
 import type { Issue } from '../history/issues.js';
 import { answerOn } from '../history/run-outcome.js';
-import { asEarlier, changeSetOf, isPass, isReuse, matchOf, standingOn, verdictOn } from '../history/verdicts.js';
+import { asEarlier, isPass, isReuse, matchOf, standingOn, verdictOn } from '../history/verdicts.js';
 import type { Project } from '../ledger/project.js';
 import { commitText } from '../reports/status-words.js';
 import type { Redact } from '../secrets/registry.js';
+import { earlierDownloads } from './download-changes.js';
 import { filesOf } from './downloads.js';
 import { followPins } from './follow-pins.js';
 import type { RaisedPin, ReviewItem } from './wire.js';
@@ -37,7 +40,11 @@ export interface Queued {
 
 /** Changes with whatever a verdict on the capture would name, so that a reviewer has seen all of that. */
 export function revisionOf(history: History, { capture, issues }: Queued): string {
-  const seen = [...history.under(capture.id, 'verdict'), ...issues.map(({ verdict }) => verdict)];
+  const seen = [
+    ...history.under(capture.id, 'verdict'),
+    ...issues.map(({ verdict }) => verdict),
+    ...new Set(decidedCauses(history, capture).values()),
+  ];
   return sha256([capture.id, ...seen.map(({ id }) => id).sort()].join(), 16);
 }
 
@@ -61,6 +68,32 @@ function pinsOf({ root, history }: Project, issue: Verdict, capture: Capture, re
   const pins = pinsIn(issue.notes && redact(issue.notes));
   const places = followPins(root, history.get('capture', issue.capture), capture, pins);
   return pins.map((pin, at) => ({ ...pin, now: places[at] ?? null }));
+}
+
+type Changes = Pick<ReviewItem, 'changes' | 'patches' | 'causes' | 'accepted' | 'changeSet' | 'toDecide'>;
+
+function changesOf(
+  history: History,
+  { capture, captures, issues, waiting, isEdited }: Queued,
+  redact: Redact,
+): Changes {
+  const { changes = [], patches = [] } = capture.why ?? {};
+  const [causes, decided] = [causesOf(capture), decidedCauses(history, capture)];
+  const changeSet = (waiting && issues.length === 0 && !isEdited && changeSetOf(capture)) || null;
+  const isQueued = waiting || (issues.length > 0 && hasChangesLeft(history, capture, captures));
+  return {
+    changes,
+    patches: capture.why?.causes || causes.length === 0 ? patches : patches.map((patch) => ({ ...patch, cause: 0 })),
+    causes: causes.map((cause) => {
+      const given = decided.get(cause.key);
+      if (!given) return { ...cause, decided: null };
+      const { id, verdict, notes, by } = given;
+      return { ...cause, decided: { id, verdict, notes: notes && redact(notes), by } };
+    }),
+    accepted: acceptedLines(history, capture),
+    changeSet,
+    toDecide: isQueued ? waitingScreen(history, capture, waiting && !changeSet) : null,
+  };
 }
 
 export function itemOf(project: Project, queued: Queued, redact: Redact): ReviewItem {
@@ -96,15 +129,13 @@ export function itemOf(project: Project, queued: Queued, redact: Redact): Review
     before: why?.before ? `${why.before.label} ${whenText(why.before)}` : null,
     isRetired: why?.retired !== undefined,
     regions: why?.change?.regions ?? [],
-    changes: why?.changes ?? [],
-    patches: why?.patches ?? [],
-    changeSet: (waiting && issues.length === 0 && !queued.isEdited && changeSetOf(capture)) || null,
+    ...changesOf(history, queued, redact),
     parts: facts?.parts ?? [],
     happenings: (facts?.happenings ?? []).flatMap(({ kind, text, path }) =>
       path || kind === 'scrolling' ? [] : { kind, text },
     ),
     suggestion: why?.suggestion ?? null,
-    files: filesOf(capture),
+    files: filesOf(capture, [...earlierDownloads(history, queued).keys()]),
     outdated: outdatedText(project, queued),
     counted: waiting || own?.via === 'page',
     verdictId: own?.id ?? null,

@@ -4,6 +4,7 @@ import { scenarioKey } from '../core/scenario.js';
 import { groupBy } from '../core/text.js';
 import { hasCodeOf } from '../history/branches.js';
 import { type CheckStatus, isUnjudged, newestOf } from '../history/check-status.js';
+import { hasChangesLeft } from '../history/decisions.js';
 import { byRank } from '../history/history.js';
 import { closingPasses, type Issue, isAbout, issuesInPlace } from '../history/issues.js';
 import type { ScenarioStatus } from '../history/status.js';
@@ -30,6 +31,11 @@ export class Listing {
     // Only a pass on the capture of an issue, or on a later one, closes it.
     const shown = raisedOn && (!latest || latest.rank < raisedOn.rank) ? raisedOn : latest;
     return shown ? [shown] : [];
+  }
+
+  /** Those on which one change was given an issue, and another is still to be decided. */
+  #partlyRejected({ issues, captures }: CheckStatus): Capture[] {
+    return issues.map(({ capture }) => capture).filter((each) => hasChangesLeft(this.#project.history, each, captures));
   }
 
   /** A capture of other code is judged with the issues that were open there, whatever is checked out here. */
@@ -93,7 +99,9 @@ export class Listing {
     const queued = new Map<Capture, Queued>();
     for (const entry of this.#scenarios.values())
       for (const status of entry.checks.filter(({ check }) => check.kind === 'human'))
-        for (const capture of this.#listedOf(status).filter(({ run }) => (only ?? run) === run))
+        for (const capture of [...this.#partlyRejected(status), ...this.#listedOf(status)].filter(
+          ({ run }) => (only ?? run) === run,
+        ))
           queued.set(capture, this.#inScenario(capture, entry, status));
     const placeOf = (capture: Capture): string => {
       const ref = history.attemptOf(capture)?.scenario;

@@ -1,11 +1,10 @@
 // What there is to review. It is worked out from the records each time they change, so it needs no file of its own.
 import { basename, dirname } from 'node:path';
 import { sha256 } from '../core/ids.js';
-import type { Capture } from '../core/records.js';
 import { ensure } from '../core/text.js';
 import { verdictOn } from '../history/verdicts.js';
 import { readPending } from '../judges/exchange-files.js';
-import { isLive } from '../ledger/live-runs.js';
+import { isBeingAsked, isLive } from '../ledger/live-runs.js';
 import { possibleRunIds } from '../ledger/paths.js';
 import { loadProject, openRepository, type Project } from '../ledger/project.js';
 import { currentSignature, latestRunHere } from '../ledger/run-entry.js';
@@ -120,15 +119,6 @@ export class ReviewQueue {
     });
   }
 
-  /** A run that is going puts its own questions: one at a time, and perhaps at its terminal. */
-  isBeingAsked({ history }: Project, capture: Capture): boolean {
-    const part = capture.handling === 'asked' ? history.partOf(capture) : undefined;
-    const isOpen = (['timeout', 'verdict', 'undo'] as const).every(
-      (type) => history.under(capture.id, type).length === 0,
-    );
-    return part !== undefined && isOpen && isLive(this.#root, part);
-  }
-
   /** `version` changes whenever the items may have. */
   state(): ReviewState & { version: string } {
     const root = this.#root;
@@ -143,7 +133,9 @@ export class ReviewQueue {
       live: true,
       label: 'A run is waiting for this',
     }));
-    const hidden = queued.filter(({ capture }) => this.isBeingAsked(project, capture)).map(({ capture }) => capture.id);
+    const hidden = queued
+      .filter(({ capture }) => isBeingAsked(root, history, capture))
+      .map(({ capture }) => capture.id);
     const others = items.filter(({ id }) => id !== live[0]?.id && !hidden.includes(id));
     const running = history
       .all('start')

@@ -39,7 +39,11 @@ export function verdictRequest(body: unknown): VerdictRequest {
 }
 
 export function groupRequest(body: unknown): GroupRequest {
-  const schema = v.object({ checks: v.pipe(v.array(v.object(SEEN)), v.nonEmpty()), ...GIVEN });
+  const schema = v.object({
+    checks: v.pipe(v.array(v.object(SEEN)), v.nonEmpty()),
+    causes: v.optional(v.array(v.string())),
+    ...GIVEN,
+  });
   return withinLimit(parse(schema, body, 'A group needs checks with an id and a revision, notes, and a verdict.'));
 }
 

@@ -79,7 +79,7 @@ export async function serveReview(
     const path = admit(request, token);
     if (request.method === 'POST') return api.post(path, await readBody(request));
     if (request.method !== 'GET') throw new RequestError(405, 'Method not allowed.');
-    const reply = assets.get(path) ?? api.get(path, request.headers['if-none-match']);
+    const reply = assets.get(path) ?? (await api.get(path, request.headers['if-none-match']));
     if (!reply) throw new RequestError(404, 'Not found.');
     return reply;
   };

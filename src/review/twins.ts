@@ -2,6 +2,7 @@
 import { scenarioKey } from '../core/scenario.js';
 import { isRepeatable, screenOf } from '../core/screen.js';
 import { sameQuestion } from '../history/check-status.js';
+import { isBeingAsked } from '../ledger/live-runs.js';
 import type { Queued } from './items.js';
 import type { Found, ReviewQueue } from './queue.js';
 
@@ -30,5 +31,8 @@ export function twinsOf(queue: ReviewQueue, seen: Found): Found[] {
     .filter(({ waiting, capture: { slot, rank } }) => waiting && slot === capture.slot && rank > capture.rank)
     .filter((twin) => sameQuestion(twin.capture, capture) && showsTheSame(seen.queued, twin))
     .map((twin) => ({ project, queued: twin }))
-    .filter((twin) => scenarioOf(twin) === scenarioOf(seen) && !queue.isBeingAsked(project, twin.queued.capture));
+    .filter(
+      (twin) =>
+        scenarioOf(twin) === scenarioOf(seen) && !isBeingAsked(project.root, project.history, twin.queued.capture),
+    );
 }

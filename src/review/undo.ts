@@ -4,17 +4,20 @@ import { newId } from '../core/ids.js';
 import type { Capture, Verdict } from '../core/records.js';
 import { STAND_INS } from '../core/verdict.js';
 import type { History } from '../history/history.js';
-import { standingOn } from '../history/verdicts.js';
+import { standingOn, stands } from '../history/verdicts.js';
+import { append, type Entry } from '../ledger/append.js';
+import { undoDecision } from '../ledger/decide.js';
 import { reviewerName, rowFields, rowOn } from '../ledger/give-verdict.js';
-import { append, type Entry } from './append.js';
-import type { ReviewQueue } from './queue.js';
+import type { Found, ReviewQueue } from './queue.js';
 import { RequestError } from './reply.js';
 import type { ReviewItem } from './wire.js';
 
-/** To a reader of rows alone, the check is back where it was. */
-function entryFor(history: History, verdict: Verdict, capture: Capture, by: string | null): Entry {
-  const beside = standingOn(history, capture).findLast((other) => other !== verdict);
-  const before = beside ?? history.get('verdict', verdict.replaces.at(-1));
+/** To a reader of rows alone, the check is back where it was. `undone` are all the verdicts that go with this one. */
+function entryFor(history: History, verdict: Verdict, capture: Capture, by: string | null, undone: Verdict[]): Entry {
+  const stays = (other: Verdict | undefined): boolean =>
+    other !== undefined && !undone.includes(other) && !history.isUndone(other);
+  const replaced = verdict.replaces.map((id) => history.get('verdict', id));
+  const before = standingOn(history, capture).findLast(stays) ?? replaced.findLast(stays);
   const waits = {
     verdict: 'S',
     source: 'human',
@@ -27,29 +30,45 @@ function entryFor(history: History, verdict: Verdict, capture: Capture, by: stri
   };
 }
 
-/** Gives the checks as they stand afterwards, the named one first. */
+/** The verdict, and those that one decision gave with it. */
+function givenWith(history: History, named: Verdict | undefined): Verdict[] {
+  if (!named) throw new RequestError(409, 'That decision has been undone already.');
+  const all = named.decision ? history.all('verdict').filter(({ decision }) => decision === named.decision) : [named];
+  // One that a later verdict has replaced, or closed as an issue, has to stay.
+  const free = all.filter(({ id }) => history.naming(id, 'verdict').length === 0);
+  if (free.length === 0)
+    throw new RequestError(409, 'A later verdict builds on it. Open the check and give it another verdict.');
+  return free;
+}
+
+/** `verdictId` may name a decision on changes too. Gives the checks as they stand afterwards, the named one first. */
 export async function undo(
   root: string,
   queue: ReviewQueue,
   request: { id: string; runId?: string; verdictId: string },
 ): Promise<ReviewItem[]> {
-  const checks = [request].map(({ id, runId }) => ({ id, runId }));
-  if (!queue.find(request)) throw new RequestError(409, 'This check is not in reports/ any more.');
+  const checks = new Map([request].map(({ id, runId }) => [id, { id, runId }]));
+  const find = (): Found => {
+    const found = queue.find(request);
+    if (!found) throw new RequestError(409, 'This check is not in reports/ any more.');
+    return found;
+  };
+  find();
   await append(root, () => {
-    const history = queue.find(request)?.project.history;
-    const named = history?.under(request.id, 'verdict').find(({ id }) => id === request.verdictId);
-    if (!history || !named) throw new RequestError(409, 'That decision has been undone already.');
-    const all = named.decision ? history.all('verdict').filter(({ decision }) => decision === named.decision) : [named];
-    // One that a later verdict has replaced, or closed as an issue, has to stay.
-    const free = all.filter(({ id }) => history.naming(id, 'verdict').length === 0);
-    if (free.length === 0)
-      throw new RequestError(409, 'A later verdict builds on it. Open the check and give it another verdict.');
-    const by = reviewerName(root);
-    return free.flatMap((verdict) => {
+    const [{ project }, by] = [find(), reviewerName(root)];
+    const { history } = project;
+    const named = history.under(request.id, 'verdict').find(({ id }) => id === request.verdictId);
+    const decision = history.all('decision').find(({ id }) => id === (named?.decision ?? request.verdictId));
+    const undone = decision
+      ? history.naming(decision.id, 'verdict').filter((verdict) => stands(history, verdict))
+      : givenWith(history, named);
+    const entries = undone.flatMap((verdict) => {
       const capture = history.get('capture', verdict.capture);
-      if (capture && verdict !== named) checks.push({ id: capture.id, runId: capture.run });
-      return capture ? entryFor(history, verdict, capture, by) : [];
+      if (capture) checks.set(capture.id, { id: capture.id, runId: capture.run });
+      return capture ? entryFor(history, verdict, capture, by, undone) : [];
     });
+    // Somebody else may have accepted the same changes.
+    return decision ? [...entries, ...undoDecision(project, decision, by)] : entries;
   });
-  return queue.itemsFor(checks);
+  return queue.itemsFor([...checks.values()]);
 }

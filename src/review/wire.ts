@@ -1,7 +1,8 @@
 // What the review server and its page say to each other.
 
 import type { Pin } from '../core/pins.js';
-import type { EarlierVerdict, Patch, Suggestion } from '../core/question.js';
+import type { Cause, EarlierVerdict, Patch, Suggestion } from '../core/question.js';
+import type { WaitingScreen } from '../core/queue.js';
 import type { Point, Rect } from '../core/rect.js';
 import type { Happening, Part } from '../core/screen.js';
 import type { AnswerKind, HumanVerdictChar } from '../core/verdict.js';
@@ -10,6 +11,13 @@ export interface ReviewFile {
   name: string;
   url: string;
   shownAs: 'text' | 'table' | 'image' | 'file';
+  /** It is text, and differs from the file that came with the earlier verdict. */
+  isChanged: boolean;
+}
+
+export interface ReviewCause extends Cause {
+  /** The decision that stands on it for this screen. */
+  decided: { id: string; verdict: HumanVerdictChar; notes: string | null; by: string | null } | null;
 }
 
 /** A pin of an open issue, in the coordinates of that issue's picture. */
@@ -21,7 +29,7 @@ export interface RaisedPin extends Pin {
 export interface ReviewItem {
   /** The capture. It stays the same when a verdict is added. */
   id: string;
-  /** Changes with each verdict on the capture, and each issue on its check. An answer must name the revision that it saw. */
+  /** Changes with each verdict on the capture, decision on its changes and issue on its check. An answer must name the revision that it saw. */
   revision: string;
   runId: string;
   checkId: string;
@@ -44,8 +52,13 @@ export interface ReviewItem {
   /** Each change in words. */
   changes: string[];
   patches: Patch[];
-  /** Waiting checks that share it can be judged as one. */
+  causes: ReviewCause[];
+  /** The numbers of those of `changes` that are accepted, and so not asked about. */
+  accepted: number[];
+  /** Equal for waiting checks with the same changes. Null for one that no decision on changes may settle. */
   changeSet: string | null;
+  /** How it stands in the queue. Null if nothing about it is left to decide. */
+  toDecide: WaitingScreen | null;
   parts: Part[];
   /** What the picture does not show, downloads aside. */
   happenings: Pick<Happening, 'kind' | 'text'>[];
@@ -101,7 +114,7 @@ export interface Seen {
 export interface VerdictRequest extends Seen {
   verdict: HumanVerdictChar;
   notes: string;
-  /** For a live check: the pass also holds wherever the run goes on to show the same changes. */
+  /** For a live check: the pass also accepts each of its changes. */
   all?: boolean;
   /** For a retired look: the look that replaced it stays right too. */
   both?: boolean;
@@ -109,6 +122,8 @@ export interface VerdictRequest extends Seen {
 
 export interface GroupRequest extends Pick<VerdictRequest, 'verdict' | 'notes' | 'both'> {
   checks: Seen[];
+  /** The keys of the changes to decide. Without them, all those of checks with one `changeSet`. */
+  causes?: string[];
 }
 
 /** What a reviewer has begun on a check or a group. */

@@ -35,8 +35,11 @@ export function closeRun({ project, files, info, history, part }: Recorder, prin
   appendProgress(root, { event: 'run-end', passed, failed, total, runId: files.id });
   for (const warning of project.warnings.slice(-5)) warn(warning);
   // A reviewer may have judged, amended or undone this run's checks meanwhile.
-  for (const record of readRun(root, files.id).records)
-    if ((record.type === 'verdict' || record.type === 'undo') && history.has(record.capture)) history.add(record);
+  for (const record of readRun(root, files.id).records) {
+    const isJudging = record.type === 'verdict' || record.type === 'undo';
+    if (record.type === 'decision' || (isJudging && (!record.capture || history.has(record.capture))))
+      history.add(record);
+  }
   let report = reportOf(history, { id: files.id, lines: files.lines, rows: files.rows, warnings: [] }, String);
   try {
     // Read afresh, as a reviewer or another run may have added to the history meanwhile.

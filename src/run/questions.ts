@@ -1,22 +1,31 @@
-// Settles a run's human checks: it reuses, defers or skips them, or puts them to a person one at a time.
+// Settles a run's human checks: it reuses, defers or skips them, applies the decisions on their changes, or puts them to a person one at a time.
 
 import { join } from 'node:path';
 import { VerifyError } from '../core/errors.js';
-import { newId } from '../core/ids.js';
 import type { Capture, VerdictRef } from '../core/records.js';
 import type { RowDraft, VerdictRow } from '../core/row.js';
 import { scenarioKey } from '../core/scenario.js';
 import { isRepeatable, isStoredPicture, screenOf } from '../core/screen.js';
+import { someOf } from '../core/text.js';
 import { kindOfVerdict, LABELS, reuseNote, STAND_INS, typedNotes, verdictLabel } from '../core/verdict.js';
-import { History } from '../history/history.js';
+import { causesOf, changeSetOf, isAmong } from '../history/causes.js';
+import {
+  acceptedLines,
+  dueVerdicts,
+  type Given,
+  repeatedIssues,
+  restingOnAccepted,
+  waitingScreen,
+} from '../history/decisions.js';
 import { answerOn } from '../history/run-outcome.js';
-import { asEarlier, changeSetOf, stands, verdictOn } from '../history/verdicts.js';
+import { asEarlier, verdictOn } from '../history/verdicts.js';
 import { hasTerminal } from '../judges/choose.js';
 import type { Judge, Response } from '../judges/judge.js';
 import { promptForPause } from '../judges/terminal.js';
-import { type Given, reviewerName, rowOn } from '../ledger/give-verdict.js';
+import { keptApart } from '../ledger/apart.js';
+import { decisionRecord } from '../ledger/decide.js';
+import { reviewerName, rowOn } from '../ledger/give-verdict.js';
 import { handlingOf, meaningOf } from '../ledger/legacy/row-meaning.js';
-import { readRun } from '../ledger/read-run.js';
 import { givenBy } from '../reports/status-words.js';
 import { secrets } from '../secrets/registry.js';
 import type { Settings } from '../settings/settings.js';
@@ -48,8 +57,6 @@ export class Questions {
   #reviewer: string | null | undefined;
   /** This run's answers, for a retry that shows the same picture again. */
   readonly #answered = new Map<string, { result: CheckResult; capture: Capture }>();
-  /** The sets of changes that a person has accepted for the rest of the run. */
-  readonly #accepted = new Map<string | undefined, { given: Given; slot: string; verdict?: string }>();
 
   constructor(parts: QuestionParts) {
     this.#parts = parts;
@@ -78,6 +85,10 @@ export class Questions {
   #standIn(check: HumanCheck, handling: Exclude<Capture['handling'], 'asked'>, notes: string): CheckResult {
     const { recorder, output } = this.#parts;
     const capture = recorder.captureOf(check, handling);
+    const due = handling === 'deferred' ? this.#dueOn(capture) : [];
+    if (due.length > 0) recorder.files.add(capture);
+    const settled = this.#settle(capture, due, check.costUsd);
+    if (settled) return settled;
     recorder.addStandIn(capture, notes, { costUsd: check.costUsd });
     const { kind, label, verdict } = answerOn(recorder.history, capture);
     output.humanCheck(check.attempt, capture, kind, verdict ? `${label}, ${givenBy(verdict)}` : label);
@@ -109,11 +120,14 @@ export class Questions {
     }
     const { verdict, source, via, reviewer, both } = response;
     const notes = typedNotes(verdict, secrets.redact(response.notes));
-    const changeSet = response.all && kindOfVerdict(response) === 'pass' ? changeSetOf(capture) : undefined;
-    const given = { verdict, source, via, notes, both, by: reviewer ?? this.reviewer, decision: changeSet && newId() };
+    const own = { verdict, source, via, notes, both, by: reviewer ?? this.reviewer };
+    const isForAll = response.all && kindOfVerdict(response) === 'pass' && changeSetOf(capture) !== undefined;
+    // The page shows what is decided as it is now, and the prompt as it was when it asked.
+    if (via === 'page') recorder.takeInDecisions();
+    const decision = isForAll ? this.#acceptChanges(capture, own) : undefined;
+    const given = restingOnAccepted(recorder.history, capture, { ...own, decision });
     const { checkId } = recorder.addVerdict(capture, given, more);
     const recorded = verdictOn(recorder.history, capture);
-    if (changeSet) this.#accepted.set(changeSet, { given, slot: capture.slot, verdict: recorded?.id });
     const label = recorded?.both ? 'Both are right' : verdictLabel(response);
     output.answer({ checkId, notes }, kindOfVerdict(response), label);
     if (kindOfVerdict(response) === 'skip' && capture.issues.length > 0)
@@ -121,19 +135,39 @@ export class Questions {
     return { verdict, notes: notes ?? '', label: verdictLabel(response), recorded: true };
   }
 
-  /** Null unless a person has accepted this very set of changes, and that pass still stands. */
-  #passAsAccepted(capture: Capture, costUsd: number | null): CheckResult | null {
-    const { root, recorder, output } = this.#parts;
-    const accepted = this.#accepted.get(changeSetOf(capture));
-    if (!accepted) return null;
-    // The review page may have undone or amended it since.
-    const history = new History(readRun(root, capture.run).records);
-    const first = history.all('verdict').find(({ id }) => id === accepted.verdict);
-    if (!first || !stands(history, first)) return null;
-    recorder.addVerdict(capture, accepted.given, { costUsd });
-    const label = `Pass (the same changes as ${accepted.slot})`;
-    output.humanCheck(capture.attempt, capture, 'pass', label);
-    return { verdict: accepted.given.verdict, notes: accepted.given.notes ?? '', label, recorded: true };
+  /** Accepts each change of the screen that is not accepted yet. Returns the id of that decision. */
+  #acceptChanges(capture: Capture, given: Given): string | undefined {
+    const { project, history, files } = this.#parts.recorder;
+    const keys = waitingScreen(history, capture, false).causes.map(({ key }) => key);
+    if (keys.length === 0) return undefined;
+    const decision = decisionRecord(project, [capture], keys, given);
+    files.add(decision);
+    return decision.id;
+  }
+
+  /** The verdicts that the decisions on its changes give a new capture. */
+  #dueOn(capture: Capture): Given[] {
+    const { root, recorder } = this.#parts;
+    const { history } = recorder;
+    if (causesOf(capture).length + capture.issues.length === 0) return [];
+    recorder.takeInDecisions();
+    const due = [...dueVerdicts(history, capture), ...repeatedIssues(history, capture)];
+    return due.length > 0 && isAmong(history, capture, keptApart(root)) ? [] : due;
+  }
+
+  /** Null if no verdict is due. */
+  #settle(capture: Capture, due: Given[], costUsd: number | null): CheckResult | null {
+    const { recorder, output } = this.#parts;
+    const { history } = recorder;
+    const [first] = due;
+    if (!first) return null;
+    for (const given of due) recorder.addVerdict(capture, given, { costUsd: given === first ? costUsd : null });
+    const decidedOn = due
+      .flatMap(({ restsOn = [] }) => restsOn)
+      .flatMap((id) => history.get('capture', history.get('decision', id)?.screens[0])?.slot ?? []);
+    const label = `${verdictLabel(first)} (the same changes as ${someOf([...new Set(decidedOn)]) || 'before'})`;
+    output.humanCheck(capture.attempt, capture, kindOfVerdict(first), label);
+    return { verdict: first.verdict, notes: first.notes ?? '', label, recorded: true };
   }
 
   async #put(capture: Capture, costUsd: number | null): Promise<CheckResult> {
@@ -147,7 +181,7 @@ export class Questions {
       openExternally(join(root, capture.picture), (problem) => output.remark(null, 'warning', problem));
     const since = performance.now();
     let result: CheckResult | undefined;
-    await judge.ask({ capture, attempt }, (response) => {
+    await judge.ask({ capture, attempt, accepted: acceptedLines(recorder.history, capture) }, (response) => {
       result = this.#record(capture, response, { costUsd, durationMs: Math.round(performance.now() - since) });
     });
     output.remark(null, 'debug', `${capture.slot}: waited ${Math.round(performance.now() - since)} ms for an answer`);
@@ -179,7 +213,7 @@ export class Questions {
     recorder.files.add(capture);
     const result = await this.#inTurn(
       attempt,
-      async () => this.#passAsAccepted(capture, check.costUsd) ?? this.#put(capture, check.costUsd),
+      async () => this.#settle(capture, this.#dueOn(capture), check.costUsd) ?? this.#put(capture, check.costUsd),
     );
     if (recorder.history.under(capture.id, 'verdict').length > 0) this.#answered.set(key, { result, capture });
     return result;

@@ -16,13 +16,15 @@ import { type Scenario, type ScenarioRef, scenarioKey } from '../core/scenario.j
 import { hidesAll } from '../core/screen.js';
 import type { Code } from '../git/code.js';
 import { differingFiles } from '../git/file-lists.js';
+import type { Given } from '../history/decisions.js';
 import { hasFailed, hasPassed } from '../history/failures.js';
 import type { History } from '../history/history.js';
 import { placeEntry } from '../history/inventory.js';
 import { type Issue, isAbout, issuesInPlace, type OpenIssues, openIssues } from '../history/issues.js';
 import { knownFailures, replacedCaptures, settledProblems } from '../history/knowledge.js';
 import type { Today } from '../history/today.js';
-import { type Given, rowFields, rowOn, verdictRecord } from '../ledger/give-verdict.js';
+import { DecisionNews } from '../ledger/decision-news.js';
+import { rowFields, rowOn, verdictRecord } from '../ledger/give-verdict.js';
 import { markEnded, markLive } from '../ledger/live-runs.js';
 import { loadProject, type Project } from '../ledger/project.js';
 import { createRun } from '../ledger/write-run.js';
@@ -52,6 +54,7 @@ export class Recorder {
   readonly #scenarios: Map<string, Scenario>;
   readonly #writtenCodes = new Set<string>();
   readonly #hide: string[] | undefined;
+  readonly #news: DecisionNews;
   #code: Code;
   #issues: OpenIssues | null = null;
 
@@ -69,6 +72,9 @@ export class Recorder {
     this.info = { ...createRun(root, settings.runId, selection.shard !== null), gitSha: repository.gitSha };
     this.files = new RunFiles(root, this.info.runId, history);
 
+    const onThisCode = project.runs.filter(({ codes }) => codes.includes(project.code.id));
+    this.#news = new DecisionNews(root, this.info.runId, onThisCode);
+
     const opening = openingRecords(project, settings, selection, this.info, this.#openIssues().homeless);
     [this.part] = opening;
     this.#writtenCodes.add(project.code.id);
@@ -83,6 +89,15 @@ export class Recorder {
   #openIssues(): OpenIssues {
     this.#issues ??= openIssues(this.today);
     return this.#issues;
+  }
+
+  /** Learns of what reviewers have decided, undone or amended meanwhile. */
+  takeInDecisions(): void {
+    const { history } = this;
+    const size = history.size;
+    for (const record of this.#news.read())
+      if (record.type !== 'verdict' || history.has(record.capture)) history.add(record);
+    if (history.size > size) this.#issues = null;
   }
 
   /** Every attempt that is under way when the code is found changed confirms neither version. */

@@ -33,7 +33,7 @@ export class RunFiles {
         this.#root,
         this.id,
         records,
-        records.some(({ type }) => type === 'end' || type === 'capture'),
+        records.some(({ type }) => type === 'end' || type === 'capture' || type === 'decision'),
       );
     } catch (error) {
       this.broken ??= `Cannot write to reports/${this.id}: ${messageOf(error)}. Make reports/ writable, with free space.`;

@@ -1,5 +1,5 @@
 /** @module-tag slow */
-// One decision for screens with the same changes: on the review page, and at the terminal.
+// One decision for each change: on the review page, and at the terminal.
 import { expect, test } from 'vitest';
 import { screen } from '../../fixtures/shop/screens.mjs';
 import { ask, project, verdicts, visit } from '../support/project.ts';
@@ -50,8 +50,10 @@ test('a banner, recoloured buttons and three regressions on 24 screens take four
     await press('p');
   }
   await at('21 screens');
-  await shows(page.locator('.shared').first().locator('.patch')).toHaveCount(1);
-  expect(await page.locator('.shared').last().locator('.patch').count()).toBeGreaterThanOrEqual(6);
+  await says('#rest', 'Nothing else has changed');
+  await shows(page.locator('.shared:has(.place) h3')).toHaveText([/Winter sale/, /#7c3aed/]);
+  const heights = await page.locator('.piece canvas').evaluateAll((all) => all.map(({ height }) => height));
+  expect(Math.min(...heights)).toBeGreaterThan(150);
   expect(await violations(page)).toEqual([]);
   await press('p');
   await says('#gate', 'The release gate is open');
@@ -109,7 +111,64 @@ test('a group holds only what was on show, and never a check that is new or has 
   expect(verdicts(given(p).slice(5))).toEqual(['s00 human:P', 's01 human:P']);
 });
 
-test('at the terminal, A passes the same changes for the rest of the run, and no others', async () => {
+test('screens with different sets of changes take one decision for each change, and an I is one issue', async () => {
+  const { p, release } = await passedShop(4, 1);
+  release({ 0: 'banner.remove()', 1: 'banner.remove()' });
+  const { output } = await p.run({ env: DEFER });
+  expect(output).toContain('4 checks waiting for review, in 2 decisions');
+  const { page, at, press, says, trouble } = await reviewing(p);
+  await at('4 screens');
+  await says('#left', '2 decisions left');
+  await says('#rest', '2 of them have other changes still to decide');
+  await press('p');
+  await at('2 screens');
+  await says('#left', '1 decision left');
+  await says('#rest', 'Every other change on these screens has been decided');
+  expect(await p.statuses()).toEqual(['clean', 'clean', 'stale', 'stale']);
+
+  await press('o');
+  await at('s02');
+  await says('#changes', 'Winter sale');
+  await says('#accepted', '#7c3aed');
+  await press('Escape');
+  await at('2 screens');
+  await press('i');
+  await page.keyboard.type('no sale');
+  await press('Enter');
+  await says('#gate', 'shut');
+  expect((await p.last()).actions).toMatchObject([{ screens: ['s02 in From 2', 's03 in From 3'] }]);
+  await press('u');
+  await at('2 screens');
+  await says('#unsaved', 'no sale');
+  expect(await p.statuses()).toEqual(['clean', 'clean', 'stale', 'stale']);
+  expect(trouble).toEqual([]);
+});
+
+test('a changed row of a download is shown old beside new', async () => {
+  const link = (total) => {
+    const rows = Array.from({ length: 60 }, (_, n) => `${n + 2},Ada,${n === 40 ? total : '10.00'}`);
+    return `<a href="data:text/csv,${encodeURIComponent(['id,name,total', ...rows].join('\n'))}" download="orders.csv">Export</a>`;
+  };
+  const p = await project({
+    scenarios: { Export: [visit(), 'I export', ask('1.01')] },
+    steps: `Given('I export', async function () {
+      const [download] = await Promise.all([this.page.waitForEvent('download'), this.page.click('a')]);
+      await download.path();
+    });`,
+    pages: { '/': link('10.00') },
+  });
+  await p.run();
+  p.pages['/'] = link('12.50');
+  await p.run({ env: DEFER });
+  const { page, at, says } = await reviewing(p);
+  await at('1.01');
+  await says('#changes', 'Download "orders.csv", row 42: "42,Ada,10.00" became "42,Ada,12.50"');
+  await shows(page.locator('#files tbody tr')).toHaveCount(1);
+  await shows(page.locator('#files mark')).toHaveText(['10.00', '12.50']);
+  expect(await violations(page)).toEqual([]);
+});
+
+test('at the terminal, A accepts each change for the rest of the run, and only what is left is asked', async () => {
   const { p, release } = await passedShop(4);
   release({ 2: 'price.textContent = "$1"' });
   const run = p.terminal();
@@ -119,6 +178,7 @@ test('at the terminal, A passes the same changes for the rest of the run, and no
   await run.answer('a');
   await run.shows('s01 fine?');
   await run.shows('"$269" became "$1"');
+  await run.shows('Accepted');
   await run.answer('i wrong price');
   await run.done;
   expect(verdicts(p.rows())).toEqual(['s00 human:P', 's01 human:P', 's02 human:I', 's03 human:P']);

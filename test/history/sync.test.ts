@@ -7,6 +7,7 @@ import { statusJson } from '../../src/reports/formats/status-json.ts';
 import { statusReport } from '../../src/reports/status-report.ts';
 import { Secrets } from '../../src/secrets/registry.ts';
 import { folder, git } from '../support/folder.ts';
+import { featureOf, passAll, runRelease } from '../support/release.ts';
 import { restoreCompat, restoreReleased } from '../support/released.ts';
 import { Member, ONE_CHECK, REF, Remote } from '../support/team.ts';
 
@@ -248,4 +249,22 @@ describe('the history of an earlier release', () => {
     expect((await sync(root, { remote: bare, dryRun: false, redact: String })).sent.words).toBeNull();
     expect(readFileSync(ledger, 'utf8')).toBe(before);
   });
+});
+
+test('two people accept different changes of one screen, and their syncs pass it', async () => {
+  const remote = new Remote(featureOf([...'ABC']));
+  const [ada, ben] = [remote.first, remote.clone()];
+  await passAll(ada, [...'ABC']);
+  ada.change('release');
+  ada.git('push', '-q');
+  ben.git('pull', '-q');
+  await runRelease(ada, { A: 'logo', B: 'logo font', C: 'font' });
+  for (const each of [ada, ben]) await each.sync();
+  const having = (clone, key) => clone.items().filter(({ causes }) => causes.some((cause) => cause.key === key));
+  await ada.decide('P', ['logo'], having(ada, 'logo'));
+  await ben.decide('P', ['font'], having(ben, 'font'));
+  expect((await ada.sync()).sent.words).toBe('1 decision and 1 verdict');
+  expect(ben.statuses()).toEqual(['stale', 'stale', 'clean']);
+  for (const each of [ben, ada]) await each.sync();
+  expect([...ada.statuses(), ...ben.statuses()]).toEqual(Array(6).fill('clean'));
 });

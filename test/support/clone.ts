@@ -9,10 +9,14 @@ import { scenarioLabel } from '../../src/core/scenario.ts';
 import { markEnded } from '../../src/ledger/live-runs.ts';
 import { mergeRuns } from '../../src/ledger/merge.ts';
 import { loadProject, runNamed } from '../../src/ledger/project.ts';
+import { settle } from '../../src/ledger/settle.ts';
 import { statusJson } from '../../src/reports/formats/status-json.ts';
 import { loadRunReport } from '../../src/reports/run-report.ts';
 import { statusReport } from '../../src/reports/status-report.ts';
 import { answer } from '../../src/review/answer.ts';
+import { answerGroup } from '../../src/review/decide.ts';
+import { readDrafts } from '../../src/review/drafts.ts';
+import { entriesOf, isWaiting } from '../../src/review/page/entries.ts';
 import { ReviewQueue } from '../../src/review/queue.ts';
 import { undo } from '../../src/review/undo.ts';
 import { RunHost } from '../../src/run/host.ts';
@@ -27,6 +31,14 @@ export const TEMPORARY = existsSync('/dev/shm') ? '/dev/shm' : tmpdir();
 
 class Stopped extends Error {}
 
+/** The picture `B+logo+font` differs from the passed one by two changes. With `harm` among them, it is judged alone. */
+function changesIn(screen, reason) {
+  const keys = reason === 'screen-changed' ? screen.split('+').slice(1) : [];
+  const causes = keys.map((key, change) => ({ key, kind: key === 'harm' ? key : 'style', text: `new ${key}`, change }));
+  const changeSet = keys.includes('harm') ? undefined : keys.join();
+  return keys.length > 0 ? { causes, changes: causes.map(({ text }) => text), changeSet } : {};
+}
+
 export class Run {
   constructor(clone, { id, shard = null, reuse = false, env = {} } = {}) {
     const settings = readSettings({ CABINET_VERIFY_RUN_ID: id, ...env });
@@ -39,9 +51,11 @@ export class Run {
     this.id = this.host.recorder.info.runId;
     /** Why each check was asked, or `reused`. */
     this.reasons = [];
+    /** The questions that were put to a person. */
+    this.asked = [];
   }
 
-  /** `word` is an answer, then perhaps `@picture`: P, N, I, S, B, modelP, modelI, smoke, deferred, timeout, blind or stop. */
+  /** `word` is an answer, then perhaps `@picture`: P, N, I, S, A, B, modelP, modelI, smoke, deferred, timeout, blind or stop. */
   async #humanCheck(attempt, check, stepText, word) {
     const [given, screen = 'A'] = word.split('@');
     const question = {
@@ -77,13 +91,15 @@ export class Run {
     if (isReused && given === 'blind') return this.host.reuse({ ...seen, picture: null, matches: reached.pass }, null);
     if (isReused) return this.host.reuse(seen, 'identical');
     Object.assign(this.settings, { autoSkipHuman: given === 'smoke', deferHuman: given === 'deferred' });
-    const verdict = given.at(-1).replace('B', 'P');
-    stage.answer = async () => {
+    const verdict = given.at(-1).replace(/[AB]/, 'P');
+    stage.answer = async (asking) => {
+      this.asked.push(asking);
       await this.whileAsked?.();
       if (given === 'timeout') return { timeout: 'IPC timeout: no reply' };
       return (
         given !== 'stop' && {
           verdict,
+          all: given === 'A',
           both: given === 'B',
           notes: NOTES[verdict] ?? '',
           source: given.startsWith('model') ? 'claude' : 'human',
@@ -91,7 +107,7 @@ export class Run {
         }
       );
     };
-    return this.host.ask({ ...seen, why: { reason, text: reason, retired } });
+    return this.host.ask({ ...seen, why: { reason, text: reason, retired, ...changesIn(screen, reason) } });
   }
 
   /**
@@ -200,6 +216,26 @@ export class Clone {
     const { items } = queue.state();
     const { id, revision } = typeof pick === 'number' ? items[pick] : items.find(pick);
     return answer(this.root, queue, { id, revision, verdict, notes: NOTES[verdict] ?? '' });
+  }
+
+  /** What the review page asks, in its order. */
+  queue = () => entriesOf(this.items(), readDrafts(this.root)).filter(isWaiting);
+
+  /** Decides changes on the review page. Gives what `undo` takes. */
+  async decide(verdict, causes, items = this.queue().find(({ keys }) => keys?.includes(causes[0])).items) {
+    const request = { checks: items, causes, verdict, notes: NOTES[verdict] ?? '' };
+    const [first] = await answerGroup(this.root, new ReviewQueue(this.root, null, String), request);
+    return {
+      id: first.id,
+      runId: first.runId,
+      verdictId: first.causes.find(({ key }) => causes.includes(key)).decided.id,
+    };
+  }
+
+  /** Takes in another clone's runs as a sync does. */
+  async takeIn(other) {
+    this.merge(other);
+    await settle(this.root);
   }
 
   /** `item` is what `review` gave. */

@@ -14,6 +14,7 @@ import { readCache, writeCache } from '../cache.js';
 import { possibleRunIds, RECEIPTS_FILE, reportsDir, syncingPath, syncLockPath } from '../paths.js';
 import { isRun } from '../read-run.js';
 import { currentSignature } from '../run-entry.js';
+import { settle } from '../settle.js';
 import { noteHeard } from './heard.js';
 import { Moved } from './moved.js';
 import { Outgoing } from './outgoing.js';
@@ -190,6 +191,7 @@ class Sync {
     const record = await this.#recordAt(tip);
     if (!this.#marks.tipAt(this.#endpoint) || tip) this.#keep(tip);
     if (!isTakenIn) await intake.takeFrom(record, this.#differing(record, localState(root)));
+    if (!dryRun && synced.taken.runs.size > 0) await settle(root);
 
     // Taken before the runs are read, so that a verdict which is given meanwhile goes with the next sync.
     const local = localState(root);

@@ -5,6 +5,7 @@ import { dollars, plural } from '../../core/text.js';
 import { verdictLabel } from '../../core/verdict.js';
 import type { Outcome } from '../../history/run-outcome.js';
 import { codeLabel, isPartial, OTHER_ISSUES, summaryLines } from '../banner.js';
+import { screensText } from '../changes.js';
 import { type Finding, isAction, type RunReport, type ScenarioReport } from '../run-report.js';
 import type { Card } from '../sign-off/cards.js';
 import type { Tone } from '../sign-off/plain-words.js';
@@ -32,21 +33,25 @@ function outcomeTone(outcome: Outcome): Tone {
 }
 
 function cardOf(root: string, finding: Finding, withScenario: boolean): Card {
-  const { checkId, label, text, scenario, flaky, row, notes, kind, verdict, looks, hide } = finding;
+  const { checkId, label, text, scenario, flaky, row, notes, kind, verdict, looks, hide, change } = finding;
   const [capture] = looks;
   const path = row.screenshotPath;
   return {
     tone: toneOf(finding),
     label: flaky ? `${label}, then passed on retry` : label,
-    checkId,
-    text,
-    within: withScenario ? `${scenarioLabel(scenario)} · ${placeOf(scenario)}` : undefined,
+    checkId: change ? null : checkId,
+    text: change ? 'a change' : text,
+    within: change
+      ? screensText(change)
+      : withScenario
+        ? `${scenarioLabel(scenario)} · ${placeOf(scenario)}`
+        : undefined,
     notes,
     facts: [
       ...(verdict ? [`${kind === 'reused' ? verdictLabel(verdict) : 'Given'} ${byline(verdict)}.`] : []),
       ...(row.acItemId ? [`Item ${row.acItemId}.`] : []),
     ],
-    changes: capture?.why?.changes,
+    changes: change?.words ?? capture?.why?.changes,
     picture: capture?.picture
       ? pictureAmong(root, looks, changedAreas(capture), notes)
       : path

@@ -1,9 +1,10 @@
 // A run's report as JSON.
 import { coverageText, isPartial } from '../banner.js';
+import { screenNames } from '../changes.js';
 import type { Finding, RunReport } from '../run-report.js';
 
 /** An action is its row, with what its records add. */
-export function actionJson({ row, scenario, text, flaky, verdict, page, looks }: Finding): object {
+export function actionJson({ row, scenario, text, flaky, verdict, page, looks, change }: Finding): object {
   return {
     ...row,
     line: scenario.line || null,
@@ -14,7 +15,8 @@ export function actionJson({ row, scenario, text, flaky, verdict, page, looks }:
     by: verdict?.by ?? null,
     address: page?.address ?? null,
     device: page?.device ?? null,
-    changes: looks[0]?.why?.changes ?? [],
+    changes: change?.words ?? looks[0]?.why?.changes ?? [],
+    screens: change ? screenNames(change) : [],
   };
 }
 

@@ -10,7 +10,9 @@ function describe({ checkId, label, text, notes }: Finding): string {
 }
 
 function caseOf({ ref, outcome, findings, flaky }: ScenarioReport, name: string, otherIssues: Finding[]): TestCase {
-  const open = otherIssues.filter(({ scenario }) => sameScenario(scenario, ref));
+  const open = otherIssues.filter((issue) =>
+    (issue.change?.screens ?? [issue]).some(({ scenario }) => sameScenario(scenario, ref)),
+  );
   const actions = [...findings.filter(isAction), ...open].map(describe);
   const [first = 'An open issue was skipped'] = actions;
   const failure = { tag: 'failure', message: first, detail: actions.join('\n\n') } as const;

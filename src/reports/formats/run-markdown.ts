@@ -1,7 +1,8 @@
 // A run as Markdown, for a pull request.
 import { placeOf, scenarioLabel } from '../../core/scenario.js';
-import { dollars } from '../../core/text.js';
+import { dollars, plural } from '../../core/text.js';
 import { codeLabel, OTHER_ISSUES, summaryLines, tallyText } from '../banner.js';
+import { screenNames } from '../changes.js';
 import { type Finding, isAction, type RunReport } from '../run-report.js';
 import { escapeMarkdown as md } from './escape.js';
 
@@ -12,10 +13,10 @@ function table(head: string[], rows: string[][]): string[] {
 }
 
 function actionTable(title: string, findings: Finding[] = []): string[] {
-  const rows = findings.map(({ checkId, label, flaky, scenario, text, notes }) => [
-    checkId,
+  const rows = findings.map(({ checkId, label, flaky, scenario, text, notes, change }) => [
+    change ? plural(change.screens.length, 'screen') : checkId,
     flaky ? `${label} (flaky)` : label,
-    scenarioLabel(scenario),
+    change ? screenNames(change).join('\n') : scenarioLabel(scenario),
     text,
     notes ?? '',
   ]);

@@ -6,19 +6,21 @@ import { plural } from '../../core/text.js';
 import { fileWithin } from '../../files/paths.js';
 import { type Colors, fileLink, indent, inert, inertLine } from '../../terminal/style.js';
 import { bannerLines, codeLabel, OTHER_ISSUES } from '../banner.js';
+import { screensText } from '../changes.js';
 import { type Finding, isAction, type RunReport, type ScenarioReport } from '../run-report.js';
 import { byline, givenBy } from '../status-words.js';
 
 function actionLines(
   c: Colors,
   root: string,
-  { checkId, label, text, notes, scenario, row, flaky, verdict }: Finding,
+  { checkId, label, text, notes, scenario, row, flaky, verdict, change }: Finding,
 ): string[] {
   const picture = row.screenshotPath && fileWithin(root, 'screenshots', row.screenshotPath) ? row.screenshotPath : null;
+  const place = change ? screensText(change) : `${scenarioLabel(scenario)}  ${placeOf(scenario)}`;
   return [
     `  ${c.red.bold(`✗ ${inertLine(checkId)} ${label}${flaky ? ', then passed on retry (flaky)' : ''}`)}  ${inertLine(text)}`,
     ...(notes ? [indent(inert(notes), 6)] : []),
-    ...(scenario.file ? [c.dim(`      ${inertLine(`${scenarioLabel(scenario)}  ${placeOf(scenario)}`)}`)] : []),
+    ...(scenario.file ? [c.dim(`      ${inertLine(place)}`)] : []),
     ...(verdict ? [c.dim(`      Raised ${inertLine(byline(verdict))}`)] : []),
     ...(picture ? [`      ${fileLink(c, resolve(root, picture), picture)}`] : []),
   ];

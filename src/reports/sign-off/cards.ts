@@ -2,15 +2,17 @@
 
 import { bareId } from '../../core/check-id.js';
 import { firstLine } from '../../core/errors.js';
-import type { Attempt, Capture, Dismissal, Verdict } from '../../core/records.js';
+import type { Attempt, Capture, ChangeDecision, Dismissal, Verdict } from '../../core/records.js';
 import type { Scenario } from '../../core/scenario.js';
 import { BLANKS } from '../../core/screen.js';
+import { plural, someOf } from '../../core/text.js';
 import type { Raised } from '../../history/branches.js';
 import type { CheckStatus } from '../../history/check-status.js';
 import type { ScenarioStatus } from '../../history/status.js';
-import type { Decision } from '../../history/verdicts.js';
+import { type Decision, isPass } from '../../history/verdicts.js';
 import type { Project } from '../../ledger/project.js';
 import { readRun } from '../../ledger/read-run.js';
+import { wordsOf } from '../changes.js';
 import { shownCapture } from '../shown-capture.js';
 import {
   checkWords,
@@ -65,9 +67,16 @@ function reuseFacts({ history }: Project, { capture, source }: Decision): string
       ];
 }
 
-function givenFacts(verb: string, verdict: Verdict): string[] {
-  const group = verdict.decision ? ['That one decision covered a group of screens with the same changes.'] : [];
-  return [`${verb} ${signedWords(verdict)}.`, ...group];
+function givenFacts({ history }: Project, verb: string, verdict: Verdict): string[] {
+  const decisions = (isPass(verdict) ? (verdict.restsOn ?? []) : []).flatMap((id) => history.get('decision', id) ?? []);
+  const others = decisions.filter(({ by }) => by !== verdict.by);
+  const wasGroup = verdict.decision && !verdict.restsOn;
+  return [
+    `${verb} ${signedWords(verdict)}.`,
+    ...(wasGroup ? ['That one decision covered a group of screens with the same changes.'] : []),
+    ...(decisions.length > 0 ? ['Changes that it shares with other screens were accepted once for them all.'] : []),
+    ...others.map((decision) => `Accepted ${signedWords(decision)}: ${someOf(wordsOf(decision))}.`),
+  ];
 }
 
 export function issueCard(project: Project, { verdict, capture }: Raised, disagreeing: Verdict[] = []): Card {
@@ -79,7 +88,7 @@ export function issueCard(project: Project, { verdict, capture }: Raised, disagr
     text: questionWords(capture.question),
     notes: verdict.notes,
     facts: [
-      ...givenFacts('Raised', verdict),
+      ...givenFacts(project, 'Raised', verdict),
       ...(isThisCode(capture.code)
         ? []
         : ['It was raised on another version, and no fix has been passed for this one.']),
@@ -87,6 +96,18 @@ export function issueCard(project: Project, { verdict, capture }: Raised, disagr
     ],
     changes: capture.why?.reason === 'open-issue' ? undefined : capture.why?.changes,
     picture: pictureAmong(root, looksOf(history, capture), changedAreas(capture), verdict.notes),
+  };
+}
+
+/** One card for an `I` on a change. `screens` names those on which it is open, and `card` is that of the first. */
+export function changeCard(card: Card, decision: ChangeDecision, screens: string[]): Card {
+  return {
+    ...card,
+    checkId: null,
+    text: `a change on ${plural(screens.length, 'screen')}`,
+    within: undefined,
+    changes: wordsOf(decision),
+    facts: [...card.facts, `It shows on: ${screens.join('; ')}.`],
   };
 }
 
@@ -122,7 +143,7 @@ export function checkCard(project: Project, scenario: Scenario, status: CheckSta
     label: isSkip ? 'Skipped' : verdict.verdict === 'N' ? 'Passed with a note' : 'Passed',
     notes: verdict.notes,
     facts: [
-      ...givenFacts(isSkip ? 'Skipped' : 'Passed', verdict),
+      ...givenFacts(project, isSkip ? 'Skipped' : 'Passed', verdict),
       ...reuseFacts(project, decision),
       ...limitsOf(capture),
     ],

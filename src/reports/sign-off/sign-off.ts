@@ -1,8 +1,8 @@
 // A release as its client is told of it. Every state in it is taken from the status report, and so from the gate.
 
-import type { Capture, PartStart } from '../../core/records.js';
+import type { Capture, ChangeDecision, PartStart } from '../../core/records.js';
 import { keyInAnyView, NO_ROLE, type ScenarioRef } from '../../core/scenario.js';
-import { plural, shortSha } from '../../core/text.js';
+import { groupBy, plural, shortSha } from '../../core/text.js';
 import { engineOf, viewWords } from '../../core/view.js';
 import { isUncommitted } from '../../git/code.js';
 import { tagOfHead } from '../../git/releases.js';
@@ -10,6 +10,7 @@ import { isOnAnotherBranch } from '../../history/branches.js';
 import type { CheckStatus } from '../../history/check-status.js';
 import { openIssues } from '../../history/issues.js';
 import type { ScenarioStatus, Status } from '../../history/status.js';
+import { rejectedChangeOf } from '../../history/verdicts.js';
 import type { Project } from '../../ledger/project.js';
 import { readConfig } from '../../settings/config-file.js';
 import { heardWords } from '../heard-words.js';
@@ -20,6 +21,7 @@ import type { StatusReport } from '../status-report.js';
 import { StatusWords } from '../status-words.js';
 import {
   type Card,
+  changeCard,
   checkCard,
   dismissalCard,
   failureCards,
@@ -153,14 +155,33 @@ function walkthroughOf(
   };
 }
 
-function faultsOf(project: Project, { scenario, failure, checks }: ScenarioStatus, within: string): Card[] {
-  const issues = checks.flatMap(({ check, issues: open, disagreeing }) =>
-    [...new Map(open.map((issue) => [issue.verdict.notes, issue])).values()].reverse().map((issue, at) => ({
-      ...issueCard(project, issue, at === 0 ? disagreeing : []),
-      ...(!check.custom && { checkId: check.id, text: checkWords(scenario, check) }),
-    })),
-  );
-  return [...issues, ...(failure ? failureCards(project, failure) : [])].map((card) => ({ ...card, within }));
+interface Fault {
+  card: Card;
+  /** The rejected change that it is an issue of. */
+  decision?: ChangeDecision;
+}
+
+function faultsOf(project: Project, { scenario, failure, checks }: ScenarioStatus, within: string): Fault[] {
+  const issues = checks.flatMap(({ check, issues: open, disagreeing }) => {
+    const distinct = new Map(open.map((issue) => [rejectedChangeOf(issue.verdict) ?? issue.verdict.notes, issue]));
+    return [...distinct.values()].reverse().map((issue, at) => ({
+      card: {
+        ...issueCard(project, issue, at === 0 ? disagreeing : []),
+        ...(!check.custom && { checkId: check.id, text: checkWords(scenario, check) }),
+        within,
+      },
+      decision: project.history.get('decision', rejectedChangeOf(issue.verdict)),
+    }));
+  });
+  const failures = failure ? failureCards(project, failure) : [];
+  return [...issues, ...failures.map((card) => ({ card: { ...card, within } }))];
+}
+
+function oncePerChange(faults: Fault[]): Card[] {
+  return [...groupBy(faults, (fault) => fault.decision ?? fault).values()].flatMap((same) => {
+    const screens = same.map(({ card }) => `${card.within} — ${card.text.split('\n', 1)[0]}`);
+    return same.slice(0, 1).map(({ card, decision }) => (decision ? changeCard(card, decision, screens) : card));
+  });
 }
 
 /** What no longer counts, although nobody has passed it. */
@@ -264,7 +285,7 @@ export function signOffOf(report: StatusReport, since: Since | null): SignOff {
     summary: summaryOf(report, setAside),
     about: about.filter(([, value]) => value !== ''),
     faults: [
-      ...scenarios.flatMap((entry) => faultsOf(project, entry, nameOf(entry.scenario.ref))),
+      ...oncePerChange(scenarios.flatMap((entry) => faultsOf(project, entry, nameOf(entry.scenario.ref)))),
       ...problems.map(problemCard),
     ],
     setAside,

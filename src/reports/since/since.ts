@@ -7,6 +7,7 @@ import { hasCodeOf, type Raised, showSameScreen } from '../../history/branches.j
 import type { CheckStatus } from '../../history/check-status.js';
 import { allRaised, fixOf, lastingFixOf, unclosedIssues } from '../../history/issues.js';
 import type { Today } from '../../history/today.js';
+import { rejectedChangeOf } from '../../history/verdicts.js';
 import { readConfig } from '../../settings/config-file.js';
 import { shownCapture } from '../shown-capture.js';
 import type { StatusReport } from '../status-report.js';
@@ -80,7 +81,11 @@ function fixedSince(today: Today, then: Today, isLeftOut: (capture: Capture) => 
     const wasReleased = hasCodeOf(then, issue.capture) !== false;
     return wasReleased && fixOf(then, issue) ? [] : [{ issue, pass, wasReleased, looksSame: Boolean(isSame) }];
   });
-  return [...new Map(fixed.map((each) => [`${each.pass.verdict.id} ${each.issue.verdict.notes}`, each])).values()];
+  // An `I` on a change is one issue, which is fixed once it is on all of its screens.
+  const rejected = new Set(unclosedIssues(today).flatMap(({ verdict }) => rejectedChangeOf(verdict) ?? []));
+  const keyOf = ({ issue, pass }: Fixed): string =>
+    rejectedChangeOf(issue.verdict) ?? `${pass.verdict.id} ${issue.verdict.notes}`;
+  return [...new Map(fixed.map((each) => [keyOf(each), each])).values()].filter((each) => !rejected.has(keyOf(each)));
 }
 
 export async function sinceRelease(

@@ -1,46 +1,32 @@
-// The changes of a screen or a group, in the order in which they are shown.
+// The changes of one screen, in the order in which they are shown.
 import type { Patch } from '../../core/question.js';
-import type { ReviewItem } from '../wire.js';
-import { gistOf } from './entries.js';
+import type { ReviewCause, ReviewItem } from '../wire.js';
 
 export interface ListedChange {
   text: string;
   patches: Patch[];
-  /** How many other waiting screens have it. */
+  /** How many other screens have it. */
   others: number;
+  /** It is not asked about. */
+  isAccepted: boolean;
+  /** The decision that accepted it or gave it an issue. */
+  decided: ReviewCause['decided'];
 }
 
-export interface SharedChange {
-  text: string;
-  /** One of each look, with a screen that has it. */
-  patches: (Patch & { item: ReviewItem })[];
-}
-
-/** What few other screens have comes first. */
-export function changesOf(item: ReviewItem, all: ReviewItem[]): ListedChange[] {
+/** Its own come first, and accepted ones last. `first` are the keys of those that it was opened for. */
+export function changesOf(item: ReviewItem, all: ReviewItem[], first: string[] = []): ListedChange[] {
   const elsewhere = all
     .filter(({ id, waiting, runId }) => id !== item.id && (waiting || runId === item.runId))
-    .map(({ changes }) => changes.map(gistOf));
-  return item.changes
-    .map((text, at) => ({
-      text,
-      patches: item.patches.filter(({ change }) => change === at),
-      others: elsewhere.filter((gists) => gists.includes(gistOf(text))).length,
-    }))
-    .sort((a, b) => a.others - b.others);
-}
-
-export function sharedChanges(items: ReviewItem[]): SharedChange[] {
-  const changes = new Map<string, SharedChange>();
-  for (const item of items)
-    for (const [at, text] of item.changes.entries()) {
-      const gist = gistOf(text);
-      const change = changes.get(gist) ?? { text, patches: [] };
-      changes.set(gist, change);
-      if (change.text !== text) change.text = gist;
-      for (const patch of item.patches)
-        if (patch.change === at && !change.patches.some(({ look }) => look === patch.look))
-          change.patches.push({ ...patch, item });
-    }
-  return [...changes.values()];
+    .map(({ causes }) => new Set(causes.map(({ key }) => key)));
+  const listed = item.changes.map((text, at) => {
+    const causes = item.causes.filter(({ change }) => change === at);
+    const shared = causes.filter(({ kind }) => kind !== 'harm');
+    const others = shared.length > 0 ? elsewhere.filter((keys) => shared.every(({ key }) => keys.has(key))).length : 0;
+    const isAccepted = item.accepted.includes(at);
+    const decisions = causes.map(({ decided }) => decided);
+    const decided = (isAccepted ? decisions[0] : decisions.find((each) => each?.verdict === 'I')) ?? null;
+    const turn = causes.some(({ key }) => first.includes(key)) ? 0 : isAccepted ? 3 : others === 0 ? 1 : 2;
+    return { text, patches: item.patches.filter(({ change }) => change === at), others, isAccepted, decided, turn };
+  });
+  return listed.sort((a, b) => a.turn - b.turn);
 }

@@ -2,9 +2,9 @@
 
 import { type Pin, pinsIn, withoutPins, withPins } from '../../core/pins.js';
 import type { Offers } from '../../core/reply.js';
-import type { Draft, ReviewItem, RulePreview, VerdictRequest } from '../wire.js';
+import type { Draft, ReviewCause, ReviewItem, RulePreview, VerdictRequest } from '../wire.js';
 import type { Drafts } from './drafts.js';
-import { type Entry, hasNote, isGroup, lone, nameOf, upcoming } from './entries.js';
+import { type Entry, entryLike, hasNote, isGroup, isWaiting, lone, nameOf, upcoming } from './entries.js';
 import type { Navigator } from './navigator.js';
 import { isShowing } from './pictures.js';
 import { get, pathOf, post, type Refusal } from './server.js';
@@ -18,8 +18,13 @@ interface Choice extends Offers {
 }
 
 const WORDS = { P: 'Pass', N: 'Pass with a note', I: 'Issues', S: 'Skip' } as const;
+const CHANGE_WORDS = { ...WORDS, P: 'Accepted', N: 'Accepted with a note' };
 /** A key that comes sooner was meant for what was there before. */
 const TIME_TO_NOTICE_MS = 400;
+
+function decisionOn(item: ReviewItem | undefined, keys: string[]): ReviewCause['decided'] | undefined {
+  return item?.causes.findLast(({ key, decided }) => decided && keys.includes(key))?.decided;
+}
 
 export class Judging {
   readonly #store: Store;
@@ -81,16 +86,16 @@ export class Judging {
   #send(entry: Entry, verdict: Verdict, notes: string, scope: Offers = {}): Promise<ReviewItem[]> {
     const checks = entry.items.map(({ id, revision, runId }) => ({ id, revision, runId }));
     return isGroup(entry)
-      ? post('api/group', { checks, verdict, notes, both: scope.both })
+      ? post('api/group', { checks, causes: entry.keys, verdict, notes, both: scope.both })
       : post<ReviewItem>('api/verdict', { ...checks[0], verdict, notes, ...scope }).then((item) => [item]);
   }
 
   /** The reviewer is shown what they had not seen, and keeps their notes. */
   async #showAsItIs(entry: Entry): Promise<void> {
     const { isNoting } = this.#store.state;
-    await this.#navigator.refresh();
+    await Promise.all([this.#navigator.refresh(), isGroup(entry) && this.#drafts.load()]);
     const now = isGroup(entry)
-      ? this.#navigator.entries.find(({ key }) => key === entry.key)
+      ? entryLike(this.#navigator.entries, entry)
       : await get<ReviewItem>(pathOf('item', entry.items[0])).then(lone, () => undefined);
     if (now) await this.#navigator.show(now, { isUnasked: true });
     this.#store.set({ isNoting });
@@ -101,7 +106,9 @@ export class Judging {
     const { entries } = this.#navigator;
     const [next] = upcoming(entries, entry.key);
     const isListed = entries.some(({ key, items }) => key === entry.key && items[0].id === entry.items[0].id);
-    return isListed && !entry.items[0].live && !next?.items.some(({ id }) => this.#unsaved.has(id)) ? next : undefined;
+    return isListed && !isGroup(entry) && !entry.items[0].live && !next?.items.some(({ id }) => this.#unsaved.has(id))
+      ? next
+      : undefined;
   }
 
   #give(verdict: Verdict, notes: string, { isMeant, ...scope }: Choice = {}): void {
@@ -130,11 +137,13 @@ export class Judging {
     try {
       const items = await this.#send(entry, verdict, notes, scope);
       const [words, [first]] = [
-        `${nameOf(entry)}: ${scope.both ? 'Both are right' : WORDS[verdict]}${scope.all ? ', with the same changes in its run' : ''}`,
+        `${nameOf(entry)}: ${scope.both ? 'Both are right' : (isGroup(entry) ? CHANGE_WORDS : WORDS)[verdict]}${scope.all ? ', and its changes on other screens' : ''}`,
         items,
       ];
-      const made = first ? [{ check: { id: first.id, runId: first.runId, verdictId: first.verdictId }, words }] : [];
-      const staysOpen = verdict === 'S' && first?.openIssue ? '. Its issue stays open until a pass.' : '';
+      const { keys } = entry;
+      const verdictId = (keys ? decisionOn(first, keys)?.id : first?.verdictId) ?? null;
+      const made = first ? [{ check: { id: first.id, runId: first.runId, verdictId }, keys, words }] : [];
+      const staysOpen = verdict === 'S' && !keys && first?.openIssue ? '. Its issue stays open until a pass.' : '';
       if (verdict === 'I' || verdict === 'N') this.#drafts.drop(entry);
       else this.#drafts.putAside(entry);
       store.set({
@@ -144,7 +153,7 @@ export class Judging {
       navigator.accept(items);
       // The verdict has changed the gate, which the last screen shows, and perhaps a capture that replaced this one.
       const isReplaced = items.some(({ id }) => !store.items.some((listed) => listed.id === id));
-      if (isReplaced || !navigator.entries.some((each) => each.items[0].waiting)) await navigator.refresh();
+      if (isReplaced || keys || !navigator.entries.some(isWaiting)) await navigator.refresh();
       if (!ahead && store.state.shown === shown) await navigator.moveOn(entry, before, group);
       store.set({ said: `Saved ${words}${staysOpen}` });
     } catch (error) {
@@ -165,12 +174,16 @@ export class Judging {
     if (!last) return store.set({ said: 'There is nothing to undo.' });
     store.set({ isBusy: true });
     try {
-      const { notes, verdictId } = await get<ReviewItem>(pathOf('item', last.check));
+      const before = await get<ReviewItem>(pathOf('item', last.check));
+      const { id: verdictId, notes } = (last.keys && decisionOn(before, last.keys)) ?? {
+        ...before,
+        id: before.verdictId,
+      };
       const items = await post<ReviewItem[]>('api/undo', last.check);
       navigator.accept(items);
       await navigator.refresh();
-      const entry = navigator.entries.find((each) => each.items.some(({ id }) => id === last.check.id));
-      const again = items.length > 1 && entry ? entry : items[0] && lone(items[0]);
+      const named = items[0] && lone(items[0]);
+      const again = (named && last.keys && entryLike(navigator.entries, { ...named, keys: last.keys })) ?? named;
       if (again && hasNote(this.#drafts.of(again))) this.#drafts.write(again, {});
       else if (again && notes && verdictId === last.check.verdictId)
         this.#drafts.write(again, { text: withoutPins(notes), pins: pinsIn(notes) });

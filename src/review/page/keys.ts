@@ -1,5 +1,6 @@
 // The keyboard.
 import { isGroup, lone } from './entries.js';
+import { cuttingsOf } from './looks.js';
 import type { Page } from './page.js';
 import type { Mode } from './state.js';
 import type { Effect } from './typing.js';
@@ -18,18 +19,18 @@ const EFFECTS: Partial<Record<string, Effect>> = {
 };
 
 export const KEYS: [keys: string[], does: string][] = [
-  [['P'], 'Pass, and move on'],
+  [['P'], 'Pass the screen or accept the change, and move on'],
   [['I'], 'Issues: say what is wrong'],
   [['N'], 'Pass with a note'],
   [['S'], 'Skip, and move on'],
   [['U'], 'Undo the last decision'],
-  [['A'], 'While a run waits: pass, also wherever it shows the same changes'],
+  [['A'], 'While a run waits: pass, and accept these changes on every other screen'],
   [['B'], 'When an old look is back: both are right'],
   [['←', '→', '↑', '↓'], 'Previous and next check. With Shift, move the picture'],
-  [['J', 'K'], 'Next and previous change'],
+  [['J', 'K'], 'Next and previous change or look'],
   [['V'], 'Next view: side by side, slider, changes'],
   [['F'], 'Fit or full size'],
-  [['O'], "Open a group's screens. Escape goes back"],
+  [['O'], 'Open the screen of this look. Arrows go to the others, and Escape back'],
   [['X'], 'Take the open screen out of its group'],
   [['L'], 'Go to the question that a run is waiting for'],
   [['R'], 'Show what has arrived for this check meanwhile'],
@@ -72,7 +73,11 @@ function actionsOn(page: Page): Partial<Record<string, () => unknown>> {
     k: () => page.jumpTo(stop.at - 1),
     v: () => store.set({ mode: MODES[MODES.indexOf(mode) + 1] ?? 'side' }),
     f: () => store.set({ size: document.querySelector('#stage.full') ? 'fit' : 'full' }),
-    o: () => entry && isGroup(entry) && navigator.show(lone(entry.items[0]), { group: entry }),
+    o: () => {
+      if (!entry || !isGroup(entry)) return;
+      const cutting = cuttingsOf(entry)[stop.at];
+      void page.open(entry, cutting?.item ?? entry.items[0], cutting?.patches[0]);
+    },
     x: async () => entry && group && (await typing.isMeant()) && judging.takeOut(entry.items[0]),
     escape: () => group && navigator.show(group),
     l: () => live && navigator.show(lone(live)),

@@ -4,10 +4,14 @@ import type { Drafts } from './drafts.js';
 import {
   type Entry,
   entriesOf,
+  entryLike,
   hasNote,
   isApart,
   isGroup,
+  isShownBy,
+  isWaiting,
   lone,
+  matching,
   remainsOf,
   type Selection,
   upcoming,
@@ -31,7 +35,7 @@ export class Navigator {
   #etag = '';
   #writes = 0;
   #moves = 0;
-  #cached: { from: unknown[]; entries: Entry[] } = { from: [], entries: [] };
+  #cached: { from: unknown[]; entries: Entry[]; left: number } = { from: [], entries: [], left: 0 };
 
   constructor(store: Store, drafts: Drafts) {
     this.#store = store;
@@ -39,6 +43,15 @@ export class Navigator {
   }
 
   get entries(): Entry[] {
+    return this.#listed().entries;
+  }
+
+  /** How many decisions the matches of the search still need. */
+  get decisionsLeft(): number {
+    return this.#listed().left;
+  }
+
+  #listed(): { entries: Entry[]; left: number } {
     const { server, filter, search, drafts } = this.#store.state;
     const from = [
       server,
@@ -48,9 +61,14 @@ export class Navigator {
         .filter((id) => isApart(drafts[id]))
         .join(),
     ];
-    if (from.some((part, at) => part !== this.#cached.from[at]))
-      this.#cached = { from, entries: entriesOf(this.#store.items, { filter, search }, drafts) };
-    return this.#cached.entries;
+    if (from.every((part, at) => part === this.#cached.from[at])) return this.#cached;
+    const all = entriesOf(matching(this.#store.items, search), drafts);
+    this.#cached = {
+      from,
+      entries: all.filter((entry) => isShownBy(filter, entry)),
+      left: all.filter(isWaiting).length,
+    };
+    return this.#cached;
   }
 
   /** The check and its picture appear together. With `isUnasked`, keys that were already on their way are ignored. */
@@ -80,11 +98,11 @@ export class Navigator {
   async moveOn(judged: Entry, before: Entry[], from: Entry | undefined): Promise<void> {
     const [{ live, runId }] = judged.items;
     if (live) return this.#follow({ kind: 'run', runId }, false);
-    const group = from && this.entries.find(({ key }) => key === from.key);
+    const group = from && entryLike(this.entries, from);
     const places = new Map(upcoming(before, judged.key).map(({ key }, at) => [key, at]));
     const turn = (entry: Entry): number =>
       entry.items[0].live ? -1 : (places.get(entry.key) ?? places.size) + (isGroup(entry) ? 1e6 : 0);
-    const [next] = upcoming(this.entries, judged.key).sort((a, b) => turn(a) - turn(b));
+    const [next] = upcoming(this.entries, isGroup(judged) ? undefined : judged.key).sort((a, b) => turn(a) - turn(b));
     const stays = judged.items[0].waiting ? undefined : this.#store.items.find(({ id }) => id === judged.key);
     const entry = (next?.items[0].live ? next : group) ?? next ?? (stays && lone(stays));
     return entry ? this.show(entry) : this.#put({ kind: 'end' });
@@ -109,8 +127,10 @@ export class Navigator {
     const { shown, isBusy } = this.#store.state;
     const group = shown.kind === 'entry' ? shown.group : undefined;
     const entries = group?.items.map(lone) ?? this.entries;
-    const key = this.#store.entry?.key;
-    const at = entries.findIndex((entry) => entry.key === key || entry.items.some(({ id }) => id === key));
+    const { entry } = this.#store;
+    const holder = entries.find(({ items }) => items.some(({ id }) => id === entry?.key));
+    const current = entry && (entryLike(entries, entry) ?? holder);
+    const at = current ? entries.indexOf(current) : -1;
     const next = at < 0 ? entries.at(by < 0 ? -1 : 0) : entries[at + by];
     if (next && !isBusy) void this.show(next, { group });
   }
@@ -159,7 +179,7 @@ export class Navigator {
     const id = draft?.id ?? key;
     const live = this.entries.find(({ items }) => items[0].live);
     if (live && key !== last && id !== last) return live;
-    if (!draft || !id) return this.entries.find((entry) => entry.key === last && entry.items[0].waiting);
+    if (!draft || !id) return this.entries.find((entry) => entry.key === last && isWaiting(entry));
     const listed = this.entries.filter((entry) => this.#drafts.of(entry) === draft);
     return (
       listed.find((entry) => entry.key === id) ??

@@ -2,7 +2,7 @@
 
 import { plural } from '../../core/text.js';
 import type { ReviewItem } from '../wire.js';
-import { checkKeyOf, type Entry, isGroup, lone } from './entries.js';
+import { checkKeyOf, type Entry, entryLike, isGroup, lone, waitsFor } from './entries.js';
 
 export interface News {
   text: string;
@@ -11,10 +11,12 @@ export interface News {
 }
 
 function groupNews(shown: Entry, entries: Entry[], items: ReviewItem[]): News | null {
-  const now = entries.find(({ key }) => key === shown.key);
-  const waiting = new Set(items.filter((item) => item.changeSet === shown.key).map(({ id }) => id));
-  const gone = shown.items.filter(({ id }) => !waiting.has(id)).length;
-  const more = now?.items.filter(({ id }) => !shown.items.some((item) => item.id === id)).length ?? 0;
+  const now = entryLike(entries, shown);
+  const waiting = new Set(items.filter((item) => waitsFor(item, shown.keys)).map(({ id, revision }) => id + revision));
+  const gone = shown.items.filter(({ id, revision }) => !waiting.has(id + revision)).length;
+  const isNew = (item: ReviewItem): boolean =>
+    waitsFor(item, shown.keys) && !shown.items.some(({ id }) => id === item.id);
+  const more = now?.items.filter(isNew).length ?? 0;
   const texts = [
     gone > 0 && `${gone} of these screens ${gone === 1 ? 'was' : 'were'} judged elsewhere or captured again.`,
     more > 0 && `The same changes now show on ${plural(more, 'more screen')}, which a verdict here leaves waiting.`,
@@ -34,7 +36,7 @@ export function newsOf(shown: Entry, entries: Entry[], items: ReviewItem[], isIn
     const given = `${now.label}${now.by ? ` by ${now.by}` : ''}${now.notes ? `: ${now.notes}` : ''}`;
     const text = now.verdictId
       ? `Answered elsewhere meanwhile. ${given}`
-      : 'Its verdicts or issues have changed meanwhile.';
+      : 'Its verdicts, its issues or the decisions on its changes are not as you saw them.';
     return { text, newer: { entry: lone(now), label: 'Show that' } };
   }
   if (later) {
@@ -49,7 +51,8 @@ export function newsOf(shown: Entry, entries: Entry[], items: ReviewItem[], isIn
     return {
       text: 'This check was edited, or is being run again, so a new run has to decide it. A verdict here goes on the picture that you see.',
     };
-  const group = !isInGroup && entries.find((entry) => isGroup(entry) && entry.items.includes(now));
+  const isLone = isInGroup || entries.some(({ key }) => key === now.id);
+  const group = !isLone && entries.find((entry) => isGroup(entry) && entry.items.includes(now));
   const text = group && `The same changes show on ${plural(group.items.length - 1, 'other screen')}.`;
   return group && text ? { text, newer: { entry: group, label: 'Judge them together' } } : null;
 }

@@ -1,9 +1,12 @@
 // The store, and what acts on it.
 
+import type { Patch } from '../../core/question.js';
+import type { ReviewItem } from '../wire.js';
 import { changesOf, type ListedChange } from './changes.js';
 import { Drafts } from './drafts.js';
-import { isGroup } from './entries.js';
+import { type Entry, isGroup, lone } from './entries.js';
 import { Judging } from './judging.js';
+import { cuttingsOf } from './looks.js';
 import { Navigator } from './navigator.js';
 import { type News, newsOf } from './news.js';
 import { type Shown, Store } from './state.js';
@@ -32,7 +35,12 @@ export class Page {
   get changes(): ListedChange[] {
     const { entry, state, items } = this.store;
     if (!this.#changes.has(state.shown))
-      this.#changes.set(state.shown, entry && !isGroup(entry) ? changesOf(entry.items[0], items) : []);
+      this.#changes.set(
+        state.shown,
+        entry && !isGroup(entry)
+          ? changesOf(entry.items[0], items, state.shown.kind === 'entry' ? state.shown.group?.keys : [])
+          : [],
+      );
     return this.#changes.get(state.shown) ?? [];
   }
 
@@ -49,13 +57,24 @@ export class Page {
 
   /** The places that the viewer steps through. A capture of an earlier release has only regions. */
   get stops(): ListedChange['patches'] {
-    const patches = this.changes.flatMap((change) => change.patches);
+    const patches = this.changes.flatMap((change) => (change.isAccepted ? [] : change.patches));
     const regions = this.store.entry?.items[0].regions ?? [];
     return patches.length > 0 ? patches : regions.map((rect) => ({ change: -1, now: rect, was: rect, look: '' }));
   }
 
+  /** One screen of a group, at the place that was on show. */
+  async open(group: Entry, item: ReviewItem, patch?: Patch): Promise<void> {
+    await this.navigator.show(lone(item), { group });
+    const at = patch ? this.stops.indexOf(patch) : 0;
+    if (at > 0) this.jumpTo(at);
+  }
+
   jumpTo(at: number): void {
-    const [{ stop }, count] = [this.store.state, this.stops.length];
+    const {
+      entry,
+      state: { stop },
+    } = this.store;
+    const count = (entry && isGroup(entry) ? cuttingsOf(entry) : this.stops).length;
     if (count > 0) this.store.set({ stop: { at: (at + count) % count, jumps: stop.jumps + 1 } });
   }
 }

@@ -17,6 +17,8 @@ export type Shown = ShownEntry | { kind: 'run'; runId: string } | { kind: 'end' 
 
 export interface Decision {
   check: Pick<ReviewItem, 'id' | 'runId' | 'verdictId'>;
+  /** For a decision on changes, their keys. */
+  keys?: string[];
   words: string;
 }
 
@@ -38,7 +40,7 @@ export interface State extends Selection {
   mode: Mode;
   /** Null leaves it to the viewer. */
   size: 'fit' | 'full' | null;
-  /** The number of the patch that the viewer is at, and how often it was asked to go there. */
+  /** The number of the patch that the viewer is at, or of a group's cutting, and how often it was asked to go there. */
   stop: { at: number; jumps: number };
   isListing: boolean;
   dialog: 'keys' | RulePreview | null;

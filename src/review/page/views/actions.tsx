@@ -2,7 +2,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { pinsIn } from '../../../core/pins.js';
-import { type Entry, isGroup } from '../entries.js';
+import { type Entry, isGroup, nameOf } from '../entries.js';
 import type { Verdict } from '../judging.js';
 import { sizeOf } from '../pictures.js';
 import { Button, type PageProps } from './controls.js';
@@ -56,7 +56,7 @@ function Notes({ page, entry }: EntryProps): JSX.Element {
     <form id="notes-form" ref={form} onSubmit={save}>
       <label for="notes" id="notes-label">
         {verdict === 'N' ? 'Pass with a note: what did you notice?' : 'Issues: what is wrong?'}
-        {isGroup(entry) && ` This goes to all ${entry.items.length} screens.`}
+        {isGroup(entry) && ` This is one ${verdict === 'N' ? 'note' : 'issue'}, for ${nameOf(entry)}.`}
       </label>
       <textarea
         id="notes"
@@ -110,7 +110,7 @@ function Notes({ page, entry }: EntryProps): JSX.Element {
 
 function Verdicts({ page, entry }: EntryProps): JSX.Element {
   const { judging, navigator } = page;
-  const [{ changeSet, isRetired }, ...others] = entry.items;
+  const [{ changeSet, isRetired }] = entry.items;
   const once = (act: () => void) => (): void => {
     if (performance.now() - pressedAt > BOUNCE_MS) act();
     pressedAt = performance.now();
@@ -119,13 +119,13 @@ function Verdicts({ page, entry }: EntryProps): JSX.Element {
   return (
     <div id="verdicts" class="buttons">
       <Button tone="good" keyName="P" onPress={give('P')}>
-        {others.length > 0 ? `Pass all ${others.length + 1}` : 'Pass'}
+        {isGroup(entry) ? `Accept on ${nameOf(entry)}` : 'Pass'}
       </Button>
       {page.isBlocking && changeSet && (
         <Button
           tone="good"
           keyName="A"
-          title="Pass, also wherever this run shows the same changes"
+          title="Pass, and accept these changes on every other screen"
           onPress={give('P', true)}
         >
           Pass alike

@@ -1,5 +1,6 @@
 // The whole page.
 import type { JSX } from 'preact';
+import { plural } from '../../../core/text.js';
 import { lone, matching } from '../entries.js';
 import { Check } from './check.js';
 import { Button, type PageProps, titleOf } from './controls.js';
@@ -7,7 +8,7 @@ import { Dialogs } from './dialogs.js';
 import { End } from './end.js';
 import { List } from './list.js';
 
-function Top({ page: { store } }: PageProps): JSX.Element {
+function Top({ page: { store, navigator } }: PageProps): JSX.Element {
   const { server, search, isListing } = store.state;
   const matches = matching(store.items, search);
   const counted = matches.filter((item) => item.counted);
@@ -28,6 +29,7 @@ function Top({ page: { store } }: PageProps): JSX.Element {
         value={counted.length ? counted.length - left : Number(waiting === 0)}
       />
       <span id="count">{counted.length ? `${counted.length - left} of ${counted.length} judged` : none}</span>
+      {navigator.decisionsLeft > 0 && <b id="left">{plural(navigator.decisionsLeft, 'decision')} left</b>}
       <button
         type="button"
         id="toggle-list"

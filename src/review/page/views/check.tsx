@@ -4,6 +4,7 @@ import { withoutPins, withPins } from '../../../core/pins.js';
 import type { ReviewItem } from '../../wire.js';
 import { type Entry, hasNote, isGroup } from '../entries.js';
 import { Actions } from './actions.js';
+import { ChangedFile } from './changed-file.js';
 import { Context } from './context.js';
 import { Button, type PageProps, titleOf, toneOf } from './controls.js';
 import { Group } from './group.js';
@@ -87,6 +88,7 @@ function Notices({ page, entry, group }: PageProps & { entry: Entry; group?: Ent
 export function Check({ page, entry, group }: PageProps & { entry: Entry; group?: Entry }): JSX.Element {
   const [item] = entry.items;
   const instructions = item.question.split('\n').slice(1).join('\n');
+  const changed = item.files.filter(({ isChanged }) => isChanged);
   return (
     <article id="check" key={entry.key} class={isGroup(entry) ? 'group' : undefined}>
       {isGroup(entry) ? (
@@ -95,6 +97,14 @@ export function Check({ page, entry, group }: PageProps & { entry: Entry; group?
         <>
           <About page={page} item={item} />
           <Context key={`context ${item.id}`} page={page} item={item} />
+          {changed.length > 0 && (
+            // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
+            <section id="files" key={`files ${item.id}`} aria-label="Changed downloads" tabIndex={0}>
+              {changed.map((file) => (
+                <ChangedFile key={file.url} file={file} />
+              ))}
+            </section>
+          )}
           {item.picture ? (
             <Viewer key={item.id} page={page} item={item} />
           ) : (

@@ -45,17 +45,36 @@ function sizeText({ picture, earlierPicture }: ReviewItem): string | null {
   return words.length > 0 ? `The picture is ${words.join(' and ')} than before.` : null;
 }
 
+function Accepted({ page }: PageProps): JSX.Element {
+  return (
+    <Block title="Accepted already" id="accepted">
+      <ul class="quiet">
+        {page.changes
+          .filter(({ isAccepted }) => isAccepted)
+          .map(({ text, decided }) => (
+            <li key={text}>
+              ✓ <ChangeText text={text} />
+              {decided?.by && ` · ${decided.by}`}
+            </li>
+          ))}
+      </ul>
+    </Block>
+  );
+}
+
 function Changes({ page }: PageProps): JSX.Element {
-  const { changes, stops, store } = page;
+  const { stops, store } = page;
+  const changes = page.changes.filter(({ isAccepted }) => !isAccepted);
   const current = stops[store.state.stop.at];
   return (
     <Block title="What changed" id="changes">
       <ol>
-        {changes.map(({ text, patches, others }) => {
+        {changes.map(({ text, patches, others, decided }) => {
           const words = (
             <>
               <ChangeText text={text} />
-              {others > 0 && <span class="quiet"> · also on {plural(others, 'other screen')}</span>}
+              {others > 0 && <span class="quiet"> · also on {plural(others, 'other screen')}</span>}{' '}
+              {decided && <span class="badge bad">Has an issue</span>}
             </>
           );
           const [first] = patches;
@@ -117,7 +136,7 @@ function Earlier({
 }
 
 export function Context({ page, item }: ItemProps): JSX.Element {
-  const { why, earlier, steps, happenings, files, suggestion, runId, changes, waiting } = item;
+  const { why, earlier, steps, happenings, files, suggestion, runId, changes, accepted, waiting } = item;
   const pins = raisedPins(item);
   const earlierList = (verdicts: ReviewItem['earlier']): JSX.Element => (
     <ul>
@@ -137,7 +156,8 @@ export function Context({ page, item }: ItemProps): JSX.Element {
             {earlierList(open)}
           </Block>
         )}
-        {changes.length > 0 && <Changes page={page} />}
+        {changes.length > accepted.length && <Changes page={page} />}
+        {accepted.length > 0 && <Accepted page={page} />}
         {reason && (
           <Block title={waiting ? 'Why it is asked' : 'Why it was asked'} id="why">
             <p>{reason}</p>

@@ -5,6 +5,7 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { ReviewFile } from '../../wire.js';
 import { request } from '../server.js';
+import { Button } from './controls.js';
 
 const MOST_ROWS = 500;
 
@@ -33,7 +34,7 @@ function Table({ text }: { text: string }): JSX.Element {
   );
 }
 
-export function Download({ file: { name, url, shownAs } }: { file: ReviewFile }): JSX.Element {
+export function Download({ file: { name, url, shownAs, isChanged } }: { file: ReviewFile }): JSX.Element {
   const [content, setContent] = useState<{ text?: string; remark?: string }>({});
   useEffect(() => {
     if (shownAs !== 'text' && shownAs !== 'table') return;
@@ -46,6 +47,7 @@ export function Download({ file: { name, url, shownAs } }: { file: ReviewFile })
     );
   }, [url, shownAs]);
   const { text, remark } = content;
+  const [isFolded, setFolded] = useState(isChanged);
   return (
     <div class="download">
       <p>
@@ -53,12 +55,13 @@ export function Download({ file: { name, url, shownAs } }: { file: ReviewFile })
         <a href={url} download={name}>
           Save
         </a>{' '}
-        {remark && <span class="quiet">{remark}</span>}
+        {isFolded && <Button onPress={(): void => setFolded(false)}>Show the whole file</Button>}{' '}
+        {remark && !isFolded && <span class="quiet">{remark}</span>}
       </p>
       {shownAs === 'image' && !remark && (
         <img src={url} alt={name} onError={(): void => setContent({ remark: 'It cannot be shown as an image.' })} />
       )}
-      {text && (
+      {text && !isFolded && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
         <div class="content" tabIndex={0}>
           {shownAs === 'table' ? <Table text={text} /> : <pre>{text}</pre>}

@@ -1,7 +1,8 @@
 // The checks by scenario and the groups, with the search and the filters.
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
-import { type Entry, FILTERS, type Filter, gistOf, isGroup, matching, nameOf } from '../entries.js';
+import { type Entry, FILTERS, type Filter, isGroup, isWaiting, matching, nameOf } from '../entries.js';
+import { sharedChanges } from '../looks.js';
 import { type PageProps, Segments, titleOf, toneOf } from './controls.js';
 
 const NAMES: [Filter, string][] = [
@@ -13,14 +14,14 @@ const NAMES: [Filter, string][] = [
 
 function headingOf(entry: Entry | undefined): [key: string, text: string] | [] {
   if (!entry) return [];
-  return isGroup(entry) ? ['groups', 'The same changes'] : [entry.items[0].group, entry.items[0].scenario];
+  return isGroup(entry) ? ['groups', 'Shared changes'] : [entry.items[0].group, entry.items[0].scenario];
 }
 
 function rowsOf({ page }: PageProps, entries: Entry[], current: string | undefined): JSX.Element[] {
   const stop = entries.some(({ key }) => key === current) ? current : entries[0]?.key;
   return entries.flatMap((entry, at) => {
     const [item] = entry.items;
-    const [{ tone, sign }, [section, heading]] = [toneOf(item), headingOf(entry)];
+    const [{ tone, sign }, [section, heading]] = [toneOf({ ...item, waiting: isWaiting(entry) }), headingOf(entry)];
     const row = (
       <button
         key={entry.key}
@@ -30,11 +31,17 @@ function rowsOf({ page }: PageProps, entries: Entry[], current: string | undefin
         tabIndex={entry.key === stop ? 0 : -1}
         onClick={(): unknown => page.navigator.show(entry)}
       >
-        <span class={`sign ${tone}`} role="img" aria-label={item.label}>
+        <span class={`sign ${tone}`} role="img" aria-label={isGroup(entry) ? 'Waiting for review' : item.label}>
           {sign}
         </span>
         <b>{nameOf(entry)}</b>
-        <span>{isGroup(entry) ? item.changes.map(gistOf).join('; ') : titleOf(item)}</span>
+        <span>
+          {isGroup(entry)
+            ? sharedChanges(entry)
+                .map(({ text }) => text)
+                .join('; ')
+            : titleOf(item)}
+        </span>
       </button>
     );
     return section === headingOf(entries[at - 1])[0] ? row : [<h2 key={`${entry.key} heading`}>{heading}</h2>, row];

@@ -4,16 +4,16 @@ import type { WrittenRecord } from '../core/records.js';
 import type { VerdictRow } from '../core/row.js';
 import { groupBy } from '../core/text.js';
 import { acquireLock } from '../files/lock.js';
-import { reviewLockPath, runDir } from '../ledger/paths.js';
-import { readRun } from '../ledger/read-run.js';
-import { appendRows, distinctRow } from '../ledger/write-run.js';
+import { reviewLockPath, runDir } from './paths.js';
+import { readRun } from './read-run.js';
+import { appendRows, distinctRow } from './write-run.js';
 
 export interface Entry {
   row: VerdictRow;
   record(rowDigest: string): WrittenRecord;
 }
 
-/** `entriesOf` looks at the history while no other review server on this folder can add to it. */
+/** `entriesOf` looks at the history while no review server or sync in this folder can add to it. */
 export async function append(root: string, entriesOf: () => Entry[]): Promise<void> {
   const lock = await acquireLock(reviewLockPath(root));
   try {
