@@ -5,10 +5,11 @@ import { groupBy } from '../../core/text.js';
 import type { Finding } from '../finding.js';
 import { isMuchLarger } from '../masks.js';
 import { sketchOf } from '../measure.js';
-import { type Compared, isOwn, type Pair } from '../pair-items.js';
+import { type Compared, isOwn, isSameShift, type Pair, STILL, shiftOf } from '../pair-items.js';
 import type { Side } from '../pixel-rules.js';
+import { isOpaque } from '../styles.js';
 import { unexplained } from '../unexplained.js';
-import { type Item, isIcon, type View } from '../views.js';
+import { holds, type Item, isIcon, type View } from '../views.js';
 import { quoted } from '../words.js';
 import { Zones } from '../zones.js';
 import { isRedrawn, plainZone, zonesOfPair, zonesOfSingle } from '../zones-of-pair.js';
@@ -80,6 +81,33 @@ function areaFinding({ now, was }: Compared, place: Place): Finding {
   };
 }
 
+/** A backdrop may blur what has moved behind it, and so draw it anew. Such places are one change. */
+function areaFindings(compared: Compared, places: Place[]): Finding[] {
+  const { floating, bitmap } = compared.now;
+  const backdrop = floating.find(
+    (item) =>
+      item.layer === 'fixed' &&
+      !isOpaque(item) &&
+      item.style.includes('background') &&
+      item.box.width >= bitmap.area.width - 20 &&
+      item.box.height > 400,
+  );
+  const hasMoves = compared.pairs.some((pair) => !pair.now.layer && !isSameShift(shiftOf(pair), STILL));
+  const isBehind = ({ now }: Place): boolean =>
+    hasMoves &&
+    backdrop !== undefined &&
+    holds(backdrop.box, now) &&
+    !floating.some((item) => item.at > backdrop.at && holds(item.box, now));
+  const [first, ...rest] = places.filter(isBehind);
+  const whole = first && rest.reduce((a, b) => ({ now: union(a.now, b.now), was: union(a.was, b.was) }), first);
+  return [
+    ...places.filter((place) => !isBehind(place)).map((place) => areaFinding(compared, place)),
+    ...(whole
+      ? [{ kind: 'pixels' as const, key: ['behind'], says: 'what lies behind the dialog looks different', ...whole }]
+      : []),
+  ];
+}
+
 export function imageChanges(compared: Compared): ImageChanges {
   const { now, was, pairs } = compared;
   const images = now.items.filter((item) => item.kind === 'media' && !isIcon(item));
@@ -117,7 +145,7 @@ export function imageChanges(compared: Compared): ImageChanges {
   return {
     findings: [
       ...drawings.findings(),
-      ...places.map((place) => areaFinding(compared, place)),
+      ...areaFindings(compared, places),
       ...(now.kind === 'glance' ? [] : maskChanges(compared, here, there)),
     ],
     unseen: images.filter((image) => !isSeen(image)),

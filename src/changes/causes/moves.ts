@@ -117,7 +117,9 @@ class Layout {
       const says = isNear(first.by, 0)
         ? 'stayed behind while the rest moved'
         : moveText({ ...STILL, [this.#axis]: by });
-      for (const edge of new Set([first, ...body.edges.filter(isHead)])) this.#add(edge, true, by, says);
+      const areAlike = body.edges.every(({ pair }) => pair?.now.style === first.pair?.now.style);
+      for (const edge of new Set([first, ...body.edges.filter((each) => (areAlike ? !each.isEnd : isHead(each)))]))
+        this.#add(edge, true, by, says);
       this.#pushes.movers.add(body);
     }
     this.#pushes.explain(body);

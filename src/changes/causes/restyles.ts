@@ -13,7 +13,13 @@ import { nameOf, restyleText } from '../words.js';
 const SLIGHT_LEVELS = 12;
 const hex = (colour: number): string => `#${colour.toString(16).padStart(6, '0')}`;
 
-function causeOf(restyle: Restyle): Pick<Finding, 'key' | 'text'> {
+/** Less how far it shifts a thing, which the thing's box tells. */
+const turnOf = (transform: string): string =>
+  /^matrix\(((?:[^,]+, ){4})/.exec(transform)?.[1] ?? (transform || '1, 0, 0, 1, ');
+
+function causeOf(restyle: Restyle): Partial<Finding> & Pick<Finding, 'key'> {
+  if (restyle.property === 'transform' && turnOf(restyle.now) === turnOf(restyle.was))
+    return { kind: 'nudge', key: ['placed'], says: 'drawn slightly differently' };
   const [{ now = null, was = null } = {}, more] = recoloursOf(restyle);
   if (now === null || was === null || more) return { key: ['style', restyle] };
   return distance(now, was) <= SLIGHT_LEVELS
@@ -65,7 +71,7 @@ export function restyles({ now: view, pairs }: Compared): Finding[] {
       return [{ ...places, key: ['font'], says: 'the letters are drawn differently', look: [now.style] }];
     const all = restylesOf(pair).filter((restyle) => !(isIcon(now) && isIcon(was)) || recoloursOf(restyle).length > 0);
     const look = all.length > 0 ? [now.kind, now.style, was.style, groundOf(view.bitmap, now.box)] : [];
-    return all.map((restyle) => ({ ...places, ...causeOf(restyle), says: restyleText(restyle), look }));
+    return all.map((restyle) => ({ ...places, says: restyleText(restyle), ...causeOf(restyle), look }));
   });
   return found.length > 0 ? [...found, ...leftOut(own)] : [];
 }
