@@ -87,7 +87,7 @@ describe('in words', () => {
     [
       'what a banner pushes behind a blurred backdrop',
       (b) =>
-        `${b ? banner() : ''}${rows(9, (at) => `<p style="border:1px solid">Line ${at}`)}<div style="position:fixed;inset:0;background:#0003;backdrop-filter:blur(4px)"></div><p style="position:fixed;top:200px;left:400px;padding:40px;background:#fff">Sure?`,
+        `${b ? banner() : ''}${rows(9, (at) => `<p style="border:1px solid">Line ${at}`)}<div style="position:fixed;inset:0;background:#0003;backdrop-filter:blur(4px)"></div><p style="position:fixed;top:200px;left:400px;right:400px;padding:50px;background:#fff">Sure?`,
       [ADDED, 'what lies behind the dialog looks different'],
     ],
     ['a longer page', (b) => `${lines(2)}${gap(b ? 900 : 800)}`, ['the page is 100 px taller']],

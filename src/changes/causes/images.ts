@@ -1,5 +1,5 @@
 // The changes that no outline tells of: in icons and images, under masks, or anywhere else.
-import { areaOf, grown, moved, overlaps, type Rect, union } from '../../core/rect.js';
+import { areaOf, grown, moved, overlaps, type Rect, right, union } from '../../core/rect.js';
 import type { Mask } from '../../core/screen.js';
 import { groupBy } from '../../core/text.js';
 import type { Finding } from '../finding.js';
@@ -81,23 +81,18 @@ function areaFinding({ now, was }: Compared, place: Place): Finding {
   };
 }
 
-/** A backdrop may blur what has moved behind it, and so draw it anew. Such places are one change. */
+/** A dialog's backdrop may blur what has moved behind it, and so draw it anew. Such places are one change. */
 function areaFindings(compared: Compared, places: Place[]): Finding[] {
   const { floating, bitmap } = compared.now;
-  const backdrop = floating.find(
-    (item) =>
-      item.layer === 'fixed' &&
-      !isOpaque(item) &&
-      item.style.includes('background') &&
-      item.box.width >= bitmap.area.width - 20 &&
-      item.box.height > 400,
-  );
+  const isDialog = (item: Item): boolean =>
+    item.layer === 'fixed' &&
+    isOpaque(item) &&
+    item.box.x > 0 &&
+    item.box.height >= 100 &&
+    Math.abs(item.box.x + right(item.box) - bitmap.area.width) <= 20;
+  const dialog = floating.find(isDialog);
   const hasMoves = compared.pairs.some((pair) => !pair.now.layer && !isSameShift(shiftOf(pair), STILL));
-  const isBehind = ({ now }: Place): boolean =>
-    hasMoves &&
-    backdrop !== undefined &&
-    holds(backdrop.box, now) &&
-    !floating.some((item) => item.at > backdrop.at && holds(item.box, now));
+  const isBehind = ({ now }: Place): boolean => hasMoves && dialog !== undefined && !holds(dialog.box, now);
   const [first, ...rest] = places.filter(isBehind);
   const whole = first && rest.reduce((a, b) => ({ now: union(a.now, b.now), was: union(a.was, b.was) }), first);
   return [
