@@ -53,23 +53,25 @@ function aboutThings<Found extends Finding>(findings: Found[]): Line<Found>[] {
   });
 }
 
-function summaryOf(kind: Finding['kind'], findings: Finding[]): string | undefined {
+function summaryOf(kind: Finding['kind'] | undefined, findings: Finding[]): string | undefined {
   const count = timesOf(findings);
   if (kind === 'icon' && count > 1) return `${count} icons were redrawn`;
   if (kind === 'nudge' && new Set(findings.map(({ says }) => says)).size > 1)
     return `${plural(count, 'thing')} moved or changed size by up to 2 px`;
-  return kind === 'pixels' && count > MOST_AREAS && !findings.some(({ isDoubt }) => isDoubt)
+  return kind === 'pixels' && count > MOST_AREAS && findings.every(({ key }) => key[0] === 'pixels')
     ? `${count} areas look different`
     : undefined;
 }
 
 export function linesOf<Found extends Finding>(found: Found[]): Line<Found>[] {
   const lines: Line<Found>[] = [];
-  const rest = [...groupBy(found, ({ kind }) => kind)].flatMap(([kind, findings]) => {
-    const text = summaryOf(kind, findings);
-    if (text) lines.push({ text, findings });
-    return text ? [] : findings;
-  });
+  const rest = [...groupBy(found, ({ kind, key }) => (kind === 'pixels' ? key[0] : kind)).values()].flatMap(
+    (findings) => {
+      const text = summaryOf(findings[0]?.kind, findings);
+      if (text) lines.push({ text, findings });
+      return text ? [] : findings;
+    },
+  );
   lines.push(...aboutThings(rest.filter(({ subject }) => subject)));
   for (const findings of groupBy(
     rest.filter(({ subject }) => !subject),

@@ -75,6 +75,9 @@ function withArticle(noun: string): string {
   return `${/^[aeiou]/.test(noun) ? 'an' : 'a'} ${noun}`;
 }
 
+/** Such as `a button`. */
+export const kindOf = (item: Item): string => withArticle(nounOf(item));
+
 export function subjectsText(items: Item[]): string {
   const [first] = items;
   if (first && items.length === 1) return nameOf(first);

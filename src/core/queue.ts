@@ -23,6 +23,11 @@ export interface QueueItem {
 /** All changes of one such kind are one item, whichever screens have them. */
 const JOINED_KINDS: Cause['kind'][] = ['icon', 'nudge', 'steps'];
 
+/** Equal for the causes that one item decides. */
+export function changeOf({ key, kind }: Pick<Cause, 'key' | 'kind'>): string {
+  return JOINED_KINDS.includes(kind) ? kind : `key ${key}`;
+}
+
 interface Bundle {
   keys: Set<string>;
   screens: Set<WaitingScreen>;
@@ -31,9 +36,7 @@ interface Bundle {
 /** A change, or all those of a joined kind, with the screens that have it. */
 function bundlesOf(screens: WaitingScreen[]): Bundle[] {
   const places = screens.flatMap((screen) => screen.causes.map((cause) => ({ ...cause, screen })));
-  const byChange = groupBy(places, ({ key, kind, screen }) => {
-    return `${screen.scope} ${JOINED_KINDS.includes(kind) ? kind : `key ${key}`}`;
-  });
+  const byChange = groupBy(places, (place) => `${place.screen.scope} ${changeOf(place)}`);
   return [...byChange.values()].map((same) => ({
     keys: new Set(same.map(({ key }) => key)),
     screens: new Set(same.map(({ screen }) => screen)),

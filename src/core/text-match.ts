@@ -136,8 +136,9 @@ export function isPhrase(folded: string, { start, end }: Occurrence, starts: Rea
   let from = start;
   while (from > 0 && !starts.has(from) && new RegExp(`(?!\\n)${SPACE}`).test(folded.charAt(from - 1))) from--;
   const [before, own] = [[...folded.slice(Math.max(0, from - 2), from)].at(-1) ?? '', folded.slice(start, end)];
+  // An ampersand is a word, although Unicode counts it as punctuation.
   const isAfterWord =
-    /[\p{L}\p{N}\p{M}]/u.test(before) && !starts.has(from) && !(from < start && IS_SPACELESS.test(before));
+    /[\p{L}\p{N}\p{M}&]/u.test(before) && !starts.has(from) && !(from < start && IS_SPACELESS.test(before));
   const goesOn = IS_SPACELESS.test([...own].at(-1) ?? '') && hasWords(folded.charAt(end)) && !starts.has(end);
   return (!isAfterWord || !/^\p{L}/u.test(own)) && !goesOn;
 }

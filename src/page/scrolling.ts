@@ -55,8 +55,19 @@ let cutAt = new WeakMap<Element, number>();
 
 const positionOf = (element: Element): Point => ({ x: element.scrollLeft, y: element.scrollTop });
 const elementOf = (box: Box): Element => (box.parent ? box.element : pageElement());
-const portOf = (box: Box): Rect => (box.parent ? innerRect(box.element) : windowRect());
 const zoomOf = (box: Box): number => (box.parent ? scaleOf(box.element) : 1);
+
+/** A one-line field draws no text in its padding, as a pane does. */
+function paddingOf(box: Box): [left: number, right: number] {
+  const length = (side: string): number =>
+    box.element.localName === 'input' ? Number.parseFloat(side) * zoomOf(box) : 0;
+  return [length(box.style.paddingLeft), length(box.style.paddingRight)];
+}
+
+function portOf(box: Box): Rect {
+  const [rect, [left, right]] = [box.parent ? innerRect(box.element) : windowRect(), paddingOf(box)];
+  return { ...rect, x: rect.x + left, width: rect.width - left - right };
+}
 
 function jump(element: Element, { x, y }: Point): void {
   element.scrollTo({ left: x, top: y, behavior: 'instant' });
@@ -96,7 +107,7 @@ function contentOf(box: Box, least: Point): Rect {
   return {
     x: port.x - (sideways ? (x - least.x) * zoom : 0),
     y: port.y - (downwards ? (y - least.y) * zoom : 0),
-    width: Math.max(port.width, sideways ? element.scrollWidth * zoom : 0),
+    width: Math.max(port.width, sideways ? element.scrollWidth * zoom - paddingOf(box).reduce((a, b) => a + b) : 0),
     height: Math.max(port.height, downwards ? scrollHeightOf(element) * zoom : 0),
   };
 }

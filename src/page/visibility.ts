@@ -104,4 +104,4 @@ export function isBlocked(box: Box, modal: Box | undefined): boolean {
   );
 }
 
-const isFloating = ({ position }: Box): boolean => position === 'fixed' || position === 'absolute';
+export const isFloating = ({ position }: Box): boolean => position === 'fixed' || position === 'absolute';

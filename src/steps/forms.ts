@@ -9,6 +9,7 @@ import { byLikeness, fold, nameMatcher, occurrencesIn } from '../core/text-match
 import { findOne, handleOf, type Target, type Thing, wholePage } from '../driver/find.js';
 import { NotYet, retry } from '../driver/retry.js';
 import type { FieldState } from '../page/protocol.js';
+import { secrets } from '../secrets/registry.js';
 import type { StepContext } from './step-context.js';
 
 const [TAKES_MS, MOST_TURNS, TURN_PX] = [2000, 200, 150];
@@ -23,7 +24,7 @@ export async function stateOf({ framed, id }: Target): Promise<FieldState> {
 }
 
 export const quoted = ({ hasSecret }: StepContext, { isSecret, value }: FieldState): string =>
-  hasSecret || isSecret ? 'something else' : `"${value}"`;
+  hasSecret || isSecret ? 'something else' : `"${secrets.redactShown(value)}"`;
 
 /** What is gone has done its work, as a box in a list of open tasks has. */
 function confirm(

@@ -119,3 +119,13 @@ test("a pane's own name is kept beside its picture, and changes nothing in it", 
   expect(shots.map(({ swept }) => swept.parts[1].title)).toEqual([undefined, 'Mail', 'Inbox']);
   expect(new Set(shots.map(({ windows }) => windows)).size).toBe(1);
 });
+
+test('each character of a long text in a field is pictured, also behind a wide padding', async () => {
+  const windowsOf = async (at) => {
+    const value = [...'0'.repeat(44)].with(at, '7').join('');
+    const style = 'box-sizing:border-box;width:310px;padding:6px 32px 6px 12px;font:16px monospace';
+    return (await (await cameraOn(`<input readonly style="${style}" value=${value}>`)).take()).windows;
+  };
+  const all = await Promise.all([27, 28, 29, 30, 31, 43].map(windowsOf));
+  expect(new Set(all).size).toBe(all.length);
+});

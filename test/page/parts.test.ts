@@ -158,3 +158,28 @@ onPage('unmarked columns', columns(2), {
 onPage('unmarked columns with one row', columns(1), {
   'the side column is not counted in its place': [check('there are 4 rows'), /No row is found/],
 });
+
+const FLOATS = 'background: #fff; box-shadow: 0 2px 9px #0006';
+onPage(
+  'a menu, a dialog and tabs with no roles',
+  `<p>Orders<ul style="position: absolute; top: 0; left: 0; ${FLOATS}"><li><a href=#>Logs</a><li><a href=#>About</a></ul>
+<div style="position: fixed; inset: 0; pointer-events: none"><div style="margin: 150px auto; width: 500px; pointer-events: auto; ${FLOATS}"><a href=# onclick="this.after(' Chosen')">General</a><p>Settings</div></div>`,
+  {
+    'the menu': [check('the menu shows "Logs"'), check('the menu does not show "Settings"')],
+    'the dialog': [check('the dialog shows "Settings"'), check('the dialog does not show "Logs"')],
+    'a tab': ['I click the "General" tab', check('the page contains "Chosen"')],
+  },
+);
+
+const panel = (title, body) =>
+  `<div class=panel><button>${title} <i>Idle</i></button><div ${body ? 'style="height: 500px"' : 'hidden'}>${body}</div></div>`;
+onPage(
+  'a row that is folded out',
+  panel('Photos', '<table><tr><th>Id<td>photos<tr><th>Path<td>/home</table>') + panel('Music', ''),
+  {
+    'is meant before a cell in it that differs in case': [
+      check('the row "Photos" does not show "Path"'),
+      /shows "Path"/,
+    ],
+  },
+);

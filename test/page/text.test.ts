@@ -242,3 +242,7 @@ onPage(
     'so does "does not show"': [lacks('lieferbar'), /shows "lieferbar"/],
   },
 );
+
+onPage('words that an ampersand joins', '<p>Send &amp; Receive', {
+  'the second starts no phrase': [shows('Receive'), /contains/],
+});

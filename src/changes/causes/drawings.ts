@@ -119,7 +119,9 @@ export class Drawings {
       !this.#isSwapped(pair)
     ) {
       const look = [drawn.now, drawn.was].map(({ shape }) => shape.map((share) => Math.round(share * 2)).join(''));
-      return [{ kind: 'icon', key: ['icon', look], says: 'an icon was redrawn', ...place, look }];
+      return [
+        { kind: 'icon', key: ['icon', look], says: 'an icon was redrawn', text: 'icons were redrawn', ...place, look },
+      ];
     }
     // Of an image with another size, only the size may be new.
     if (!isIconic && isResized(pair) && !isReshaped(pair) && isLike(drawn.now, drawn.was, 0.15)) return [];

@@ -14,7 +14,7 @@ import {
   shiftOf,
 } from '../pair-items.js';
 import { type Item, isIcon, isWrapped, type View } from '../views.js';
-import { growthText, moveText, nameOf } from '../words.js';
+import { growthText, kindOf, moveText, nameOf } from '../words.js';
 import type { Block } from './content.js';
 import { type Axis, type Body, bodiesOf, type Edge } from './edges.js';
 import { Pushes, setsOwnSize } from './pushes.js';
@@ -69,7 +69,7 @@ class Layout {
       key: [isMove ? 'moved' : 'resized', axis, Math.round(by), isMove && isThing && pair?.now.role],
       says: pair ? says : `${now.kind === 'page' ? 'the page' : `"${now.label}"`} is ${says}`,
       text: isMove
-        ? `something ${moveText({ ...STILL, [axis]: by })}`
+        ? `${isThing && pair ? kindOf(pair.now) : 'content'} ${moveText({ ...STILL, [axis]: by })}`
         : `something is ${growthText({ ...STILL, [axis]: by })}`,
       subject: pair?.now,
       now: pair?.now.box ?? endOf(now),

@@ -21,7 +21,8 @@ function causeOf(restyle: Restyle): Partial<Finding> & Pick<Finding, 'key'> {
   if (restyle.property === 'transform' && turnOf(restyle.now) === turnOf(restyle.was))
     return { kind: 'nudge', key: ['placed'], says: 'drawn slightly differently' };
   const [{ now = null, was = null } = {}, more] = recoloursOf(restyle);
-  if (now === null || was === null || more) return { key: ['style', restyle] };
+  if (now === null || was === null || more)
+    return { key: ['style', restyle], text: restyleText(restyle).replace(/^(?=now|no longer)/, 'text is ') };
   return distance(now, was) <= SLIGHT_LEVELS
     ? { key: ['slight'], text: 'some colours are slightly different' }
     : { key: ['colour', now, was], text: `the colour ${hex(was)} became ${hex(now)}` };

@@ -4,7 +4,7 @@ import { bestFit, contentOf, declaredNames } from '../names.js';
 import { isControl, isField, roleOf } from '../roles.js';
 import { boxesIn, isInColumn, isLevel, piecesIn } from '../text.js';
 import { type Box, chain, isInside } from '../tree.js';
-import { boundsOf, isFilled, isFramed, isInSight } from '../visibility.js';
+import { boundsOf, isFilled, isFloating, isFramed, isInSight } from '../visibility.js';
 import { type Candidate, candidate, isFurniture, namingsIn, type Part, type Search } from './candidate.js';
 import { labelsOf } from './fields.js';
 import { areAlike, findRows, isSideColumn, largestRun } from './rows.js';
@@ -125,6 +125,31 @@ function withBody(table: Box): Box {
     : table;
 }
 
+/** With no role, a dialog floats in the middle of a layer that fills the window, and a menu is a floating list of things to click. */
+function floatingIn(roots: Box[], kind: 'dialog' | 'menu'): Box[] {
+  const isLayer = (box: Box): boolean =>
+    box.position === 'fixed' && boundsOf(box).width >= innerWidth - 20 && boundsOf(box).height >= innerHeight - 20;
+  const isOfKind = (box: Box): boolean => {
+    const { x, width } = boundsOf(box);
+    if (kind === 'dialog')
+      return (
+        x > 0 &&
+        Math.abs(2 * x + width - innerWidth) <= 20 &&
+        (box.position === 'fixed' || chain(box, 'parent').some(isLayer))
+      );
+    const controls = isFloating(box) ? boxesIn([box]).filter(({ element }) => isControl(element)) : [];
+    return (
+      width < innerWidth / 2 &&
+      controls.length > 1 &&
+      !isLevel(boundsOf(controls[0] ?? box), boundsOf(controls.at(-1) ?? box))
+    );
+  };
+  const all = boxesIn(roots).filter(
+    (box) => isFilled(box) && box.style.boxShadow !== 'none' && isOfKind(box) && isInSight(box),
+  );
+  return all.filter((box) => !all.some((outer) => outer !== box && isInside(box, outer)));
+}
+
 /** With no `roles`, a section or a card. */
 export function findAreas(search: Search, kind: string | null, roles: readonly string[]): Candidate[] {
   const { roots, fits } = search;
@@ -139,6 +164,7 @@ export function findAreas(search: Search, kind: string | null, roles: readonly s
         (roles.length > 0 ? roles : AREAS).includes(roleOf(box.element)) &&
         (isInSight(box) || box.children.some(isInSight)),
     );
+    if (marked.length === 0 && (kind === 'dialog' || kind === 'menu')) return floatingIn(within, kind);
     if (marked.length === 0 && kind === 'sidebar')
       return boxesIn(within).filter((box) => chain(box, 'parent').findLast(isSideColumn) === box);
     const tables = marked.map(withBody);

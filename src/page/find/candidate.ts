@@ -23,6 +23,8 @@ export interface Search {
   roots: Box[];
   /** Null for any thing of the kind. */
   fits: Fits | null;
+  /** As it was written. */
+  name: string | null;
 }
 
 export interface Naming {

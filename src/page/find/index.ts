@@ -52,7 +52,7 @@ export function noteWhatIsShown(chooser?: Element): void {
 
 export const isNewlyShown = ({ element, unseen }: Box): boolean => !unseen && !shownBefore.has(element);
 
-function waysFor({ kind, purpose }: Query, search: Search): (() => Candidate[])[] {
+function waysFor({ kind, purpose, wants }: Query, search: Search): (() => Candidate[])[] {
   const controls = (roles?: readonly string[]) => (): Candidate[] => findControls(search, roles);
   const fields = (which: Parameters<typeof findFields>[1]) => (): Candidate[] => findFields(search, which);
   if (kind === 'row' || kind === 'item') return [() => findRows(search, kind)];
@@ -60,6 +60,8 @@ function waysFor({ kind, purpose }: Query, search: Search): (() => Candidate[])[
     return [() => findAreas(search, kind, kind ? PARTS[kind as keyof typeof PARTS] : [])];
   if (kind === 'checkbox') return [fields('box')];
   if (kind === 'option') return [fields('box'), controls(CONTROLS.option)];
+  if (kind === 'tab')
+    return [controls(CONTROLS.tab), ...(search.fits && wants !== 'count' ? [controls(['link', 'button'])] : [])];
   if (kind === 'text') return [controls([])];
   if (kind !== null && kind !== 'field') return [controls(CONTROLS[kind as keyof typeof CONTROLS])];
   const groups = (): Candidate[] => findAreas(search, null, ['group', 'radiogroup']);
@@ -120,7 +122,7 @@ function candidatesFor(roots: Box[], query: Query): Candidate[] {
       return box ? { element, box, score: 0 } : [];
     });
   const fits = name === null ? null : nameMatcher(name, kind !== 'row' && kind !== 'item');
-  for (const [at, way] of waysFor(query, { roots, fits }).entries()) {
+  for (const [at, way] of waysFor(query, { roots, fits, name }).entries()) {
     const best = new Map<Element, Candidate>();
     for (const each of way())
       if (each.score < (best.get(each.element)?.score ?? Number.POSITIVE_INFINITY)) best.set(each.element, each);

@@ -3,13 +3,23 @@ import { areaOf, bottom } from '../../core/rect.js';
 import { groupBy } from '../../core/text.js';
 import { hasWords } from '../../core/text-match.js';
 import { isControl, isField, roleOf } from '../roles.js';
-import { boxesIn, gapBetween, isInColumn, isLevel, piecesIn, segmentsIn, sourceOf } from '../text.js';
+import {
+  boxesIn,
+  gapBetween,
+  isInColumn,
+  isLevel,
+  piecesBetween,
+  piecesIn,
+  rangeOf,
+  segmentsIn,
+  sourceOf,
+} from '../text.js';
 import { type Box, centreOf, chain, isInside, perBox } from '../tree.js';
 import { boundsOf, isFilled, isFramed, isInSight } from '../visibility.js';
 import { type Candidate, candidate, isFurniture, namingsIn, type Part, type Search } from './candidate.js';
 
 /** For a `row`. An `item` prefers the opposite role. */
-const SCORES = { ownRole: 0, otherRole: 2, likeBlock: 2, line: 4 };
+const SCORES = { ownRole: 0, otherRole: 2, likeBlock: 2, line: 4, otherCase: 2.25 };
 const TALLEST_PX = 400;
 
 const isTableRow = ({ element }: Box): boolean => roleOf(element) === 'row';
@@ -35,14 +45,29 @@ export function areAlike(a: Box, b: Box): boolean {
   const [own, other] = [boundsOf(a), boundsOf(b)];
   if (a === b || a.element.localName !== b.element.localName || Math.abs(own.width - other.width) > 2) return false;
   const sharesClass = a.element.classList.length > 0 && a.element.classList[0] === b.element.classList[0];
-  return [sharesClass, shapeOf(a) === shapeOf(b), Math.abs(own.height - other.height) <= 2].filter(Boolean).length >= 2;
+  // One may be folded out, and the other show its head alone.
+  const isHeadOf = (one: Box, whole: Box): boolean =>
+    one.children.length === 1 &&
+    one.children[0]?.element.localName === whole.children[0]?.element.localName &&
+    one.children[0]?.element.className === whole.children[0]?.element.className;
+  return (
+    [
+      sharesClass,
+      shapeOf(a) === shapeOf(b) || (sharesClass && (isHeadOf(a, b) || isHeadOf(b, a))),
+      Math.abs(own.height - other.height) <= 2,
+    ].filter(Boolean).length >= 2
+  );
 }
 
 /** The like blocks that it stands among, itself included. */
 function runOf(box: Box, mayBeLevel: boolean): Box[] {
-  const isBlock = !/^inline$/.test(box.style.display) && boundsOf(box).height <= TALLEST_PX && cellsIn(box) > 1;
+  const isBlock = !/^inline$/.test(box.style.display) && cellsIn(box) > 1;
   const others = isBlock ? (box.parent?.children.filter((other) => areAlike(box, other)) ?? []) : [];
-  return others.some((other) => mayBeLevel || !isLevel(boundsOf(box), boundsOf(other))) ? [box, ...others] : [];
+  // One that is folded out may be of any height.
+  const isLow = [box, ...others].some((each) => boundsOf(each).height <= TALLEST_PX);
+  return isLow && others.some((other) => mayBeLevel || !isLevel(boundsOf(box), boundsOf(other)))
+    ? [box, ...others]
+    : [];
 }
 
 const rowsByLine = perBox((page) =>
@@ -78,7 +103,8 @@ function rowAround(text: Box, kind: 'row' | 'item'): Candidate | undefined {
   const around = chain(text, 'parent');
   const scoreOf = (box: Box): number => {
     if (isTableRow(box) || isItem(box)) return isTableRow(box) === (kind === 'row') ? SCORES.ownRole : SCORES.otherRole;
-    return !/table-cell/.test(box.style.display) && runOf(box, kind === 'item').length > 0
+    const isNamed = boundsOf(box).height <= TALLEST_PX || rangeOf(box)[0] === rangeOf(text)[0];
+    return isNamed && !/table-cell/.test(box.style.display) && runOf(box, kind === 'item').length > 0
       ? SCORES.likeBlock
       : Number.POSITIVE_INFINITY;
   };
@@ -195,15 +221,19 @@ export function largestRun(roots: Box[], mayBeLevel: boolean): Box[] {
   return run[0] && isHead(run[0], run[1]) ? run.slice(1) : run;
 }
 
-export function findRows({ roots, fits }: Search, kind: 'row' | 'item'): Candidate[] {
+export function findRows({ roots, fits, name }: Search, kind: 'row' | 'item'): Candidate[] {
+  const namings = fits ? namingsIn(roots, fits).filter(({ isWhole }) => isWhole) : [];
+  const asWritten = namings.filter(({ from, to }) => sourceOf(piecesBetween(from, to)).includes(name ?? ''));
   if (fits)
-    return namingsIn(roots, fits).flatMap(({ box, fit, isWhole }) => {
-      const row = isWhole ? rowAround(box, kind) : undefined;
+    return namings.flatMap((naming) => {
+      const { box, fit } = naming;
+      const row = rowAround(box, kind);
+      const otherCase = asWritten.length > 0 && !asWritten.includes(naming) ? SCORES.otherCase : 0;
       return row
         ? {
             ...row,
             element: row.part?.roots[0]?.element ?? row.element,
-            score: row.score + fit + Number(isFurniture(box, roots)) / 2,
+            score: row.score + fit + otherCase + Number(isFurniture(box, roots)) / 2,
           }
         : [];
     });

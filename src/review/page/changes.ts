@@ -1,5 +1,6 @@
 // The changes of one screen, in the order in which they are shown.
 import type { Patch } from '../../core/question.js';
+import { changeOf } from '../../core/queue.js';
 import type { ReviewCause, ReviewItem } from '../wire.js';
 
 export interface ListedChange {
@@ -17,11 +18,12 @@ export interface ListedChange {
 export function changesOf(item: ReviewItem, all: ReviewItem[], first: string[] = []): ListedChange[] {
   const elsewhere = all
     .filter(({ id, waiting, runId }) => id !== item.id && (waiting || runId === item.runId))
-    .map(({ causes }) => new Set(causes.map(({ key }) => key)));
+    .map(({ causes }) => new Set(causes.map(changeOf)));
   const listed = item.changes.map((text, at) => {
     const causes = item.causes.filter(({ change }) => change === at);
     const shared = causes.filter(({ kind }) => kind !== 'harm');
-    const others = shared.length > 0 ? elsewhere.filter((keys) => shared.every(({ key }) => keys.has(key))).length : 0;
+    const others =
+      shared.length > 0 ? elsewhere.filter((keys) => shared.every((cause) => keys.has(changeOf(cause)))).length : 0;
     const isAccepted = item.accepted.includes(at);
     const decisions = causes.map(({ decided }) => decided);
     const decided = (isAccepted ? decisions[0] : decisions.find((each) => each?.verdict === 'I')) ?? null;

@@ -79,16 +79,18 @@ function withSurroundings(place: Place, isMove: boolean, room: Rect & Pick<Cutti
   return { ...place, now: around(a), was: around(b), zoom: room.zoom };
 }
 
-function sharedChange(found: { item: ReviewItem; cause: Cause }[], { kind, text }: Cause): SharedChange {
+function sharedChange(found: { item: ReviewItem; cause: Cause }[], { kind }: Cause): SharedChange {
   const places = found.flatMap(({ item, cause }) =>
     item.patches.flatMap((patch) => (item.causes[patch.cause ?? -1] === cause ? { item, patch } : [])),
   );
-  const looks = [...groupBy(places, ({ patch }) => patch.look || patch).values()].flatMap((same) => same.slice(0, 1));
+  const firsts = [...groupBy(places, ({ patch }) => patch.look || patch).values()].flatMap((same) => same.slice(0, 1));
+  const looks = [...new Map(firsts.map((place) => [place.item.id + JSON.stringify(place.patch.now), place])).values()];
   const room = SURROUNDINGS[kind === 'icon' ? 'icons' : looks.length > FEW_LOOKS ? 'many' : 'few'];
   const keys = [...new Set(found.map(({ cause }) => cause.key))];
-  const isMixed = found.some(({ cause }) => cause.text !== text);
+  const texts = [...new Set(found.map(({ cause }) => cause.text))];
+  const isMixed = texts.length > 1 && kind in TITLES;
   return {
-    text: (isMixed && TITLES[kind]?.(keys.length)) || text,
+    text: (isMixed && TITLES[kind]?.(keys.length)) || texts.join(', '),
     kind,
     keys,
     items: [...new Set(found.map(({ item }) => item))],
@@ -107,7 +109,14 @@ export function sharedChanges(entry: Entry): SharedChange[] {
     const found = entry.items.flatMap((item) =>
       item.causes.flatMap((cause) => (keys.has(cause.key) && !cause.decided ? { item, cause } : [])),
     );
-    return [...groupBy(found, ({ cause }) => (TITLES[cause.kind] ? cause.kind : `: ${cause.text}`)).values()]
+    const byWords = groupBy(found, ({ cause }) => (TITLES[cause.kind] ? cause.kind : `: ${cause.text}`));
+    // What every screen tells in one line has happened to the same things.
+    const byLine = groupBy(
+      byWords.values(),
+      (same) => `${[...new Set(same.map(({ item, cause }) => `${item.id} ${cause.kind} ${cause.change}`))]}`,
+    );
+    return [...byLine.values()]
+      .map((all) => all.flat())
       .flatMap((same) => (same[0] ? sharedChange(same, same[0].cause) : []))
       .sort((a, b) => CAUSE_KINDS.indexOf(a.kind) - CAUSE_KINDS.indexOf(b.kind));
   });
