@@ -172,7 +172,7 @@ onPage(
 );
 
 const panel = (title, body) =>
-  `<div class=panel><button>${title} <i>Idle</i></button><div ${body ? 'style="height: 500px"' : 'hidden'}>${body}</div></div>`;
+  `<div class=panel><button><div>${title}</div><div>Idle</div></button><div ${body ? 'style="height: 500px"' : 'hidden'}>${body}</div></div>`;
 onPage(
   'a row that is folded out',
   panel('Photos', '<table><tr><th>Id<td>photos<tr><th>Path<td>/home</table>') + panel('Music', ''),

@@ -49,7 +49,7 @@ export function areAlike(a: Box, b: Box): boolean {
   const isHeadOf = (one: Box, whole: Box): boolean =>
     one.children.length === 1 &&
     one.children[0]?.element.localName === whole.children[0]?.element.localName &&
-    one.children[0]?.element.className === whole.children[0]?.element.className;
+    one.children[0]?.element.classList[0] === whole.children[0]?.element.classList[0];
   return (
     [
       sharesClass,
