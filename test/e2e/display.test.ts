@@ -35,7 +35,7 @@ test.skipIf(process.platform !== 'linux')(
   },
 );
 
-test('a pass from a browser that keeps its own scale is carried over', { tags: ['slow'] }, async () => {
+test('a pass from a browser that keeps its own scale is carried over', async () => {
   const p = await onBothDevices();
   const path = join(folder({ browser: `#!/bin/sh\nexec "${browserPath()}" "$@" ${RETINA}` }), 'browser');
   chmodSync(path, 0o755);

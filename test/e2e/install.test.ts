@@ -105,7 +105,7 @@ describe('the scaffolded project', () => {
     expect(await tool('tsc', [], p.root)).toEqual({ code: 0, output: '' });
   });
 
-  test("each verify script picks its scenarios from the example's walkthroughs", { tags: 'slow' }, async () => {
+  test("each verify script picks its scenarios from the example's walkthroughs", async () => {
     const app = await startApp();
     onTestFinished(app.close);
     const p = await project({
@@ -154,7 +154,7 @@ describe('the tarball', () => {
     expect(await tool('attw', [tarball, '--profile', 'esm-only'])).toMatchObject({ code: 0 });
   });
 
-  test('is what a plain npm pack gives, in a fresh clone and again once unpacked', { tags: 'slow' }, async () => {
+  test('is what a plain npm pack gives, in a fresh clone and again once unpacked', async () => {
     const name = `cabinet-verify-${version}.tgz`;
     const contentOf = async (cwd) => {
       const packed = await run('npm', ['pack'], { cwd, env: plainEnv() });
@@ -171,7 +171,7 @@ describe('the tarball', () => {
     ['npm', 'git'],
     ['pnpm', 'tarball'],
     ['pnpm', 'git'],
-  ])('installed by %s from a %s, it runs the starter walkthrough', { tags: 'slow' }, async (manager, from) => {
+  ])('installed by %s from a %s, it runs the starter walkthrough', async (manager, from) => {
     const { home } = inject('installed');
     const cwd = join(folder(), 'e2e');
     await install(join(cwd, '..'), home);

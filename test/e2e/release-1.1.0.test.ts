@@ -183,7 +183,7 @@ describe('where text is drawn as it was then', () => {
     });
   });
 
-  test('a change is asked about, and nothing else is told with it', { tags: 'slow' }, async ({ skip }) => {
+  test('a change is asked about, and nothing else is told with it', async ({ skip }) => {
     const s = await laterShop(REVIEWER_A, skip);
     s.edit('../site/home.html', 'every day', 'on Monday');
     s.edit('../site/orders.csv', '18', '81');
