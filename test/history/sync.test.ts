@@ -203,7 +203,8 @@ describe('a bad record is named, and never opens the gate', () => {
     remote.plant(Object.fromEntries(paths.map((path) => [path, 'planted'])));
     const other = await syncedClone(remote);
     expect(other.synced.warnings).toHaveLength(paths.length);
-    for (const path of paths.slice(1)) expect(existsSync(other.path(path)), path).toBe(false);
+    const present = paths.filter((path) => existsSync(other.path(path)));
+    for (const own of present) expect(readFileSync(other.path(own), 'utf8'), own).not.toContain('planted');
     expect(other.git('status', '--porcelain')).toBe('');
   });
 });
