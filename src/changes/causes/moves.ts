@@ -1,5 +1,5 @@
 // What has left its place, or has a size of its own. Each body that has moved and was not pushed is a finding.
-import { areaOf, bottom, type Rect, right, sharesRows, union } from '../../core/rect.js';
+import { areaOf, bottom, type Rect, right, union } from '../../core/rect.js';
 import type { Finding } from '../finding.js';
 import { contrastOfSide, inkOf, looksSame } from '../measure.js';
 import {
@@ -177,12 +177,16 @@ class Layout {
 /** Each of two things in a line may have had its reason to move, and they are no line any more. */
 function outOfLine(pairs: Pair[]): Finding[] {
   const middleOf = ({ box }: Item): number => box.y + box.height / 2;
-  const texts = pairs.filter((pair) => pair.now.kind === 'text' && !isResized(pair) && !isWrapped(pair.now));
-  return texts.flatMap(({ now, was }, at) => {
-    const last = texts[at - 1];
+  const things = pairs.filter(
+    (pair) => pair.now.kind !== 'box' && !isIcon(pair.now) && !isResized(pair) && !isWrapped(pair.now),
+  );
+  return things.flatMap(({ now, was }, at) => {
+    const last = things[at - 1];
     const gap = last ? was.box.x - right(last.was.box) : -1;
     const wasInLine = last && gap > -1 && gap < 48 && Math.abs(middleOf(was) - middleOf(last.was)) <= 2;
-    return wasInLine && !sharesRows(now.box, last.now.box) && now.box.x >= right(last.now.box) - 1
+    return wasInLine &&
+      Math.abs(middleOf(now) - middleOf(last.now)) > 2 + NUDGE_PX &&
+      now.box.x >= right(last.now.box) - 1
       ? {
           kind: 'move',
           key: ['level', now.text],

@@ -82,14 +82,18 @@ export class Pushes {
   }
 
   /** On which side of the block the edge lies, if it is near. */
-  #sideOf({ pair, isEnd }: Edge, { side, box, items }: Block): number {
+  #sideOf({ pair, isEnd, before }: Edge, { side, box, items }: Block): number {
     const { start, end, from, to } = spanOf(box, this.#axis);
     const own = spanOf(pair?.[side].box ?? this.#compared[side].bitmap.area, this.#axis);
     const at = isEnd ? own.end : own.start;
+    // What stands between the two has been pushed in its place.
+    if (this.#axis === 'y' && before.length > 0 && before.every((other) => (other.pair?.[side].box.y ?? 0) > start))
+      return 0;
     const isNext = pair !== null && pair[side].at >= items[0].at - 2 && pair[side].at <= (items.at(-1)?.at ?? 0) + 2;
     const isInLine = this.#axis === 'x' && items.some((item) => isNear(item.box.x, at) || isNear(right(item.box), at));
-    const isFacing = own.from < to && from < own.to && at > start - LONGEST_MARGIN && at < end + LONGEST_MARGIN;
-    return isNext || isInLine || isFacing ? (at <= start + 1 ? -1 : 1) : 0;
+    const isAbreast = own.from < to && from < own.to;
+    const isFacing = isAbreast && at > start - LONGEST_MARGIN && at < end + LONGEST_MARGIN;
+    return (isNext && (this.#axis === 'y' || isAbreast)) || isInLine || isFacing ? (at <= start + 1 ? -1 : 1) : 0;
   }
 
   /** Whether it is the edge of a cell, or the like, that has taken the size which its content needs now. */
