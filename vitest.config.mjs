@@ -1,5 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
+const tags = [{ name: 'slow', description: 'Left out of npm test, and run by npm run test:slow' }];
+
 export default defineConfig({
   test: {
     maxWorkers: 2,
@@ -15,6 +17,7 @@ export default defineConfig({
       {
         test: {
           name: 'history',
+          tags,
           include: ['test/history/*.test.ts', 'test/reports/*.test.ts'],
           setupFiles: 'test/support/install-stand-ins.ts',
           testTimeout: Number(process.env.FUZZ_RUNS) ? 0 : 120_000,
@@ -23,6 +26,7 @@ export default defineConfig({
       {
         test: {
           name: 'page',
+          tags,
           include: ['test/page/*.test.ts'],
           globalSetup: 'test/support/build-page-script.ts',
           maxConcurrency: 4,
@@ -32,7 +36,7 @@ export default defineConfig({
       {
         test: {
           name: 'e2e',
-          tags: [{ name: 'slow', description: 'Left out of npm test, and run by npm run test:slow' }],
+          tags,
           include: ['test/e2e/*.test.ts'],
           globalSetup: 'test/support/install.ts',
           testTimeout: 240_000,

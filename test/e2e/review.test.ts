@@ -169,7 +169,9 @@ test('the server needs its token, its Host and its Origin, and serves only its p
   await shows(page.locator('#offline')).toBeVisible();
 });
 
-test('shards merge into one run that one person reviews; a missing shard keeps the gate shut', async () => {
+test('shards merge into one run that one person reviews; a missing shard keeps the gate shut', {
+  tags: 'slow',
+}, async () => {
   const p = await project({
     scenarios: { a: [visit(), ask('1.01')], b: [visit('/b'), ask('2.01')] },
     pages: { '/': 'A', '/b': 'B' },

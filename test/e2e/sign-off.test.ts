@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { randomBytes } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
@@ -93,7 +94,7 @@ test('from an issue and its ticket, through the fix, to a page that is signed', 
   });
 });
 
-test('205 pictures of 2 MB make a page of under 25 MB, in under 400 MB of memory', { tags: 'slow' }, async () => {
+test('205 pictures of 2 MB make a page of under 25 MB, in under 400 MB of memory', async () => {
   const ids = Array.from({ length: 205 }, (_, index) => `1.${index}`);
   const p = await project({ scenarios: { Many: ids.map((id) => ask(id)) } });
   const noise = PNG.sync.write({ width: 720, height: 720, data: randomBytes(720 * 720 * 4) });

@@ -59,7 +59,7 @@ test('a missing remote and a refused push give the reason and the fix', async ()
   expect(refused.output).toMatch(/Could not send 1 run, 2 verdicts and 2 pictures.*read only.*Nothing is lost/s);
 });
 
-test('a kill at any moment loses nothing, and never leaves the gate open', async () => {
+test('a kill at any moment loses nothing, and never leaves the gate open', { tags: 'slow' }, async () => {
   const p = await project({ scenarios: SCENARIOS, pages: PAGES });
   const kills = Number(process.env.CRASH_KILLS ?? 8);
   const others = Array.from({ length: kills }, () => p.clone());

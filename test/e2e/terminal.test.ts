@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { chmodSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { allGone, descendants, sleep, until } from '../support/process.ts';

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 // Three clones with real git, beside a model in which a commit is the set of changes that it holds.
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { check, lacks, onPage, routes, SAY, shows, slowly } from '../support/steps.ts';
 
 routes({

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 // What is said of a change, which screens have the same cause, and which are harmed, on pages that real Chromium draws.
 import { describe, expect, test } from 'vitest';
 import { Bitmap } from '../../src/changes/bitmap.ts';
