@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
-import { PAGE_SCRIPT } from './lib/page-script.mjs';
+import { CLOCK_SCRIPT, PAGE_SCRIPT } from './lib/page-script.mjs';
 
 const repo = fileURLToPath(new URL('..', import.meta.url));
 const { version } = JSON.parse(readFileSync(join(repo, 'package.json'), 'utf8'));
@@ -48,6 +48,7 @@ buildSync({
   },
 });
 buildSync({ ...bundling, ...PAGE_SCRIPT, entryPoints: ['dist/src/page/api.js'] });
+buildSync({ ...bundling, ...CLOCK_SCRIPT, entryPoints: ['dist/src/page/clock.js'] });
 buildSync({
   ...bundling,
   entryPoints: ['dist/src/review/page/main.js'],

@@ -9,7 +9,7 @@ const LAYERS = [
   ['history', 'files', 'page'],
   ['features', 'changes', 'terminal', 'git'],
   ['settings'],
-  ['ledger', 'internals', 'downloads'],
+  ['ledger', 'internals', 'downloads', 'mail'],
   ['browser', 'judges', 'reports'],
   ['driver'],
   ['capture', 'filing', 'run'],

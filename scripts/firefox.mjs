@@ -1,7 +1,7 @@
 // `npm run test:firefox`: the example's walkthroughs on conda-forge's Firefox, asked once and then reused. Needs micromamba.
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ACCOUNT_ENV, startApp } from '../fixtures/example/app/server.mjs';
+import { startApp } from '../fixtures/example/app/server.mjs';
 import {
   commit,
   homeEnv,
@@ -38,11 +38,10 @@ commit(join(e2e, '..'));
 
 const app = await startApp();
 const env = plainEnv({
-  ...ACCOUNT_ENV,
+  ...app.env,
   HEADLESS: '1',
   CABINET_VERIFY_BROWSER: 'firefox',
   CABINET_VERIFY_BROWSER_PATH: executablePath,
-  CABINET_VERIFY_DEV_URL: app.url,
   CABINET_VERIFY_SKIP_FRESH_PASSES: '1',
   CABINET_VERIFY_AUTOFUND: '1',
 });

@@ -1,4 +1,4 @@
-// `cabinet-verify/steps`: the everyday steps and checks. A project opts in, as it may define the same phrases itself.
+// `cabinet-verify/steps`: the everyday steps and checks. A project opts in by importing it.
 import './index.js';
 import { defineEverydaySteps } from './cucumber/everyday-steps.js';
 

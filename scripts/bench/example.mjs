@@ -1,5 +1,5 @@
 // What REUSE_SIGN_IN and --parallel 2 gain on the example app's walkthroughs.
-import { ACCOUNT_ENV, startApp } from '../../fixtures/example/app/server.mjs';
+import { startApp } from '../../fixtures/example/app/server.mjs';
 import { sibling, useExample } from '../lib/project.mjs';
 import { compare, timeCucumber } from './measure.mjs';
 
@@ -7,7 +7,7 @@ export async function example(e2e) {
   const app = await startApp();
   const cwd = sibling(e2e, 'example', {});
   useExample(cwd);
-  const env = { ...ACCOUNT_ENV, CABINET_VERIFY_DEV_URL: app.url, CABINET_VERIFY_DEFER_HUMAN: '1' };
+  const env = { ...app.env, CABINET_VERIFY_DEFER_HUMAN: '1' };
   const plain = () => timeCucumber(cwd, env);
   await compare(
     'Example with REUSE_SIGN_IN, against without',

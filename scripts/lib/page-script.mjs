@@ -8,3 +8,6 @@ export const PAGE_SCRIPT = {
   globalName: 'script',
   minify: true,
 };
+
+// The same for the one that sets the date in each frame and worker.
+export const CLOCK_SCRIPT = { ...PAGE_SCRIPT, outfile: 'dist/src/clock-script.js' };

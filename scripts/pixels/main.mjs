@@ -5,7 +5,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ACCOUNT_ENV, startApp } from '../../fixtures/example/app/server.mjs';
+import { startApp } from '../../fixtures/example/app/server.mjs';
 import {
   installProject,
   must,
@@ -84,15 +84,7 @@ try {
   servers.push(app, wiki);
   const example = sibling(e2e, 'example', {});
   useExample(example);
-  await measure(
-    'Example app',
-    example,
-    { ...ACCOUNT_ENV, CABINET_VERIFY_DEV_URL: app.url },
-    '--tags',
-    'not @manual',
-    '--name',
-    '^(?!Add a bad)',
-  );
+  await measure('Example app', example, app.env, '--tags', 'not @manual', '--name', '^(?!Add a bad)');
   const { version } = JSON.parse(readFileSync(join(e2e, 'node_modules/tiddlywiki/package.json'), 'utf8'));
   const walkthrough = sibling(e2e, 'tiddlywiki', {
     'features/wiki.feature': own('wiki.feature'),

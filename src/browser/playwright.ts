@@ -17,6 +17,7 @@ export type {
   Page,
   Request,
   Response,
+  Route,
 } from 'playwright';
 
 /** Through `require`, which skips the module hooks of tsx and takes about half the time of `import`. */

@@ -54,10 +54,10 @@ async function newTab(browser: Browser, options: ResolvedOptions['context']): Pr
 }
 
 /** A step may open a context of its own, say for a second user, and have its page judged. */
-function watchingContexts(browser: Browser, watch: Watch): Browser {
+function watchingContexts(browser: Browser, watch: Watch, timeZone: () => string | undefined): Browser {
   const newContext = browser.newContext.bind(browser);
   browser.newContext = async (options): Promise<BrowserContext> => {
-    const context = await newContext(options);
+    const context = await newContext({ timezoneId: timeZone(), ...options });
     await watch(context);
     return context;
   };
@@ -65,6 +65,8 @@ function watchingContexts(browser: Browser, watch: Watch): Browser {
 }
 
 export class BrowserPool {
+  /** For each context whose options name none. */
+  timeZone: string | undefined;
   readonly #settings: Settings;
   readonly #watch: Watch;
   /** One for each engine and distinct set of launch options. */
@@ -84,7 +86,9 @@ export class BrowserPool {
     const running = known && (await known.catch(() => null));
     if (running?.isConnected()) return running;
     if (this.#closed) throw new VerifyError('The run is ending.');
-    const launching = launch(this.#settings, options).then((browser) => watchingContexts(browser, this.#watch));
+    const launching = launch(this.#settings, options).then((browser) =>
+      watchingContexts(browser, this.#watch, () => this.timeZone),
+    );
     this.#browsers.set(key, launching);
     return launching;
   }

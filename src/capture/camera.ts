@@ -2,7 +2,8 @@
 import { type Locator, type Page, within } from '../browser/playwright.js';
 import { VerifyError } from '../core/errors.js';
 import type { Happening } from '../core/screen.js';
-import { inLanguages, type TextRules, type VolatileRule } from '../core/volatile-text.js';
+import type { Values } from '../core/values.js';
+import { inLanguages, type TextRules } from '../core/volatile-text.js';
 import { Framed, type InPage, StuckPage, wasStuck } from '../driver/frames.js';
 import { Network } from '../driver/network.js';
 import { conceal, learnSecrets } from '../driver/page-secrets.js';
@@ -22,7 +23,9 @@ export interface CameraOptions {
   /** How long the page may take over one answer. */
   stuckMs: number;
   scroll: boolean;
-  volatileText: VolatileRule[];
+  volatileText: TextRules;
+  /** What the scenario has remembered or made up. */
+  values?: Values;
   /** Each selector, with the setting that it stands in. */
   maskSelectors: [selector: string, setting: string][];
   masks: Locator[];

@@ -1,5 +1,8 @@
 // What a check knows besides the pixels, and how that differs from an earlier capture's.
+import { statSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
+import type picomatch from 'picomatch';
 import { type HappeningChange, happeningChanges } from '../changes/happenings.js';
 import type { Happening } from '../core/screen.js';
 import {
@@ -32,13 +35,22 @@ export type Difference = HappeningChange<Happened>;
 const rulesFor = (rules: TextRules, within: string[] = []): TextRules =>
   rulesWithin(rules, (selector) => within.includes(selector));
 
-export function downloaded(root: string, downloads: Saved[], all: TextRules): Happened[] {
+function isNamed(name: string, glob: string): boolean {
+  const { isMatch } = createRequire(import.meta.url)('picomatch') as typeof picomatch;
+  return name === glob || isMatch(name, glob, { nocase: true, dot: true });
+}
+
+/** A file that one of the `globs` names is not compared, unless it is empty. */
+export function downloaded(root: string, downloads: Saved[], all: TextRules, globs: string[]): Happened[] {
   const rules = rulesWithin(all);
   const digestAt = (content: Piece[] | null | undefined): string | undefined =>
     content ? digestOf(content, rules) : undefined;
   return downloads.map(({ name, path, bareContent }) => {
     const text = secrets.cover(name);
     if (path === null) return { kind: 'download', text: `${text} (failed)`, rules };
+    const glob = globs.find((each) => isNamed(name, each));
+    if (glob && statSync(resolve(root, path), { throwIfNoEntry: false })?.size)
+      return { kind: 'download', text, path, glob, rules };
     const bare = { text: name, digest: digestAt(bareContent) };
     return { kind: 'download', text, path, digest: digestAt(contentOf(resolve(root, path))), rules, bare };
   });
@@ -78,8 +90,8 @@ function shortened(text: string): string {
 }
 
 /** Equal for what is the same but for volatile text. */
-export function keyOf({ kind, text, digest, rules }: Happened): string {
-  return JSON.stringify([kind, steadied(text, rules), digest]);
+export function keyOf({ kind, text, digest, glob, rules }: Happened): string {
+  return JSON.stringify([kind, glob ?? steadied(text, rules), digest]);
 }
 
 function readsAlike({ text, bare = { text }, rules }: Happened, earlier: string): boolean {
@@ -90,6 +102,7 @@ function readsAlike({ text, bare = { text }, rules }: Happened, earlier: string)
 }
 
 function isSame(root: string, now: Happened, earlier: Happening): boolean {
+  if (now.glob) return earlier.path !== undefined && isNamed(earlier.text, now.glob);
   if (now.kind !== earlier.kind || !readsAlike(now, earlier.text)) return false;
   if (!now.path || !earlier.path) return now.path === earlier.path && now.digest === earlier.digest;
   // A step may offer a path that is no file.

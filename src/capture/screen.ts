@@ -80,8 +80,18 @@ export class Screen {
       screen: steadied || keys.length > 0 ? sha256([steadied?.picture ?? picture, ...keys].join(), 32) : undefined,
       ...makeUp,
       languages: some(this.camera.languages),
+      values: this.#valuesShown(),
     };
     return { picture, facts };
+  }
+
+  /** Only what the stored texts say anyway, so that nothing hidden is stored. */
+  #valuesShown(): PictureFacts['values'] {
+    const values = Object.entries(this.camera.options.values ?? {});
+    const texts =
+      values.length > 0 ? [...this.real.outline(), ...this.happened].map(({ text }) => text.toLowerCase()) : [];
+    const shown = values.filter(([, value]) => texts.some((text) => text.includes(value.toLowerCase())));
+    return shown.length > 0 ? Object.fromEntries(shown) : undefined;
   }
 
   async #storeSteadied(root: string, known: StoredPicture[]): Promise<PictureFacts['steadied']> {

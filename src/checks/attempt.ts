@@ -4,6 +4,7 @@ import type { Locator, Page } from '../browser/playwright.js';
 import { bareId, builtInStep } from '../core/check-id.js';
 import type { Download } from '../core/question.js';
 import type { Scenario, Step } from '../core/scenario.js';
+import type { Values } from '../core/values.js';
 import type { AttemptRef } from '../run/link.js';
 import type { Tolerance } from '../settings/settings.js';
 
@@ -38,6 +39,8 @@ export class Attempt {
   readonly scenario: Scenario;
   readonly actor: Actor;
   readonly masks: Locator[] = [];
+  /** What `${NAME}` stands for in this scenario. */
+  readonly remembered = new Map<string, { value: string; isVolatile: boolean }>();
   /** The name of the device that the browser imitates. */
   device: string | undefined;
   /** How many steps have begun. */
@@ -66,6 +69,12 @@ export class Attempt {
   /** How the run's host knows it. */
   get ref(): AttemptRef {
     return this.id ?? this.scenario.ref;
+  }
+
+  get volatileValues(): Values {
+    return Object.fromEntries(
+      [...this.remembered].flatMap(([name, { value, isVolatile }]) => (isVolatile ? [[name, value]] : [])),
+    );
   }
 
   /** The id under which a failure of this step is recorded. */

@@ -3,7 +3,9 @@
 import type { BrowserRule } from '../browser/options.js';
 import type { Page } from '../browser/playwright.js';
 import { VerifyError } from '../core/errors.js';
+import type { Step } from '../core/scenario.js';
 import type { RunHost } from '../run/host.js';
+import type { MailUse } from '../run/test-data.js';
 import type { Attempt } from './attempt.js';
 import type { Session } from './session.js';
 
@@ -43,6 +45,7 @@ interface EverydayWords {
   checkFor(words: string): Handler<[words: string]> | undefined;
   /** Puts in the values of variables. */
   fillIn(world: { page: Page; baseUrl: string }, text: string): string;
+  mailUseOf(steps: Step[]): MailUse;
 }
 
 class Registry {

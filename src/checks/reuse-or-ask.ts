@@ -10,7 +10,8 @@ import type { Screen } from '../capture/screen.js';
 import { type Settling, settledScreen } from '../capture/settle.js';
 import { VerifyError } from '../core/errors.js';
 import { newId, sha256 } from '../core/ids.js';
-import type { Download, Retired } from '../core/question.js';
+import { type Download, type Retired, uncomparedWords } from '../core/question.js';
+import { valueRules } from '../core/values.js';
 import type { TextRules } from '../core/volatile-text.js';
 import { contentOf } from '../downloads/content.js';
 import { coverSecretsIn } from '../downloads/cover-secrets.js';
@@ -49,7 +50,10 @@ interface Subject {
 }
 
 /** Gives a function for the downloads up to now. A file that a step names is copied, as its original may be temporary. */
-function downloadsOf({ root, info, watcher }: Session, named: Download[]): (rules: TextRules) => Promise<Happened[]> {
+function downloadsOf(
+  { root, info, watcher, config }: Session,
+  named: Download[],
+): (rules: TextRules) => Promise<Happened[]> {
   const kept = named.map(({ name, path }) => {
     if (!existsSync(resolve(root, path))) return { name, path };
     const copy = join(downloadsDir(root, info.runId, newId()), basename(secrets.cover(path)));
@@ -64,7 +68,7 @@ function downloadsOf({ root, info, watcher }: Session, named: Download[]): (rule
       ...each,
       path: each.path && storedPath(root, each.path),
     }));
-    all.push(...downloaded(root, fresh, rules));
+    all.push(...downloaded(root, fresh, rules, config.volatileDownloads));
     return [...all];
   };
 }
@@ -81,6 +85,7 @@ function linksTo(session: Session, happened: Happened[]): Download[] | undefined
           name: each.text,
           path: each.path,
           digest: sha256(keyOf(each), 32),
+          isVolatile: each.glob ? (true as const) : undefined,
           holdsPassword: holdsPassword(session, each.path),
         }
       : [],
@@ -88,9 +93,18 @@ function linksTo(session: Session, happened: Happened[]): Download[] | undefined
   return links.length > 0 ? links : undefined;
 }
 
+/** The project's, and one for each value of the scenario. */
+function textRulesFor({ config, hasUniqueWords }: Session, { volatileValues }: Attempt, recall: Recall): TextRules {
+  const { passed, retired, rejected, dormant, unjudged, earlierPicture, sameCode } = recall;
+  const stored = [...passed, ...retired, ...rejected, ...dormant, ...unjudged, earlierPicture, sameCode];
+  const earlier = stored.map((picture) => picture?.facts?.values);
+  return [...config.volatileText, ...valueRules(volatileValues, earlier, hasUniqueWords)];
+}
+
 function cameraFor(
   session: Session,
   attempt: Attempt,
+  volatileText: TextRules,
   page: Page,
   options: HumanCheckOptions,
   debug: (text: string) => void,
@@ -102,7 +116,8 @@ function cameraFor(
     // The step's clock stands still during a check, so its limit is kept here.
     stuckMs: Math.max(1000, Math.min(LONGEST_SILENCE_MS, 0.8 * (currentStep()?.leftMs ?? Number.POSITIVE_INFINITY))),
     scroll: options.scroll ?? config.scroll,
-    volatileText: config.volatileText,
+    volatileText,
+    values: attempt.volatileValues,
     maskSelectors,
     hide: config.hide,
     masks: [...attempt.masks, ...(options.mask ?? [])],
@@ -186,6 +201,7 @@ async function see(
       ? undefined
       : await explain(root, info.runId, known, {
           screen,
+          hasClock: session.clock.isSet,
           matches: match?.passed.given,
           isAsLast,
           notCarried,
@@ -194,6 +210,12 @@ async function see(
         }),
     ...reuse,
   };
+}
+
+/** What the question's variables stand for, and which downloads need the person's own look. */
+function notesOn({ remembered }: Attempt, question: string, { downloads = [] }: Seen): string[] {
+  const named = [...remembered].filter(([name]) => question.includes(`\${${name}}`));
+  return [...named.map(([name, { value }]) => `\${${name}} is "${value}".`), ...uncomparedWords(downloads)];
 }
 
 export async function reuseOrAsk(
@@ -208,14 +230,16 @@ export async function reuseOrAsk(
   const pass = settings.skipFreshPasses ? recall.pass : null;
   const ask = (seen: Seen): Promise<CheckResult> => {
     debug(`not reused (${seen.why?.reason}). ${seen.why?.text}`);
-    return link.ask({ ...check, ...seen });
+    const why = seen.why && { ...seen.why, text: [seen.why.text, ...notesOn(attempt, check.question, seen)].join(' ') };
+    return link.ask({ ...check, ...seen, why });
   };
+  const rules = textRulesFor(session, attempt, recall);
   const isByPath = settings.freshBy === 'path';
   if (!page || (pass && (isByPath || recall.passed.length === 0))) {
-    const happened = await downloadsOf(session, options.downloads ?? [])(config.volatileText);
+    const happened = await downloadsOf(session, options.downloads ?? [])(rules);
     const differing =
       recall.pass && !isByPath
-        ? differences(root, happened, downloaded(root, recall.passedDownloads, config.volatileText))
+        ? differences(root, happened, downloaded(root, recall.passedDownloads, rules, config.volatileDownloads))
         : [];
     const seen = {
       picture: null,
@@ -230,7 +254,7 @@ export async function reuseOrAsk(
     return link.reuse({ ...check, ...seen, matches: pass }, null);
   }
 
-  const camera = cameraFor(session, attempt, page, options, debug);
+  const camera = cameraFor(session, attempt, rules, page, options, debug);
   await watcher.watch(page.context());
   const { comparison, ...seen } = await see(session, camera, recall, options).finally(() => camera.end());
   const png = seen.picture && loadPicture(root, seen.picture);

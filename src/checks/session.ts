@@ -1,7 +1,7 @@
 // A worker's side of a run: where it is, and how it records.
 
 import { stripVTControlCharacters } from 'node:util';
-import type { Page } from '../browser/playwright.js';
+import type { BrowserContext, Page } from '../browser/playwright.js';
 import { type CameraOptions, snapshot } from '../capture/camera.js';
 import { bareId } from '../core/check-id.js';
 import { messageOf, VerifyError } from '../core/errors.js';
@@ -10,6 +10,7 @@ import { clipMessage } from '../core/limits.js';
 import { pathHashOf } from '../core/path-hash.js';
 import type { PageSeen } from '../core/records.js';
 import type { RecordInput, RunFields } from '../core/row.js';
+import { Clock } from '../driver/clock.js';
 import { learnHiddenTexts } from '../driver/page-secrets.js';
 import { Watcher } from '../driver/watcher.js';
 import { findStep, scenariosIn } from '../features/find-step.js';
@@ -19,6 +20,7 @@ import { storePicture } from '../ledger/pictures.js';
 import type { RunLink } from '../run/link.js';
 import { redactingLink } from '../run/redacting-link.js';
 import { secrets } from '../secrets/registry.js';
+import { CLOCK_VARIABLE, clockEnv, startOf } from '../settings/clock.js';
 import { CONFIG_FILE, type Config, readConfig } from '../settings/config-file.js';
 import type { Settings } from '../settings/settings.js';
 import type { Attempt } from './attempt.js';
@@ -34,7 +36,10 @@ export class Session {
   readonly config: Config;
   readonly maskSelectors: CameraOptions['maskSelectors'];
   readonly watcher: Watcher;
+  readonly clock = new Clock();
   attempt: Attempt | null = null;
+  /** Whether any scenario of the project makes up a word, which a later one may then meet. */
+  hasUniqueWords = false;
 
   constructor(root: string, settings: Settings, link: RunLink, info: RunFields) {
     this.root = root;
@@ -48,6 +53,19 @@ export class Session {
     const selectors = [...this.maskSelectors.map(([selector]) => selector), ...scopes];
     const { hide, loading, background } = this.config;
     this.watcher = new Watcher({ selectors, hide, loading, background }, () => downloadsDir(root, info.runId, newId()));
+  }
+
+  /** For each new context. */
+  async watch(context: BrowserContext): Promise<void> {
+    await Promise.all([this.watcher.watch(context), this.clock.apply(context)]);
+  }
+
+  /** For the start of a scenario. The commands that its steps run are told the time too. */
+  async startClock(context: BrowserContext): Promise<void> {
+    const start = startOf(this.config);
+    delete process.env[CLOCK_VARIABLE];
+    Object.assign(process.env, clockEnv(this.config));
+    if (start !== undefined) await this.clock.set(start, [context]);
   }
 
   /** Whether the calling code has outlived its step's time or its scenario. */

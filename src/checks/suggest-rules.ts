@@ -69,7 +69,7 @@ function amountsOn({ real, camera }: Screen): Set<SeenItem> {
 }
 
 /** No rule is suggested that would hide this. */
-function looksBroken(text: string): boolean {
+export function looksBroken(text: string): boolean {
   return /\b(?:null|undefined|NaN|error|fail\w*|invalid)\b/i.test(text);
 }
 

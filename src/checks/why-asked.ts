@@ -23,6 +23,7 @@ import { contains, grown } from '../core/rect.js';
 import { writeWhole } from '../files/write.js';
 import type { Recall, StoredPicture } from '../history/reuse.js';
 import { diffPath } from '../ledger/paths.js';
+import { suggestClock } from './suggest-clock.js';
 import { suggest } from './suggest-rules.js';
 import { changesSince, changesToShow, nearestPass, onlyStepsEdited, type Shown } from './what-changed.js';
 import { changeText, reasonText, retiredText, screenNotes, suggestionText } from './why-words.js';
@@ -30,6 +31,7 @@ import { wouldHide } from './would-hide.js';
 
 export interface Seen {
   screen: Screen;
+  hasClock: boolean;
   /** The pass whose picture it matches. */
   matches?: EarlierVerdict;
   /** It matches the picture of the last verdict. */
@@ -111,11 +113,17 @@ function reasonFor(
 }
 
 /** Only what differs between two looks at the same code can be said to tick. */
-async function suggestionFor(root: string, { sameCode }: Recall, screen: Screen): Promise<Why['suggestion']> {
+async function rulesFor(root: string, { sameCode }: Recall, screen: Screen): Promise<Why['suggestion']> {
   if (screen.previous) return suggest(root, screen, screen.previous.real, screen.previous.happened);
   if (!sameCode?.facts?.outline || !rendersAlike(sameCode, screen)) return undefined;
   const { path, facts } = sameCode;
   return suggest(root, screen, storedPicture(root, path, facts, facts.maskRules), facts.happenings ?? []);
+}
+
+async function suggestionFor(root: string, recall: Recall, { screen, hasClock }: Seen): Promise<Why['suggestion']> {
+  const rules = await rulesFor(root, recall, screen);
+  const clock = hasClock ? undefined : await suggestClock(root, screen, recall);
+  return clock ? { volatileText: [], mask: [], ...rules, clock } : rules;
 }
 
 /** Pixels that have only moved are not worth counting. */
@@ -153,7 +161,7 @@ export async function explain(root: string, runId: string, recall: Recall, seen:
     earlier && reason !== 'reuse-off'
       ? await pixelEvidence(root, runId, screen, earlier, before)
       : { notes: earlier ? ['The screen has not changed.'] : [] };
-  const suggestion = seen.matches ? undefined : await suggestionFor(root, recall, screen);
+  const suggestion = seen.matches ? undefined : await suggestionFor(root, recall, seen);
   const selectors = [
     ...(suggestion?.volatileText ?? []).flatMap((rule) => (typeof rule === 'string' ? [] : rule.within)),
     ...(suggestion?.mask ?? []),
@@ -183,7 +191,7 @@ export async function explain(root: string, runId: string, recall: Recall, seen:
       !hasMoved(evidence.change, found) &&
       changeText(evidence.change, screen.real.swept.parts),
     ...(await screenNotes(screen, reason)),
-    suggestion && suggestionText(suggestion),
+    suggestion && suggestionText(suggestion, seen.hasClock),
   ];
   return {
     reason,

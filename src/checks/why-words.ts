@@ -4,6 +4,8 @@ import { type Change, type Retired, type Suggestion, type WhyReason, whenText } 
 import { overlaps } from '../core/rect.js';
 import type { Part } from '../core/screen.js';
 import { plural, someOf } from '../core/text.js';
+import { textOf } from '../core/volatile-text.js';
+import { CLOCK_VARIABLE } from '../settings/clock.js';
 import { CONFIG_FILE } from '../settings/config-file.js';
 
 const REASON_TEXTS: Record<WhyReason, string> = {
@@ -50,11 +52,21 @@ export function changeText({ pixels, total, regions }: Change, parts: Part[]): s
   return `${plural(pixels, 'pixel')} (${share < 0.01 ? 'under 0.01' : share.toFixed(2)}%) changed: ${where.join('; ')}${more}.`;
 }
 
-export function suggestionText(suggestion: Suggestion): string {
-  const keys = Object.entries(suggestion).flatMap(([key, rules]) =>
-    rules.length > 0 ? `"${key}": ${JSON.stringify(rules)}` : [],
-  );
-  return `It differs between looks at the same code. If that is harmless, add to ${CONFIG_FILE}: ${keys.join(', ')}`;
+export function suggestionText({ clock, ...rules }: Suggestion, hasClock: boolean): string {
+  const asKeys = (keys: object): string =>
+    Object.entries(keys)
+      .flatMap(([key, value]) => (value.length > 0 ? `"${key}": ${JSON.stringify(value)}` : []))
+      .join(', ');
+  if (clock) {
+    const otherwise =
+      asKeys(rules) && `. For what the clock does not steady, and only if it is harmless: ${asKeys(rules)}`;
+    return `It may differ only by the day. To start each scenario on the same one, add to ${CONFIG_FILE}: ${asKeys(clock)}${otherwise}`;
+  }
+  const isFromServer = hasClock && rules.volatileText.some((rule) => /^(date|relative-time)$/.test(textOf(rule)));
+  const hint = isFromServer
+    ? ` The clock is set, so the day comes from the server or its data, which can follow ${CLOCK_VARIABLE}.`
+    : '';
+  return `It differs between looks at the same code.${hint} If that is harmless, add to ${CONFIG_FILE}: ${asKeys(rules)}`;
 }
 
 /** What the person has to know about the picture itself. */

@@ -71,6 +71,8 @@ export type WhyReason = (typeof WHY_REASONS)[number];
 export interface Suggestion {
   volatileText: VolatileRule[];
   mask: string[];
+  /** The moment of the earlier capture. It comes first, and the rules are for what it does not steady. */
+  clock?: { clock: string; timezone: string };
 }
 
 export interface EarlierVerdict {
@@ -122,8 +124,16 @@ export interface Download {
   path: string;
   /** Of its name and content, less their volatile text. */
   digest?: string;
+  /** It had to arrive, but its content is not compared. */
+  isVolatile?: true;
   /** It does not leave the folder. */
   holdsPassword?: true;
+}
+
+export function uncomparedWords(downloads: Download[] = []): string[] {
+  return downloads.flatMap(({ name, isVolatile }) =>
+    isVolatile ? `The download "${name}" has to arrive, but its content is not compared from run to run.` : [],
+  );
 }
 
 /** The reason, less the sentences that the list of changes has too. */

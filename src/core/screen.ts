@@ -56,6 +56,8 @@ export interface Happening {
   digest?: string;
   /** Where a download is kept. */
   path?: string;
+  /** The entry of `volatileDownloads` that names it. Any file of such a name is then the same. */
+  glob?: string;
 }
 
 /** What it takes to compare a stored picture. Paths are relative to the e2e folder. */
@@ -96,6 +98,8 @@ export interface PictureFacts extends PictureData {
   crowding?: string;
   /** Those in which its volatile text was read. */
   languages?: string[];
+  /** What the scenario had remembered or made up, as far as the screen says it. */
+  values?: Record<string, string>;
 }
 
 interface Shown {

@@ -5,8 +5,11 @@ import { ensure } from './text.js';
 /** A kind or a `/regular expression/`, perhaps only inside the elements that a selector matches. */
 export type VolatileRule = string | { text: string; within: string };
 
+/** A value that a scenario has remembered or made up. */
+export type ValueRule = Pick<Span, 'placeholder' | 'sure'> & { pattern: string };
+
 /** The rules for a text, and the languages that it may be in. */
-export type TextRules = readonly (VolatileRule | { language: string })[];
+export type TextRules = readonly (VolatileRule | ValueRule | { language: string })[];
 
 // These forms count in any language, as stored passes rest on them. All others come from `Intl`.
 const UNIT = '(?:(?:second|sec|minute|min|hour|hr|day|week|month|year|yr|moment)s?|mo|[smhdwy])';
@@ -67,7 +70,7 @@ export interface Span {
   start: number;
   end: number;
   placeholder: string;
-  /** False for a hex id that may as well be a number or a word, such as 1250000 or "defaced". */
+  /** False for an earlier capture's value, and for a hex id that may as well be a number or a word, such as "defaced". */
   sure: boolean;
 }
 
@@ -85,7 +88,7 @@ export function inLanguages(rules: TextRules, languages: readonly string[] = [])
 
 /** Without those that hold only within elements which the text is not in. */
 export function rulesWithin(rules: TextRules, isIn: (selector: string) => boolean = () => false): TextRules {
-  return rules.filter((rule) => typeof rule === 'string' || 'language' in rule || isIn(rule.within));
+  return rules.filter((rule) => typeof rule === 'string' || !('within' in rule) || isIn(rule.within));
 }
 
 const learnt = new Map<string, RegExp[]>();
@@ -125,19 +128,24 @@ export function volatileSpans(text: string, rules: TextRules): Span[] {
   const rank = (rule: string): number => (KINDS as string[]).indexOf(rule);
   const texts = rules.flatMap((rule) => (typeof rule === 'string' || 'text' in rule ? textOf(rule) : []));
   const languages = rules.flatMap((rule) => (typeof rule !== 'string' && 'language' in rule ? rule.language : []));
+  const claim = ({ 0: found, index: start }: RegExpExecArray, placeholder: string, sure: boolean): void => {
+    const end = start + found.length;
+    if (!found.trim() || taken.subarray(start, end).includes(1)) return;
+    taken.fill(1, start, end);
+    spans.push({ start, end, placeholder, sure });
+  };
   for (const rule of texts.sort((a, b) => rank(a) - rank(b))) {
     const patterns = [patternOf(rule), ...languages.flatMap((tag) => (isKind(rule) ? patternsIn(tag, rule) : []))];
     // The longest has it, so "Signed in 3 days ago" lies in the past.
     const all = patterns.flatMap((pattern) => matchesOf(pattern, text)).sort((a, b) => b[0].length - a[0].length);
-    for (const { 0: found, index: start, groups } of all) {
-      const end = start + found.length;
-      if (!found.trim() || taken.subarray(start, end).includes(1)) continue;
-      taken.fill(1, start, end);
-      const sure = rule !== 'hex-id' || (/\d/.test(found) && /\D/.test(found));
-      const placeholder = !isKind(rule) ? '[text]' : groups?.future ? FUTURE_PLACEHOLDER : `[${rule}]`;
-      spans.push({ start, end, placeholder, sure });
+    for (const match of all) {
+      const sure = rule !== 'hex-id' || (/\d/.test(match[0]) && /\D/.test(match[0]));
+      claim(match, !isKind(rule) ? '[text]' : match.groups?.future ? FUTURE_PLACEHOLDER : `[${rule}]`, sure);
     }
   }
+  for (const rule of rules)
+    if (typeof rule !== 'string' && 'pattern' in rule)
+      for (const match of matchesOf(patternOf(`/${rule.pattern}/iu`), text)) claim(match, rule.placeholder, rule.sure);
   return spans.sort((a, b) => a.start - b.start);
 }
 

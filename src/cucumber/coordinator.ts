@@ -8,6 +8,7 @@ import { repeatPickles } from '../internals/cucumber-pickles.js';
 import { RunHost } from '../run/host.js';
 import { invoke, linkThrough, type RunLink } from '../run/link.js';
 import { type RunSocket, serveSocket } from '../run/socket.js';
+import { TestData } from '../run/test-data.js';
 import { misnamedVariables } from '../settings/misnamed.js';
 import { readSettings } from '../settings/settings.js';
 import { readViews } from '../settings/views.js';
@@ -53,8 +54,9 @@ export class Coordinator {
     try {
       const views = readViews(this.#root, readSettings(process.env));
       if (!views.picked() && views.named.length === 0) return;
+      const order = views.walked().map(({ view }) => view);
       repeatPickles(
-        (tags) => views.walkedFor(tags).length,
+        (tags) => views.walkedFor(tags).map(({ view }) => order.indexOf(view)),
         (total) => {
           this.#planned = total;
         },
@@ -73,7 +75,10 @@ export class Coordinator {
       checkDevices(views.walked());
       const selection = await loadSelection(this.#root, this.#planned);
       this.#printsSummary = selection.printsSummary ?? false;
-      const host = new RunHost(this.#root, settings, selection, () => this.#interrupt('it was ended at a prompt', 130));
+      const testData = new TestData(this.#root, settings, selection.parallel);
+      if (selection.total !== 0) await testData.open();
+      const interrupt = (): Promise<never> => this.#interrupt('it was ended at a prompt', 130);
+      const host = new RunHost(this.#root, settings, selection, interrupt, testData);
       for (const warning of [...this.#warnings, ...misnamedVariables(process.env), ...views.warnings()])
         void host.say(null, 'warning', warning);
       if (notice) void host.say(null, 'info', notice);

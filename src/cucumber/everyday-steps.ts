@@ -1,10 +1,13 @@
 // Gives Cucumber the everyday steps and checks.
 import { After, BeforeStep } from '@cucumber/cucumber';
 import { registry } from '../checks/registry.js';
+import { builtInStep } from '../core/check-id.js';
 import { isLoadingSupportCode } from '../internals/cucumber-support-code.js';
 import { ACTIONS } from '../steps/actions.js';
 import { CHECKS } from '../steps/checks.js';
 import { checkAnswersGiven, forgetAlerts, prepareAnswers } from '../steps/dialogs.js';
+import { mailUseOf } from '../steps/mail.js';
+import { rememberAhead } from '../steps/remember.js';
 import { StepContext } from '../steps/step-context.js';
 import { step } from './steps.js';
 import type { CabinetVerifyWorld } from './world.js';
@@ -16,10 +19,13 @@ export function defineEverydaySteps(): void {
   registry.everyday = {
     checkFor: (words) => CHECKS.find(({ phrase }) => phrase.fits(words))?.run,
     fillIn: (world, text) => new StepContext(world).fillIn(text),
+    mailUseOf,
   };
-  BeforeStep(function (this: CabinetVerifyWorld) {
-    forgetAlerts(new StepContext(this));
-    prepareAnswers(new StepContext(this));
+  BeforeStep(async function (this: CabinetVerifyWorld) {
+    const context = new StepContext(this);
+    forgetAlerts(context);
+    prepareAnswers(context);
+    if (builtInStep(context.session.current().step?.body ?? '')?.kind === 'human') await rememberAhead(context);
   });
   After(() => {
     const attempt = registry.session?.attempt;

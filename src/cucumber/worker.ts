@@ -16,6 +16,7 @@ import { storedPath } from '../files/paths.js';
 import { turnOf } from '../internals/cucumber-pickles.js';
 import { watchAssertions } from '../internals/playwright-assertions.js';
 import type { RunLink } from '../run/link.js';
+import { timeZoneOf } from '../settings/clock.js';
 import { checkSettings } from '../settings/settings.js';
 import { readViews, type Views } from '../settings/views.js';
 import { ScenarioRun } from './scenario-run.js';
@@ -42,13 +43,15 @@ export class Worker {
   async start(link: RunLink): Promise<void> {
     let session: Session | undefined;
     const { settings, problems } = checkSettings(process.env);
-    const pool = new BrowserPool(settings, async (context) => session?.watcher.watch(context));
+    const pool = new BrowserPool(settings, async (context) => session?.watch(context));
     this.#pool = pool;
     // Whatever is wrong with the settings, the run's host says so.
     if (problems.length === 0)
       await pool.warmUp(() => resolveOptions(settings, registry.browserRules, [], this.#views.walked()[0]?.asked));
-    const { total, ...info } = await link.start();
+    const { total, hasUniqueWords, ...info } = await link.start();
     session = new Session(this.#root, settings, link, info);
+    session.hasUniqueWords = hasUniqueWords;
+    pool.timeZone = timeZoneOf(session.config);
     this.#left = total ?? Number.POSITIVE_INFINITY;
     registry.session = session;
     registry.demo.active = settings.demo.demo;
@@ -74,12 +77,15 @@ export class Worker {
     if (!walked) return 'skipped';
     const scenario = inView(compiled, walked);
     const written = scenario.steps.map(argumentText);
-    const id = await link.beginAttempt({
-      scenario: scenario.ref,
-      steps: scenario.steps.map(({ text }) => text),
-      stepArguments: written.some(Boolean) ? clipTexts(written) : undefined,
-      stepsHash: scenario.stepsHash,
-    });
+    const id = await link.beginAttempt(
+      {
+        scenario: scenario.ref,
+        steps: scenario.steps.map(({ text }) => text),
+        stepArguments: written.some(Boolean) ? clipTexts(written) : undefined,
+        stepsHash: scenario.stepsHash,
+      },
+      registry.everyday?.mailUseOf(scenario.steps) ?? 'none',
+    );
     if (id === null || !this.#pool) return 'skipped';
     world.role = scenario.ref.role;
     if (walked.viewName) world.view = walked.viewName;
@@ -97,7 +103,10 @@ export class Worker {
     if (walked.viewName) attempt.attach(`View: ${walked.viewName}`, 'text/plain');
     session.attempt = attempt;
     this.current = new ScenarioRun(session, attempt);
+    let doing = 'Preparing the data';
     try {
+      await link.prepare(id);
+      doing = 'Opening the browser';
       const plain = resolveOptions(settings, registry.browserRules, scenario.tags, walked.asked);
       // A scenario keeps the text that its stored passes show.
       const options =
@@ -106,9 +115,11 @@ export class Worker {
       const tab = await this.#pool.open(options);
       Object.assign(world, tab);
       await this.current.adopt(tab);
+      await session.startClock(tab.context);
       this.#pool.prepare(options, --this.#left);
     } catch (error) {
-      await session.fail(attempt, { checkId: 'hook', stepText: 'Opening the browser' }, error);
+      await session.fail(attempt, { checkId: 'hook', stepText: doing }, error);
+      await link.endTurn(id);
       throw error;
     }
     return undefined;
@@ -121,6 +132,7 @@ export class Worker {
       await current.finish(parameter);
     } finally {
       this.current = null;
+      registry.running.clock.unset();
       registry.running.attempt = null;
     }
   }

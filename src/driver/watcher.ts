@@ -1,7 +1,7 @@
 // Follows a worker's browser contexts, and notes what happens in them between one human check and the next.
 
 import { basename, join } from 'node:path';
-import { type BrowserContext, type BrowserDownload, type Dialog, type Page, within } from '../browser/playwright.js';
+import { type BrowserContext, type Dialog, type Page, within } from '../browser/playwright.js';
 import { sha256 } from '../core/ids.js';
 import type { Happening } from '../core/screen.js';
 import type { Piece } from '../downloads/content.js';
@@ -56,13 +56,13 @@ export class Watcher {
       this.#noted.push({ context, happening: kept });
   }
 
-  #save(download: BrowserDownload): void {
-    const name = download.suggestedFilename();
+  /** Keeps a file for the next question. */
+  save(name: string, saveAs: (path: string) => Promise<void>): void {
     const path = join(this.#newFolder(), basename(secrets.cover(name)).replace(/^\.*$/, 'download'));
     this.#saving.push(
       within(
         SAVING_MS,
-        download.saveAs(path).then(() => ({ name, path, bareContent: coverSecretsIn(path) })),
+        saveAs(path).then(() => ({ name, path, bareContent: coverSecretsIn(path) })),
         { name, path: null },
       ),
     );
@@ -72,7 +72,8 @@ export class Watcher {
     if (this.#contexts.has(context)) return;
     this.#contexts.set(context, true);
     Network.of(context, this.#settings.background);
-    const follow = (page: Page): void => void page.on('download', (download) => this.#save(download));
+    const follow = (page: Page): void =>
+      void page.on('download', (download) => this.save(download.suggestedFilename(), (path) => download.saveAs(path)));
     for (const page of context.pages()) follow(page);
     context.on('page', follow).on('close', () => this.#contexts.set(context, false));
     context.on('request', (request) => request.isNavigationRequest() && secrets.addAddress(request.url()));

@@ -31,6 +31,8 @@ import {
 export interface StoredPicture {
   path: string;
   facts?: PictureFacts;
+  /** When its run began. */
+  at?: string;
 }
 
 export interface PassedPicture extends StoredPicture {
@@ -230,6 +232,7 @@ export function recall(today: Today, ref: ScenarioRef, check: Check, issues: Iss
       ...pictureOf(decision.source).map((picture) => ({
         ...picture,
         ...shared,
+        at: history.partOf(decision.source)?.at,
         reusedAs: betterKnown(decision, asked),
       })),
     ];
@@ -244,6 +247,7 @@ export function recall(today: Today, ref: ScenarioRef, check: Check, issues: Iss
     return passed.length === 0 && latest.source.picture ? 'not-passed' : null;
   };
   const blocked = whyBlocked();
+  const sameCode = asked.findLast(({ code, picture }) => picture && isThisCode(code));
   const doubted = closed.find(
     (issue) =>
       issue.isDormant && latest?.verdict.closes.includes(issue.verdict.id) && !isOnAnotherBranch(today, issue.capture),
@@ -258,7 +262,7 @@ export function recall(today: Today, ref: ScenarioRef, check: Check, issues: Iss
       .flatMap((capture) => pictureOf(capture).map((picture) => ({ ...picture, capture: capture.id }))),
     earlier: earlier && asEarlier(history, earlier.verdict),
     earlierPicture: pictureOf(history.get('capture', earlier?.verdict.capture))[0],
-    sameCode: pictureOf(asked.findLast(({ code, picture }) => picture && isThisCode(code)))[0],
+    sameCode: pictureOf(sameCode).map((picture) => ({ ...picture, at: sameCode && history.partOf(sameCode)?.at }))[0],
     passedDownloads: latest?.source.downloads ?? [],
     confirmed: confirmedPasses(today, passes, asked, issues).reverse(),
     rejected: rejections

@@ -11,8 +11,8 @@ type Marked = Pickle & { cabinetVerifyTurn?: number };
 type Entry = { pickle: Marked };
 type Transform = (this: unknown, event: string, value: Entry[]) => Promise<Entry[]>;
 
-/** Has the coming run play each scenario as often as `turnsOf` says: every first turn, then every second one. */
-export function repeatPickles(turnsOf: (tags: string[]) => number, onPlanned: (total: number) => void): void {
+/** Has the coming run play each scenario once in each of the rounds that `roundsOf` gives, round after round. */
+export function repeatPickles(roundsOf: (tags: string[]) => number[], onPlanned: (total: number) => void): void {
   const { prototype } = createRequire(import.meta.url)('@cucumber/cucumber/lib/plugin/plugin_manager')
     .PluginManager as {
     prototype: { transform: Transform };
@@ -23,13 +23,13 @@ export function repeatPickles(turnsOf: (tags: string[]) => number, onPlanned: (t
     if (event !== 'pickles:order') return entries;
     prototype.transform = transform;
     const repeated = entries.flatMap((entry) =>
-      Array.from({ length: turnsOf(entry.pickle.tags.map(({ name }) => name)) }, (_, turn) => ({
-        ...entry,
-        pickle: { ...entry.pickle, cabinetVerifyTurn: turn },
+      roundsOf(entry.pickle.tags.map(({ name }) => name)).map((round, turn) => ({
+        round,
+        entry: { ...entry, pickle: { ...entry.pickle, cabinetVerifyTurn: turn } },
       })),
     );
     onPlanned(repeated.length);
-    return repeated.sort((a, b) => turnOf(a.pickle) - turnOf(b.pickle));
+    return repeated.sort((a, b) => a.round - b.round).map(({ entry }) => entry);
   };
 }
 

@@ -13,6 +13,7 @@ export interface Definition {
   expression?: Expression;
   pattern?: unknown;
   options: { timeout?: number };
+  matchesStepName(text: string): boolean;
   uri: string;
   line: number;
 }
@@ -68,6 +69,16 @@ export function setDefaults(world: unknown, timeoutMs: number): void {
   if (builder.defaultTimeout === CUCUMBER_TIMEOUT_MS && !hasSetCucumbersTimeout()) builder.defaultTimeout = timeoutMs;
 }
 
+/** A project's own step wins over an everyday one, so that a new everyday step makes none ambiguous. */
+function giveWay(steps: Definition[]): void {
+  const everyday = steps.filter(({ uri, pattern }) => uri === 'built-in' && typeof pattern !== 'string');
+  const own = steps.filter(({ uri }) => uri !== 'built-in');
+  for (const step of everyday) {
+    const matches = step.matchesStepName.bind(step);
+    step.matchesStepName = (text): boolean => matches(text) && !own.some((other) => other.matchesStepName(text));
+  }
+}
+
 /** Our hooks go first, and so run outermost, whichever file was loaded first. Only then do they see every failure. */
 function arrange(library: Library, ourHooks: Set<unknown>, wrap: Wrap): Library {
   if (![...Object.values(HOOKS), 'stepDefinitions' as const].every((key) => Array.isArray(library[key])))
@@ -81,6 +92,7 @@ function arrange(library: Library, ourHooks: Set<unknown>, wrap: Wrap): Library 
   // Cucumber prints where each step of a failed scenario is defined, and a place in our bundle helps nobody.
   for (const definition of [...Object.values(HOOKS), 'stepDefinitions' as const].flatMap((key) => library[key]))
     if (/cabinet-verify[\\/]dist[\\/]/.test(definition.uri)) Object.assign(definition, { uri: 'built-in', line: 1 });
+  giveWay(library.stepDefinitions);
   return library;
 }
 

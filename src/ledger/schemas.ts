@@ -49,12 +49,21 @@ export const FactsSchema = v.object({
   maskRules: v.optional(texts),
   steadied: v.optional(v.object({ ...PICTURE, picture: text })),
   happenings: v.optional(
-    v.array(v.object({ kind: v.picklist(HAPPENINGS), text, digest: v.optional(text), path: v.optional(text) })),
+    v.array(
+      v.object({
+        kind: v.picklist(HAPPENINGS),
+        text,
+        digest: v.optional(text),
+        path: v.optional(text),
+        glob: v.optional(text),
+      }),
+    ),
   ),
   screen: v.optional(text),
   markup: v.optional(text),
   crowding: v.optional(text),
   languages: v.optional(texts),
+  values: v.optional(v.record(text, text)),
 });
 export const OutlineSchema = v.array(
   v.object({
@@ -71,7 +80,13 @@ export const OutlineSchema = v.array(
   }),
 );
 export const DownloadsSchema = v.array(
-  v.object({ name: text, path: text, digest: v.optional(text), holdsPassword: v.optional(v.literal(true)) }),
+  v.object({
+    name: text,
+    path: text,
+    digest: v.optional(text),
+    isVolatile: v.optional(v.literal(true)),
+    holdsPassword: v.optional(v.literal(true)),
+  }),
 );
 const WHEN = { date: text, gitSha: text };
 const Earlier = v.object({ verdict: text, label: text, notes: maybeText, ...WHEN });
@@ -94,7 +109,11 @@ export const WhySchema = v.object({
   changeSet: v.optional(text),
   wouldHide: v.optional(texts),
   suggestion: v.optional(
-    v.object({ volatileText: v.array(v.union([text, v.object({ text, within: text })])), mask: texts }),
+    v.object({
+      volatileText: v.array(v.union([text, v.object({ text, within: text })])),
+      mask: texts,
+      clock: v.optional(v.object({ clock: text, timezone: text })),
+    }),
   ),
   maskSuggestion: v.optional(text),
 });

@@ -120,6 +120,8 @@ export const api = {
   timersDueIn,
   editTimersDueIn,
 
+  timeZone: (): string => Intl.DateTimeFormat().resolvedOptions().timeZone,
+
   secretValues,
 
   hiddenTexts(hide: string[]): string[] {

@@ -1,7 +1,7 @@
 // What the runtime and its script in the page say to each other. Places are in the window of the frame that answers.
 import type { Placement, Point, Rect } from '../core/rect.js';
 import type { Mask, OutlineItem } from '../core/screen.js';
-import type { VolatileRule } from '../core/volatile-text.js';
+import type { TextRules } from '../core/volatile-text.js';
 
 export const MASK_ATTRIBUTE = '[data-verify-mask]';
 export const NOTICE_BINDING = '__cabinetVerifyNotice';
@@ -37,7 +37,7 @@ export interface Surface {
 }
 
 export interface SweepOptions {
-  volatileText: VolatileRule[];
+  volatileText: TextRules;
   /** Puts placeholders in for volatile text. */
   steady: boolean;
   /** Puts these texts in for those of the nodes, where the two differ in volatile text only. */
@@ -195,6 +195,16 @@ export interface Reading {
   /** What says that the page is still loading. */
   loading: string | null;
   timersDueIn: number;
+}
+
+/** What follows a label. */
+export interface Labelled {
+  value: string;
+  /** The label begins a phrase. */
+  isWholeLabel: boolean;
+  /** More values stand under it. */
+  isColumn: boolean;
+  isInField: boolean;
 }
 
 export interface InkSpot {

@@ -1,18 +1,20 @@
 // What steps and checks can ask of the script in a frame.
-import { contains, type Rect } from '../core/rect.js';
+import { contains, type Point, type Rect } from '../core/rect.js';
 import { hasWords } from '../core/text-match.js';
 import { loadingSign } from './activity.js';
-import { nodeOf } from './dom.js';
+import { idOf, nodeOf } from './dom.js';
 import { clickTarget, focus, hasNewFocus, openedTexts, showDotsInFocus, stateOf } from './fields.js';
 import { boxesOf, find, framesIn, namesThere, noteWhatIsShown, rootsOf, wordsFor } from './find/index.js';
+import { arrangementOf, dropZone, scrollToEnd, spotIn } from './gestures.js';
 import { aim, aimAtFrame, endInk, hideInk, showInk, spotOf } from './ink.js';
 import { type Match, matchesIn } from './matches.js';
-import type { InkSpot, Reading, Scope, Sought } from './protocol.js';
+import type { InkSpot, Labelled, Reading, Scope, Sought } from './protocol.js';
 import { pathOf } from './rule-selectors.js';
 import { visualRect } from './scrolling.js';
 import { signInForm } from './sign-in.js';
 import { timersDueIn } from './stabilisers/timers.js';
-import { allSegments, segmentsIn, sourceOf } from './text.js';
+import { allSegments, piecesIn, segmentsIn, sourceOf } from './text.js';
+import { textsAfter } from './text-after.js';
 import { type Box, boxOf, windowRect } from './tree.js';
 
 /** Those of the last reading. */
@@ -59,6 +61,32 @@ export const stepApi = {
       loading: withActivity ? loadingSign() : null,
       timersDueIn: timersDueIn(),
     };
+  },
+
+  textsAfter(scope: Scope, label: string): { texts: Labelled[]; frames: number[] } {
+    const roots = rootsOf(scope);
+    return { texts: textsAfter(segmentsIn(roots), label), frames: framesIn(roots) };
+  },
+
+  textOf: (scope: Scope): string =>
+    sourceOf(
+      rootsOf(scope)
+        .flatMap(piecesIn)
+        .filter(({ box, kind }) => kind === 'text' && !box.unseen),
+    ),
+
+  addressOf: (id: number): string => `${Reflect.get(elementOf(id), 'href') ?? ''}`,
+  scrollToEnd: (scope: Scope): number => scrollToEnd(rootsOf(scope)),
+  dropZone: (roots: number[], dragged: number | null): number[] =>
+    dropZone(rootsOf({ roots }), dragged === null ? undefined : boxOf(nodeOf(dragged))).map(({ element }) =>
+      idOf(element),
+    ),
+  spotIn: (zone: number[]): Point => spotIn(zone.map(elementOf)),
+
+  /** Differs once anything has been moved. */
+  arrangement(): { text: string; frames: number[] } {
+    const roots = rootsOf({ roots: null });
+    return { text: arrangementOf(roots), frames: framesIn(roots) };
   },
 
   /** What a field holds may be a secret, and is not told. */

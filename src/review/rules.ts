@@ -27,5 +27,6 @@ export function previewRules(root: string, capture: Capture, others: Capture[]):
 }
 
 export function addRules(root: string, capture: Capture): void {
-  addToConfig(root, suggestionOf(capture));
+  const { clock, ...rules } = suggestionOf(capture);
+  addToConfig(root, clock ? { volatileText: [], mask: [], clock } : rules);
 }

@@ -3,28 +3,43 @@
 import { bareId } from '../core/check-id.js';
 import { firstLine, VerifyError } from '../core/errors.js';
 import type { PageSeen, VerdictRef } from '../core/records.js';
-import { costOf, makeRow, type RowDraft, type RunFields } from '../core/row.js';
+import { costOf, makeRow, type RowDraft } from '../core/row.js';
 import { NO_ROLE, type ScenarioRef, scenarioKey } from '../core/scenario.js';
 import { dollars } from '../core/text.js';
+import { UNIQUE } from '../core/values.js';
 import { recall } from '../history/reuse.js';
 import { chooseJudge } from '../judges/choose.js';
 import { appendProgress, clearDeadQuestion, resetProgress } from '../judges/exchange-files.js';
 import type { Judge } from '../judges/judge.js';
+import type { Envelope } from '../mail/mailbox.js';
 import { codeLabel } from '../reports/banner.js';
 import { HIDDEN, type Secret, secrets } from '../secrets/registry.js';
 import type { Settings } from '../settings/settings.js';
 import { Printer } from '../terminal/printer.js';
 import { type Closed, closeRun } from './closing.js';
-import type { AttemptRef, CheckResult, HumanCheck, NewAttempt, Question, Reached, Remark, RunLink } from './link.js';
+import type {
+  AttemptRef,
+  CheckResult,
+  HumanCheck,
+  NewAttempt,
+  Question,
+  Reached,
+  Remark,
+  RunLink,
+  Started,
+} from './link.js';
 import { Output } from './output.js';
 import { Questions } from './questions.js';
 import { Recorder } from './recorder.js';
 import { ScriptAttempts } from './script-attempts.js';
 import type { Selection } from './selection.js';
+import { type MailUse, TestData, type Turn } from './test-data.js';
 
 export class RunHost implements RunLink {
   readonly recorder: Recorder;
   readonly scripts: ScriptAttempts;
+  readonly #testData: TestData;
+  readonly #turns = new Map<string, Turn>();
   readonly #root: string;
   readonly #settings: Settings;
   readonly #selection: Selection;
@@ -39,7 +54,13 @@ export class RunHost implements RunLink {
   #interrupted = false;
   #anyFailed = false;
 
-  constructor(root: string, settings: Settings, selection: Selection, interrupt: () => Promise<never>) {
+  constructor(
+    root: string,
+    settings: Settings,
+    selection: Selection,
+    interrupt: () => Promise<never>,
+    testData: TestData = new TestData(root, settings, false),
+  ) {
     secrets.readEnv(process.env);
     const printer = this.#printer;
     const recorder = new Recorder(root, settings, selection);
@@ -47,6 +68,7 @@ export class RunHost implements RunLink {
     const judge = chooseJudge(settings, { root, printer, progress: (event) => this.progress(event) });
     this.recorder = recorder;
     this.scripts = new ScriptAttempts(recorder);
+    this.#testData = testData;
     this.#root = root;
     this.#settings = settings;
     this.#selection = selection;
@@ -83,8 +105,12 @@ export class RunHost implements RunLink {
     );
   }
 
-  async start(): Promise<RunFields & { total: number | null }> {
-    return { ...this.recorder.info, total: this.#selection.total };
+  async start(): Promise<Started> {
+    const { info, today } = this.recorder;
+    const hasUniqueWords = today.scenarios.some(({ steps }) =>
+      steps.some(({ body }) => body.includes(`\${${UNIQUE}}`)),
+    );
+    return { ...info, total: this.#selection.total, hasUniqueWords };
   }
 
   #checkBudget(): void {
@@ -95,13 +121,20 @@ export class RunHost implements RunLink {
       this.#stopped ??= `its cost of ${dollars(spent)} passed CABINET_VERIFY_MAX_COST_USD (${dollars(limit)})`;
   }
 
-  async beginAttempt(attempt: NewAttempt): Promise<string | null> {
-    this.#checkBudget();
-    if (this.#stopped || this.recorder.files.broken) return null;
+  async beginAttempt(attempt: NewAttempt, mail: MailUse): Promise<string | null> {
     const { scenario } = attempt;
+    const turn = await this.#testData.turnFor(scenario.view, mail);
+    const { failure } = this.#testData;
+    if (failure && !this.#failure) this.#recordHookFailure(null, 'Preparing the data', failure);
+    this.#checkBudget();
+    if (failure || this.#stopped || this.recorder.files.broken) {
+      turn.end();
+      return null;
+    }
     const { position = this.#seen.size + 1, tries = 0 } = this.#seen.get(scenarioKey(scenario)) ?? {};
     this.#seen.set(scenarioKey(scenario), { position, tries: tries + 1 });
     const { id } = this.recorder.beginAttempt(attempt).record;
+    this.#turns.set(id, turn);
     const { total } = this.#selection;
     this.#output.open(
       id,
@@ -117,6 +150,23 @@ export class RunHost implements RunLink {
     return id;
   }
 
+  async prepare(attempt: string): Promise<void> {
+    await this.#turns.get(attempt)?.prepare();
+  }
+
+  async endTurn(attempt: string): Promise<void> {
+    this.#turns.get(attempt)?.end();
+    this.#turns.delete(attempt);
+  }
+
+  async mail(attempt: string): Promise<Envelope[]> {
+    return this.#turns.get(attempt)?.mail() ?? [];
+  }
+
+  readMail(id: string): Promise<string> {
+    return this.#testData.readMail(id);
+  }
+
   async hasOldPictures(scenario: ScenarioRef): Promise<boolean> {
     const { history } = this.recorder;
     return history.capturesOf(scenario).some((capture) => capture.facts && !history.partOf(capture)?.views);
@@ -127,6 +177,7 @@ export class RunHost implements RunLink {
   }
 
   async endAttempt(id: string, result: 'passed' | 'failed' | 'skipped'): Promise<void> {
+    void this.endTurn(id);
     const attempt = this.recorder.attempts.get(id);
     if (!attempt) return;
     this.#anyFailed ||= result === 'failed';

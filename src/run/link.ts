@@ -4,7 +4,9 @@ import type { RowDraft, RunFields } from '../core/row.js';
 import type { ScenarioRef } from '../core/scenario.js';
 import type { HumanVerdictResult } from '../core/verdict.js';
 import type { Recall } from '../history/reuse.js';
+import type { Envelope } from '../mail/mailbox.js';
 import type { Secret } from '../secrets/registry.js';
+import type { MailUse } from './test-data.js';
 
 /** An attempt's id, or for a caller outside a Cucumber scenario, the scenario that it named. */
 export type AttemptRef = string | ScenarioRef;
@@ -56,11 +58,24 @@ export interface CheckResult extends HumanVerdictResult {
 
 export type Remark = 'narration' | 'page-error' | 'info' | 'warning' | 'debug';
 
+export interface Started extends RunFields {
+  /** The number of selected scenarios, where that is known. */
+  total: number | null;
+  /** Whether any scenario of the project makes up a word. */
+  hasUniqueWords: boolean;
+}
+
 export interface RunLink {
-  /** `total` is the number of selected scenarios, where that is known. */
-  start(): Promise<RunFields & { total: number | null }>;
-  /** The attempt's id, or null if no more scenarios may start. */
-  beginAttempt(attempt: NewAttempt): Promise<string | null>;
+  start(): Promise<Started>;
+  /** Waits for the scenario's turn. Gives the attempt's id, or null if no more scenarios may start. */
+  beginAttempt(attempt: NewAttempt, mail: MailUse): Promise<string | null>;
+  /** Begins to note the attempt's e-mail, and runs `beforeScenario`. */
+  prepare(attempt: string): Promise<void>;
+  /** Lets the next scenario have its turn, as for a worker that has died. */
+  endTurn(attempt: string): Promise<void>;
+  mail(attempt: string): Promise<Envelope[]>;
+  /** In base64. */
+  readMail(id: string): Promise<string>;
   /** Whether a release before 2.0.0 has pictured the scenario. */
   hasOldPictures(scenario: ScenarioRef): Promise<boolean>;
   /** Looks whether the code has changed. It has to be called before an attempt ends. */
@@ -84,6 +99,10 @@ export interface RunLink {
 export const LINK_METHODS = [
   'start',
   'beginAttempt',
+  'prepare',
+  'endTurn',
+  'mail',
+  'readMail',
   'hasOldPictures',
   'checkCode',
   'endAttempt',

@@ -51,10 +51,14 @@ export function serveSocket(link: RunLink): RunSocket {
   const sockets = new Set<Socket>();
   const server = createServer((socket) => {
     sockets.add(socket.unref().on('close', () => sockets.delete(socket)));
+    const gone = new Promise((resolve) => socket.once('close', resolve));
     listen(socket, ({ id, method, args = [] }) => {
       if (!method || !LINK_METHODS.includes(method)) return;
       invoke(link, method, args).then(
-        (value) => send(socket, { id, value }),
+        (value) => {
+          if (method === 'beginAttempt') void gone.then(() => link.endTurn(`${value}`));
+          send(socket, { id, value });
+        },
         (error: unknown) => send(socket, { id, error: messageOf(error) }),
       );
     });

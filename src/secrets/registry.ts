@@ -90,7 +90,8 @@ export class Secrets {
     this.#steps = steps;
   }
 
-  #learn(secret: Secret): void {
+  /** For one that a scenario has met. */
+  learn(secret: Secret): void {
     const value = secret.value.trim();
     if (!this.#known.has(value) && (isCommon(value) || (secret.isTextOnly && !secret.name))) this.#passing.add(value);
     this.add(secret);
@@ -100,24 +101,29 @@ export class Secrets {
   /** A step has used the variable. Whatever its name, the value is not for the record. */
   addVariable(name: string, value: string): void {
     const isSecret = mentionsSecret(name);
-    if (isSecret || value.length > SHORTEST) this.#learn({ name, value, isTyped: isSecret, isTextOnly: !isSecret });
+    if (isSecret || value.length > SHORTEST) this.learn({ name, value, isTyped: isSecret, isTextOnly: !isSecret });
   }
 
   /** What a secret field holds. With `isTextOnly` the page has put it there, for its user to read. */
   addFieldValue(value: string, isTextOnly = false): void {
     const isWritten = this.#steps.includes(value);
     if (isWritten && isCommon(value)) return;
-    this.#learn({ value, isTyped: !isTextOnly && !isWritten, isTextOnly: isTextOnly || isWritten });
+    this.learn({ value, isTyped: !isTextOnly && !isWritten, isTextOnly: isTextOnly || isWritten });
   }
 
   /** The text of an element that the project hides. */
   addHidden(value: string): void {
-    if (!this.#steps.includes(value)) this.#learn({ value, isTextOnly: true });
+    if (!this.#steps.includes(value)) this.learn({ value, isTextOnly: true });
+  }
+
+  /** A part of a link in a message. */
+  addFromLink(secret: Secret): void {
+    if (!this.#steps.includes(secret.value)) this.learn(secret);
   }
 
   /** The page may print its own address, as an error page does. */
   addAddress(address: string): void {
-    for (const value of secretsInAddress(address)) if (!isCommon(value)) this.#learn({ value });
+    for (const value of secretsInAddress(address)) if (!isCommon(value)) this.learn({ value });
   }
 
   /** A secret field holds this now. The first keys of a value are no secrets of their own. */

@@ -5,6 +5,8 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { messageOf, VerifyError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
+import { isTimeZone, parseMoment, zoneName } from '../core/moment.js';
+import type { Suggestion } from '../core/question.js';
 import { isRecord } from '../core/text.js';
 import { KINDS, patternOf } from '../core/volatile-text.js';
 import { readText } from '../files/text-file.js';
@@ -57,6 +59,12 @@ const RuleText = v.pipe(
 const ScopedRule = v.strictObject({ text: RuleText, within: Selector }, RULES);
 const Rule = v.lazy((rule) => (isRecord(rule) ? ScopedRule : RuleText));
 const REF = 'must be the full name of a git ref, such as "refs/heads/verify-record"';
+const MOMENT = 'must be a date and a time, such as "2026-03-02 09:00"';
+const ZONE = 'must be the name of a time zone, such as "Europe/Berlin" or "UTC"';
+const COMMAND = 'must be one shell command, such as "npm run seed". Join several with &&';
+const Command = v.optional(v.pipe(v.string(COMMAND), v.trim(), v.nonEmpty(COMMAND), v.excludes('\0', COMMAND)));
+const FILES = 'must be a list of file names, in which * stands for anything, such as ["export-*.csv"]';
+const FileName = v.pipe(v.string(FILES), v.trim(), v.regex(/^[^!/][^/]*$/, FILES));
 const KEYS = {
   $schema: v.optional(v.string('must be text')),
   name: v.optional(v.pipe(v.string(NAME), v.trim(), v.nonEmpty(NAME))),
@@ -69,6 +77,11 @@ const KEYS = {
   background: v.optional(v.array(Address, ADDRESSES), []),
   syncRef: v.optional(v.pipe(v.string(REF), v.regex(/^refs(\/\w+([.-]\w+)*){2,}(?<!\.lock)$/, REF))),
   scroll: v.optional(v.boolean('must be true or false, with no quotes'), true),
+  clock: v.optional(v.string(MOMENT)),
+  timezone: v.optional(v.pipe(v.string(ZONE), v.trim(), v.check(isTimeZone, ZONE), v.transform(zoneName))),
+  beforeRun: Command,
+  beforeScenario: Command,
+  volatileDownloads: v.optional(v.array(FileName, FILES), []),
   views: v.optional(ViewsSchema, {}),
 };
 const Config = v.strictObject(
@@ -77,6 +90,15 @@ const Config = v.strictObject(
 );
 
 export type Config = v.InferOutput<typeof Config>;
+
+function withValidClock(config: Config): Config {
+  try {
+    if (config.clock !== undefined) parseMoment(config.clock, config.timezone ?? 'UTC');
+    return config;
+  } catch (error) {
+    throw new VerifyError(`${CONFIG_FILE}: "clock" is "${config.clock}", which ${messageOf(error)}.`);
+  }
+}
 
 export function parseConfig(text: string): Config {
   let value: unknown;
@@ -90,7 +112,7 @@ export function parseConfig(text: string): Config {
   if (!isRecord(value))
     throw new VerifyError(`${CONFIG_FILE} must hold one JSON object, such as {"ignorePaths": ["docs/**"]}.`);
   const parsed = v.safeParse(Config, value);
-  if (parsed.success) return parsed.output;
+  if (parsed.success) return withValidClock(parsed.output);
   throw new VerifyError(
     parsed.issues.map((issue) => `${CONFIG_FILE}: "${v.getDotPath(issue)}" ${issue.message}.`).join('\n'),
   );
@@ -102,14 +124,14 @@ export function readConfig(root: string): Config {
 }
 
 /** Adds rules to the file, and keeps whatever else it holds. */
-export function addToConfig(root: string, rules: Pick<Config, 'volatileText' | 'mask'>): void {
+export function addToConfig(root: string, { clock, ...rules }: Suggestion): void {
   const path = join(root, CONFIG_FILE);
   const text = existsSync(path) ? readText(path, LIMITS.lineBytes) : '';
   parseConfig(text);
   const config: Record<string, unknown[]> = JSON.parse(text.trim() || '{}');
   for (const [key, more] of Object.entries(rules).filter(([, list]) => list.length > 0))
     config[key] = [...new Map([...(config[key] ?? []), ...more].map((rule) => [JSON.stringify(rule), rule])).values()];
-  const written = `${JSON.stringify(config, null, /^[ \t]+/m.exec(text)?.[0] ?? 2)}\n`;
+  const written = `${JSON.stringify({ ...clock, ...config }, null, /^[ \t]+/m.exec(text)?.[0] ?? 2)}\n`;
   parseConfig(written);
   writeWhole(existsSync(path) ? realpathSync(path) : path, written);
 }

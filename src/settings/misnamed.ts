@@ -3,7 +3,7 @@ import type { Env } from './env-file.js';
 import { checkSettings } from './settings.js';
 
 const PREFIX = 'CABINET_VERIFY_';
-const READ_ELSEWHERE = /_(EMAIL|PASSWORD|FILE_COMMAND|PIB_PROJECT|INTERNAL_SOCKET)$/;
+const READ_ELSEWHERE = /_(EMAIL|PASSWORD|FILE_COMMAND|PIB_PROJECT|INTERNAL_SOCKET|CLOCK)$/;
 
 /** Found by watching the settings being read, so that no list can fall behind. */
 function settingNames(): Set<unknown> {

@@ -23,6 +23,9 @@ export interface Settings {
   tolerance: Tolerance | undefined;
   settleMs: number;
   waitMs: number;
+  commandTimeoutMs: number;
+  smtpPort: number | undefined;
+  mailpitUrl: string | undefined;
   autoSkipHuman: boolean;
   deferHuman: boolean;
   verdictTimeoutMs: number;
@@ -52,6 +55,11 @@ export function parseTolerance(value: string | number, name: string): Tolerance 
   const valid = percent ? Number(number) < 100 : Number.isInteger(Number(number));
   if (!valid) throw badValue(name, String(value), 'a whole number of pixels, or a share such as 0.1%');
   return percent ? `${Number(number)}%` : Number(number);
+}
+
+function parsePort(value: string, name: string): number {
+  if (/^[1-9]\d*$/.test(value) && Number(value) < 65_536) return Number(value);
+  throw badValue(name, value, 'the number of a port, such as 2525');
 }
 
 function runIdFrom(env: Env): string | undefined {
@@ -89,6 +97,9 @@ export function checkSettings(env: Env): { settings: Settings; problems: string[
     tolerance: parsed('TOLERANCE', parseTolerance),
     settleMs: read(() => amount(env, `${PREFIX}SETTLE_MS`, 'milliseconds'), 5000),
     waitMs: read(() => amount(env, `${PREFIX}WAIT_MS`, 'milliseconds'), 10_000),
+    commandTimeoutMs: read(() => amount(env, `${PREFIX}COMMAND_TIMEOUT_MS`, 'milliseconds'), 120_000),
+    smtpPort: parsed('SMTP_PORT', parsePort),
+    mailpitUrl: parsed('MAILPIT_URL', normalizeUrl),
     autoSkipHuman: on('AUTO_SKIP_HUMAN'),
     deferHuman: on('DEFER_HUMAN'),
     verdictTimeoutMs: read(() => amount(env, `${PREFIX}VERDICT_TIMEOUT_MS`, 'milliseconds'), 600_000),
@@ -110,6 +121,10 @@ export function checkSettings(env: Env): { settings: Settings; problems: string[
     ignoreHttpsErrors: on('IGNORE_HTTPS_ERRORS'),
     demo,
   };
+  if (settings.smtpPort && settings.mailpitUrl)
+    problems.add(
+      `${PREFIX}SMTP_PORT and ${PREFIX}MAILPIT_URL are both set. Keep the one that the app sends its e-mail to.`,
+    );
   return { settings, problems: [...problems] };
 }
 

@@ -1,17 +1,19 @@
 // The everyday steps: what a person does on a page.
 
-import type { Page } from '../browser/playwright.js';
-import { VerifyError } from '../core/errors.js';
-import { handleOf, locatorOf, type Thing } from '../driver/find.js';
-import { NotYet, retry } from '../driver/retry.js';
+import { messageOf, VerifyError } from '../core/errors.js';
+import { isoTime, parseMoment } from '../core/moment.js';
+import { handleOf, locatorOf, type Thing, wholePage } from '../driver/find.js';
+import { CLOCK_VARIABLE } from '../settings/clock.js';
 import { DIALOG_STEPS } from './dialogs.js';
 import { download } from './downloads.js';
 import { choose, fill, tick, type, upload } from './forms.js';
-import { click, type Everyday, everyday, type Pointing, type StepContext } from './step-context.js';
+import { GESTURES } from './gestures.js';
+import { MAIL_STEPS } from './mail.js';
+import { REMEMBERING } from './remember.js';
+import { click, type Everyday, everyday, LONG_WAIT, type Pointing, type StepContext } from './step-context.js';
+import { goBack, switchTo, switchToNewTab } from './tabs.js';
 import { doesNotShow, waitFor } from './text-checks.js';
 
-/** A step that is there to wait is given so many times as long. */
-const LONG_WAIT = 6;
 const KEYS = 'Enter Escape Tab Space Backspace Delete Home End PageUp PageDown Shift Alt Control Meta'.split(' ');
 const OTHER_KEY_NAMES: Partial<Record<string, string>> = {
   ...Object.fromEntries(KEYS.map((key) => [key.toLowerCase(), key])),
@@ -26,9 +28,6 @@ const OTHER_KEY_NAMES: Partial<Record<string, string>> = {
   ctrl: 'ControlOrMeta',
   cmd: 'ControlOrMeta',
 };
-
-/** The tabs that steps have been on. */
-const visited = new WeakSet<Page>();
 
 function pointing(how: Pointing): (context: StepContext, thing: Thing) => Promise<void> {
   return (context, thing) => context.act(thing, 'click', (target) => context.point(target, how));
@@ -62,29 +61,16 @@ async function press(context: StepContext, keys: string): Promise<void> {
   });
 }
 
-async function switchTo({ world }: StepContext, tab: Page): Promise<void> {
-  visited.add(world.page).add(tab);
-  world.page = tab;
-  await tab.bringToFront();
-  await tab.waitForLoadState();
-}
-
-async function switchToNewTab(context: StepContext): Promise<void> {
-  const { page, waitMs } = context;
-  const tab = await retry(waitMs, async () => {
-    const fresh = page
-      .context()
-      .pages()
-      .filter((each) => each !== page && !visited.has(each));
-    const [only] = fresh;
-    if (only && fresh.length === 1) return only;
-    throw new NotYet(() =>
-      only
-        ? `${fresh.length} new tabs are open: ${fresh.map((each) => each.url()).join(', ')}.`
-        : 'No new tab has opened.',
-    );
-  });
-  await switchTo(context, tab);
+async function setTime({ page, session }: StepContext, text: string): Promise<void> {
+  const timeZone = await wholePage(page).framed.ask('timeZone');
+  let moment: number;
+  try {
+    moment = parseMoment(text, timeZone);
+  } catch (error) {
+    throw new VerifyError(`"${text}" ${messageOf(error)}.`);
+  }
+  process.env[CLOCK_VARIABLE] = isoTime(moment, timeZone);
+  await session.clock.set(moment, [page.context()]);
 }
 
 export const ACTIONS: Everyday[] = [
@@ -121,7 +107,11 @@ export const ACTIONS: Everyday[] = [
     switchTo(context, context.page.context().pages()[0] ?? context.page),
   ),
   everyday('I reload the page', ({ page }) => page.reload()),
-  everyday('I go back', ({ page }) => page.goBack()),
+  everyday('I go back', goBack),
   everyday('I judge only {thing}', judgeOnly),
+  everyday('the (?:time|date) is {text}', setTime),
   ...DIALOG_STEPS,
+  ...GESTURES,
+  ...REMEMBERING,
+  ...MAIL_STEPS,
 ];

@@ -1,5 +1,4 @@
 // The checks that are read from their own words.
-import { buffer } from 'node:stream/consumers';
 import { VerifyError } from '../core/errors.js';
 import { fold, occurrencesIn, says } from '../core/text-match.js';
 import { type Thing, wordsOf } from '../driver/find.js';
@@ -8,8 +7,9 @@ import { decodeText } from '../files/text-file.js';
 import type { FieldState, Purpose } from '../page/protocol.js';
 import { addressOf } from '../settings/address.js';
 import { whenLoaded } from './absence.js';
-import { lastDownload } from './downloads.js';
+import { lastDownloads } from './downloads.js';
 import { quoted, stateOf } from './forms.js';
+import { MAIL_CHECKS } from './mail.js';
 import { check, type Everyday, type StepContext } from './step-context.js';
 import { TEXT_CHECKS, wanted } from './text-checks.js';
 
@@ -120,15 +120,18 @@ export const CHECKS: Everyday[] = [
   ...stateCheck('(?:ticked|checked)', 'tick', isTicked),
   ...stateCheck('enabled', 'operate', (state) => !isDisabled(state)),
   ...stateCheck('disabled', 'operate', isDisabled),
-  check('the download is named {text}', async (context, name) => {
-    const own = lastDownload(context).suggestedFilename();
-    if (own !== name) throw new VerifyError(`The download is named "${own}", not "${name}".`);
+  check('the (?:download|attachment) is named {text}', async (context, name) => {
+    const names = lastDownloads(context).map((file) => file.name);
+    if (!names.includes(name))
+      throw new VerifyError(`The download is named "${names.join('" and "')}", not "${name}".`);
   }),
-  check('the download contains {text}', async (context, text) => {
-    const download = lastDownload(context);
-    const content = decodeText(await buffer(await download.createReadStream()));
-    const hint = content.includes('\0') ? ' Only plain text can be read.' : '';
-    if (!says(content, wanted(text), '.'))
-      throw new VerifyError(`The download "${download.suggestedFilename()}" does not contain "${text}".${hint}`);
+  check('the (?:download|attachment) contains {text}', async (context, text) => {
+    const files = lastDownloads(context);
+    const contents = await Promise.all(files.map(async ({ read }) => decodeText(await read())));
+    if (contents.some((content) => says(content, wanted(text), '.'))) return;
+    const hint = contents.some((content) => content.includes('\0')) ? ' Only plain text can be read.' : '';
+    const names = files.map(({ name }) => name).join('" and "');
+    throw new VerifyError(`The download "${names}" does not contain "${text}".${hint}`);
   }),
+  ...MAIL_CHECKS,
 ];

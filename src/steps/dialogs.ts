@@ -6,7 +6,7 @@ import type { Step } from '../core/scenario.js';
 import { ensure } from '../core/text.js';
 import { NotYet, retry } from '../driver/retry.js';
 import { Phrase } from './grammar.js';
-import { type Everyday, everyday, type StepContext } from './step-context.js';
+import { type Everyday, everyday, onlyLooks, type StepContext } from './step-context.js';
 
 const ANSWERS = [
   ['I accept the (?:next )?dialog', true],
@@ -51,8 +51,8 @@ function prepare(attempt: Attempt, { page, fillIn }: StepContext, step: Step): b
 export function forgetAlerts({ session }: StepContext): void {
   const { step, stepCount } = session.current();
   const words = step?.body ?? '';
-  const onlyLooks = /^(check|ask the human|I wait)\s/.test(words) || PHRASES.some(({ phrase }) => phrase.fits(words));
-  if (stepCount === 1 || !onlyLooks) session.watcher.forgetAlerts();
+  const isPassive = onlyLooks(words) || PHRASES.some(({ phrase }) => phrase.fits(words));
+  if (stepCount === 1 || !isPassive) session.watcher.forgetAlerts();
 }
 
 /** For the start of each step: makes ready the answers that directly follow it. */

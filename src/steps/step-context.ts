@@ -7,6 +7,8 @@ import { registry } from '../checks/registry.js';
 import type { Session } from '../checks/session.js';
 import { messageOf, VerifyError } from '../core/errors.js';
 import type { Point } from '../core/rect.js';
+import { someOf } from '../core/text.js';
+import { UNIQUE, uniqueWord } from '../core/values.js';
 import {
   findOne,
   handleOf,
@@ -27,6 +29,8 @@ import { CONFIG_FILE } from '../settings/config-file.js';
 import { Phrase, type ValuesOf } from './grammar.js';
 
 const VARIABLE = /(\$?)\$\{([A-Za-z_]\w*)\}/g;
+/** A step that is there to wait is given so many times as long. */
+export const LONG_WAIT = 6;
 
 export interface EverydayWorld {
   page: Page;
@@ -43,7 +47,11 @@ export const click: Pointing = (element, options) => element.click(options);
 export class StepContext {
   readonly world: EverydayWorld;
   readonly session: Session;
-  readonly waitMs: number;
+  waitMs: number;
+  /** The step as it is written. */
+  words = '';
+  /** It is run ahead of its turn, and says nothing. */
+  isQuiet = false;
   within: Named[] = [];
   /** The step says that the page counts as loaded, whatever it looks like. */
   isAsItStands = false;
@@ -67,10 +75,16 @@ export class StepContext {
   fillIn = (text: string): string =>
     text.replace(VARIABLE, (written, doubled: string, name: string) => {
       if (doubled) return written.slice(1);
-      const value = process.env[name];
+      const remembered = this.session.attempt?.remembered;
+      if (name === UNIQUE && !process.env[name] && !remembered?.has(name))
+        remembered?.set(name, { value: uniqueWord(), isVolatile: true });
+      const own = remembered?.get(name)?.value;
+      if (own !== undefined && !mentionsSecret(name)) return own;
+      const value = own ?? process.env[name];
+      const others = [...(remembered?.keys() ?? [])];
       if (!value)
         throw new VerifyError(
-          `The variable ${name} is not set. Put it in .env.local, or write $${written} to mean these very characters.`,
+          `The variable ${name} is not set, and this scenario has remembered ${others.length > 0 ? `only ${someOf(others, 8)}` : 'nothing'}. Put it in .env.local, remember it in an earlier step, or write $${written} to mean these very characters.`,
         );
       this.variables.add(name);
       secrets.addVariable(name, value);
@@ -80,6 +94,10 @@ export class StepContext {
   /** Whether a variable that the step has used is a secret by its name. */
   get hasSecret(): boolean {
     return [...this.variables].some(mentionsSecret);
+  }
+
+  async say(text: string): Promise<void> {
+    if (!this.isQuiet) await this.session.link.say(this.session.current().id, 'info', text);
   }
 
   /** A person lets a page come to rest before acting on it. */
@@ -146,6 +164,12 @@ export class StepContext {
 export interface Everyday {
   phrase: Phrase;
   run(world: EverydayWorld, words: string, session?: Session): Promise<void>;
+  runIn(context: StepContext, words: string): Promise<void>;
+}
+
+/** Such a step does nothing to the page. */
+export function onlyLooks(words: string): boolean {
+  return /^(check|ask the human|I wait|I remember|I judge only)\s/.test(words);
 }
 
 /** Playwright's log of its tries is for programmers. Its last complaint says what was in the way. */
@@ -167,10 +191,10 @@ export function everyday<Template extends string>(
   work: (context: StepContext, ...values: ValuesOf<Template>) => Promise<unknown>,
 ): Everyday {
   const phrase = new Phrase(template);
-  const run: Everyday['run'] = async (world, words, session) => {
-    const context = new StepContext(world, session);
+  const runIn: Everyday['runIn'] = async (context, words) => {
     const { values = [], within = [] } = phrase.read(words, context.fillIn) ?? {};
     context.within = within;
+    context.words = words;
     context.isAsItStands = /as\s+it\s+stands$/.test(words);
     const act = (): Promise<void> =>
       work(context, ...(values as ValuesOf<Template>)).then(
@@ -179,7 +203,7 @@ export function everyday<Template extends string>(
       );
     return context.variables.size === 0 ? act() : context.session.current().privately(act);
   };
-  return { phrase, run };
+  return { phrase, runIn, run: (world, words, session) => runIn(new StepContext(world, session), words) };
 }
 
 /** What to write if the trouble is as it should be. */

@@ -75,7 +75,7 @@ async function whatIsThere(context: StepContext, text: string): Promise<string> 
   return quoted.length > 0 ? `It shows ${someOf(quoted, 6)}.` : 'It shows no text at all.';
 }
 
-async function confirmShown(context: StepContext, sought: Sought): Promise<void> {
+export async function confirmShown(context: StepContext, sought: Sought): Promise<void> {
   if (alertWith(context, sought)) return;
   const { shown, doubts } = await sightingsOf(context, sought, true);
   if (shown > 0) return;

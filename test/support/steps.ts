@@ -7,6 +7,8 @@ import { join } from 'node:path';
 import { chromium } from 'playwright';
 import { afterAll, beforeAll, describe, test } from 'vitest';
 import { chromiumFlags } from '../../src/browser/chromium-flags.ts';
+import { Attempt } from '../../src/checks/attempt.ts';
+import { Clock } from '../../src/driver/clock.ts';
 import { Watcher } from '../../src/driver/watcher.ts';
 import { parseConfig } from '../../src/settings/config-file.ts';
 import { readSettings } from '../../src/settings/settings.ts';
@@ -57,12 +59,18 @@ export function routes(more) {
 }
 
 /** Gives the step that failed and its message, if one did. */
-async function play(path, bodies, lastWaitMs, { config: own = {}, context: options } = {}) {
+async function play(path, bodies, lastWaitMs, { config: keys = {}, context: options, mail = [] } = {}) {
   const baseUrl = `http://127.0.0.1:${server.address().port}`;
-  const config = parseConfig(JSON.stringify(own));
+  const config = parseConfig(JSON.stringify(keys));
   const watcher = new Watcher({ ...config, selectors: [] }, () => mkdtempSync(join(root, 'download-')));
   const steps = bodies.map((body) => ({ body }));
-  const attempt = { scenario: { steps, ref: { file: 'features/a.feature' } }, next: {}, privately: (work) => work() };
+  const attempt = new Attempt('a', { steps, ref: { file: 'features/a.feature' } }, { role: '' });
+  const link = {
+    say: async () => {},
+    mail: async () => mail.map((raw, id) => ({ id: `${id}`, to: [/^To: (.*)/m.exec(raw)[1]], isTooLarge: false })),
+    readMail: async (id) => Buffer.from(mail[id].replaceAll('APP', baseUrl)).toString('base64'),
+  };
+  const own = { root, config, watcher, attempt, link, clock: new Clock(), learnHiddenTextsIn: async () => {} };
   const context = await browser.newContext(options);
   try {
     await watcher.watch(context);
@@ -70,13 +78,18 @@ async function play(path, bodies, lastWaitMs, { config: own = {}, context: optio
     if (path) await world.page.goto(baseUrl + path);
     for (const step of steps) {
       Object.assign(attempt, { step, stepCount: steps.indexOf(step) + 1 });
-      const settings = { ...readSettings({}), waitMs: step === steps.at(-1) ? lastWaitMs : WAIT_MS };
-      const session = { root, settings, config, watcher, attempt, current: () => attempt };
+      const settings = {
+        ...readSettings({}),
+        smtpPort: mail.length,
+        waitMs: step === steps.at(-1) ? lastWaitMs : WAIT_MS,
+      };
+      const session = { ...own, settings, current: () => attempt };
       const words = step.body.replace(/^check "c" /, '');
       const known = (words === step.body ? ACTIONS : CHECKS).find(({ phrase }) => phrase.fits(words));
       forgetAlerts(new StepContext(world, session));
       prepareAnswers(new StepContext(world, session));
-      await known.run(world, words, session);
+      if (known) await known.run(world, words, session);
+      else await world.page.goto(baseUrl + /^I navigate to "(.*)"$/.exec(words)[1]);
     }
     checkAnswersGiven(attempt);
     return undefined;
@@ -89,7 +102,7 @@ async function play(path, bodies, lastWaitMs, { config: own = {}, context: optio
 
 /**
  * A page with its cases. Each is its steps, and last a pattern for the error if the last step has to fail.
- * `options` may hold the project's `config` and Playwright's `context`.
+ * `options` may hold the project's `config` Playwright's `context`, and the `mail` that has come.
  */
 export function onPage(title, html, cases, options) {
   const path = html === null ? null : `/${encodeURIComponent(title.replace(/\W+/g, '-'))}`;

@@ -6,7 +6,6 @@ import {
   sameButVolatile,
   steadied,
   type TextRules,
-  type VolatileRule,
   volatileSpans,
   withPlaceholders,
 } from '../../core/volatile-text.js';
@@ -41,7 +40,7 @@ function write(node: Text | Field, text: string): void {
 }
 
 /** A page may format by its own language or by the browser's. */
-function rulesFor(node: Node, rules: VolatileRule[]): TextRules {
+function rulesFor(node: Node, rules: TextRules): TextRules {
   const around = ancestry(node);
   const own = around.find((outer) => outer.hasAttribute('lang'))?.getAttribute('lang') ?? navigator.language;
   const applying = rulesWithin(rules, (selector) => around.some((outer) => matches(outer, selector)));
@@ -72,7 +71,7 @@ function claim(nodes: Text[], rules: TextRules, edits: Map<Text, Edit[]>): void 
 }
 
 /** Returns the text nodes that run on into the line around the box. */
-function claimIn(box: Box, rules: VolatileRule[], edits: Map<Text, Edit[]>): Text[] {
+function claimIn(box: Box, rules: TextRules, edits: Map<Text, Edit[]>): Text[] {
   let [line, adjacent]: [Text[], Text[]] = [[], []];
   const end = (nodes: Text[]): Text[] => {
     if (nodes.some(({ data }) => data.trim())) claim(nodes, rulesFor(box.element, rules), edits);
@@ -99,7 +98,7 @@ function fieldsIn(all: Box[]): Field[] {
 }
 
 /** The text that each node would get. */
-export function placeholders(rules: VolatileRule[]): Map<Text | Field, string> {
+export function placeholders(rules: TextRules): Map<Text | Field, string> {
   const [all, edits, texts] = [
     rules.length > 0 ? boxes() : [],
     new Map<Text, Edit[]>(),

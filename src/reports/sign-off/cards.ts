@@ -2,6 +2,7 @@
 
 import { bareId } from '../../core/check-id.js';
 import { firstLine } from '../../core/errors.js';
+import { uncomparedWords } from '../../core/question.js';
 import type { Attempt, Capture, ChangeDecision, Dismissal, Verdict } from '../../core/records.js';
 import type { Scenario } from '../../core/scenario.js';
 import { BLANKS } from '../../core/screen.js';
@@ -44,11 +45,11 @@ export interface Card {
   picture?: ShownPicture | null;
 }
 
-function limitsOf({ facts }: Capture): string[] {
+function limitsOf({ facts, downloads }: Capture): string[] {
   const missing = [...(facts?.leftOut ?? []), ...(facts?.passedOver ?? [])].filter(
     (what) => !Object.values(BLANKS).includes(what),
   );
-  return missing.length > 0 ? [`Not in the picture: ${missing.join('; ')}.`] : [];
+  return [...(missing.length > 0 ? [`Not in the picture: ${missing.join('; ')}.`] : []), ...uncomparedWords(downloads)];
 }
 
 function reuseFacts({ history }: Project, { capture, source }: Decision): string[] {

@@ -7,6 +7,7 @@ import type { Sight } from '../../changes/views.js';
 import type { Patch } from '../../core/question.js';
 import type { Capture } from '../../core/records.js';
 import { type Happening, type PictureData, screenOf } from '../../core/screen.js';
+import { valueRules } from '../../core/values.js';
 import { inLanguages, sameButVolatile, type TextRules } from '../../core/volatile-text.js';
 import { loadOutline } from '../../ledger/outlines.js';
 import { hasPicture, loadPicture } from '../../ledger/pictures.js';
@@ -65,18 +66,21 @@ async function byPixels(root: string, now: Capture, was: Capture): Promise<Compa
 }
 
 function happenedDifferently(now: Capture, was: Capture, rules: TextRules): string[] {
+  const all = inLanguages(
+    [...rules, ...valueRules(now.facts?.values, [was.facts?.values], true)],
+    now.facts?.languages,
+  );
   const isSame = (a: Happening, b: Happening): boolean =>
-    a.kind === b.kind &&
-    a.digest === b.digest &&
-    sameButVolatile(a.text, b.text, inLanguages(rules, now.facts?.languages));
+    a.kind === b.kind && a.digest === b.digest && (a.glob ? a.glob === b.glob : sameButVolatile(a.text, b.text, all));
   return happeningChanges(now.facts?.happenings ?? [], was.facts?.happenings ?? [], isSame).map((change) =>
     differenceText(change).replace(/\.$/, ''),
   );
 }
 
 /** Whether its comparison left something out. */
-export function hidesSomething({ facts, notes }: Capture): boolean {
-  return Boolean(facts?.steadied || facts?.masks.length || notes?.includes('within the tolerance'));
+export function hidesSomething({ facts, notes, downloads }: Capture): boolean {
+  const hasVolatileFile = downloads?.some(({ isVolatile }) => isVolatile);
+  return Boolean(hasVolatileFile || facts?.steadied || facts?.masks.length || notes?.includes('within the tolerance'));
 }
 
 /** A rule that is new since the release hides what was in plain view then. */

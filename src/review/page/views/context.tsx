@@ -163,7 +163,7 @@ export function Context({ page, item }: ItemProps): JSX.Element {
             <p>{reason}</p>
             {suggestion && (
               <Button tone="rule" keyName="H" onPress={(): unknown => page.judging.previewRule()}>
-                See what the rule would hide
+                {suggestion.clock ? 'Set the clock…' : 'See what the rule would hide'}
               </Button>
             )}
           </Block>

@@ -27,8 +27,22 @@ function Keys(): JSX.Element {
 }
 
 function Rule({ page, preview: { file, here, elsewhere } }: PageProps & { preview: RulePreview }): JSX.Element {
-  const { volatileText = [], mask = [] } =
-    page.store.entry?.items.find(({ suggestion }) => suggestion)?.suggestion ?? {};
+  const {
+    volatileText = [],
+    mask = [],
+    clock,
+  } = page.store.entry?.items.find(({ suggestion }) => suggestion)?.suggestion ?? {};
+  if (clock)
+    return (
+      <>
+        <h2 id="dialog-title">Add this to {file}?</h2>
+        <pre>{`"clock": "${clock.clock}",\n"timezone": "${clock.timezone}"`}</pre>
+        <p>
+          From the next run on, each scenario starts at that moment in the browser. Nothing is hidden. A date that the
+          server writes changes only if the server follows the clock too.
+        </p>
+      </>
+    );
   const rules = Object.entries({ volatileText, mask }).filter(([, list]) => list.length > 0);
   const list = (texts: string[]): JSX.Element => (
     <ul class="hidden-texts">
@@ -70,7 +84,9 @@ export function Dialogs({ page }: PageProps): JSX.Element | null {
       <div class="buttons">
         {dialog !== 'keys' && (
           <Button tone="primary" onPress={(): unknown => judging.addRule(dialog.file)}>
-            Add the rule
+            {store.entry?.items.find(({ suggestion }) => suggestion)?.suggestion?.clock
+              ? 'Set the clock'
+              : 'Add the rule'}
           </Button>
         )}
         <Button keyName="Esc" onPress={close}>

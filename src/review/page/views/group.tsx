@@ -120,7 +120,9 @@ export function Group({ page, entry }: EntryProps): JSX.Element {
           {entry.items[0].isRetired && <span>An earlier look is back.</span>}
           {entry.items.some(({ suggestion }) => suggestion) && (
             <Button keyName="H" onPress={(): unknown => page.judging.previewRule()}>
-              See what the suggested rule would hide
+              {entry.items.find(({ suggestion }) => suggestion)?.suggestion?.clock
+                ? 'Set the clock…'
+                : 'See what the suggested rule would hide'}
             </Button>
           )}
         </p>

@@ -1,0 +1,34 @@
+// The values that a scenario has remembered or made up, as rules for volatile text.
+import type { ValueRule } from './volatile-text.js';
+
+export const UNIQUE = 'UNIQUE';
+export type Values = Record<string, string>;
+
+/** Every word starts alike, so that it sorts to the same place and gives an avatar the same letters. */
+const [START, LETTERS, LENGTH] = ['zq', 'bcdfghjklmnpqrstvwxz', 7];
+
+export function uniqueWord(): string {
+  const random = crypto.getRandomValues(new Uint32Array(LENGTH));
+  return START + [...random].map((number) => LETTERS[number % LETTERS.length]).join('');
+}
+
+/** A remembered 12 is not found in 120, 12.50, 12:30 or $12. */
+function patternFor(name: string, value: string): string {
+  const own = value.replace(/[$()*+./?[\\\]^{|}]/g, '\\$&').replace(/\s+/g, '\\s+');
+  const [before, after] = [String.raw`[A-Z\d]|\d[.,:]|\p{Sc}\s?`, String.raw`[A-Z\d]|[.,:]\d|\s?\p{Sc}`];
+  return name === UNIQUE ? own : `(?<!${before})${own}(?!${after})`;
+}
+
+/**
+ * `earlier` are the values of stored captures. Such a one counts only opposite today's, so a page that still shows it differs.
+ * With `othersToo`, the unique words of other scenarios are volatile as well.
+ */
+export function valueRules(now: Values = {}, earlier: (Values | undefined)[] = [], othersToo = false): ValueRule[] {
+  const rulesOf = (values: Values, sure: boolean): ValueRule[] =>
+    Object.entries(values)
+      .sort(([, a], [, b]) => b.length - a.length)
+      .map(([name, value]) => ({ pattern: patternFor(name, value), placeholder: `[${name}]`, sure }));
+  const stored = earlier.flatMap((values = {}) => rulesOf(values, false));
+  const others = { pattern: `${START}[${LETTERS}]{${LENGTH}}`, placeholder: '[word]', sure: true };
+  return [...rulesOf(now, true), ...stored, ...(othersToo ? [others] : [])];
+}
