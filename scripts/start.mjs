@@ -1,6 +1,6 @@
 // `npm start`: walks through the example app with the packed tarball, then prints both reports.
 import { join, relative } from 'node:path';
-import { ACCOUNT_ENV, startApp } from '../fixtures/example/app/server.mjs';
+import { startApp } from '../fixtures/example/app/server.mjs';
 import { installProject, repo, run, useExample } from './lib/project.mjs';
 
 console.error('Packing cabinet-verify and installing it in the example project…');
@@ -9,12 +9,11 @@ useExample(e2e);
 
 const app = await startApp();
 const env = {
-  ...ACCOUNT_ENV,
   CABINET_VERIFY_SKIP_FRESH_PASSES: '1',
   CABINET_VERIFY_AUTOFUND: '1',
   ...(process.stdin.isTTY ? {} : { CABINET_VERIFY_DEFER_HUMAN: '1' }),
   ...process.env,
-  CABINET_VERIFY_DEV_URL: app.url,
+  ...app.env,
 };
 const npm = (script, ...args) =>
   run('npm', ['run', '--silent', script, '--', ...args], { cwd: e2e, env, stdio: 'inherit' });
