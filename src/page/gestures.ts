@@ -1,5 +1,6 @@
 // Where to drop what is dragged, and what to scroll.
-import { areaOf, intersection, type Point, union } from '../core/rect.js';
+import { areaOf, grown, intersection, overlaps, type Point, union } from '../core/rect.js';
+import { ancestry } from './dom.js';
 import { boxesIn, segmentsIn } from './text.js';
 import { type Box, chain, isInside, rectOf, windowOverflow, windowRect } from './tree.js';
 
@@ -7,15 +8,24 @@ function isLike({ element: a }: Box, { element: b }: Box): boolean {
   return a.localName === b.localName && a.classList[0] === b.classList[0];
 }
 
-/** A column is named by its title, but takes a card only in its list: the box that is like the one which the card came from. */
+/** A column is named by its title, but takes a card only in its list: the largest box that is like one which held the card. */
 export function dropZone(roots: Box[], dragged: Box | undefined): Box[] {
   const title = segmentsIn(roots)[0]?.box;
   const holders = chain(dragged?.parent ?? null, 'parent');
-  const zone = boxesIn(roots).find(
-    (box) =>
-      !(title && isInside(title, box)) && areaOf(rectOf(box.element)) > 0 && holders.some((own) => isLike(own, box)),
-  );
+  const sizeOf = ({ element }: Box): number => areaOf(rectOf(element));
+  const [zone] = boxesIn(roots)
+    .filter((box) => !(title && isInside(title, box)) && sizeOf(box) > 0 && holders.some((own) => isLike(own, box)))
+    .sort((a, b) => sizeOf(b) - sizeOf(a));
   return zone && title && !isInside(zone, title) ? [zone] : roots;
+}
+
+/** Whether it has left one of the elements that held it, and is neither in the target nor next to it. */
+export function hasGoneAstray(dragged: Element, holders: Element[], target: Element[]): boolean {
+  const [own, around] = [rectOf(dragged), ancestry(dragged)];
+  const reach = grown(own, 2 * own.height);
+  const isAt = (each: Element): boolean =>
+    around.includes(each) || overlaps(rectOf(each), { ...own, y: reach.y, height: reach.height });
+  return holders.some((holder) => !around.includes(holder)) && !target.some(isAt);
 }
 
 /** The middle of what the window shows of it, from the corner of its first box. */

@@ -2,10 +2,10 @@
 import { contains, type Point, type Rect } from '../core/rect.js';
 import { hasWords } from '../core/text-match.js';
 import { loadingSign } from './activity.js';
-import { idOf, nodeOf } from './dom.js';
+import { ancestry, idOf, nodeOf } from './dom.js';
 import { clickTarget, focus, hasNewFocus, openedTexts, showDotsInFocus, stateOf } from './fields.js';
 import { boxesOf, find, framesIn, namesThere, noteWhatIsShown, rootsOf, wordsFor } from './find/index.js';
-import { arrangementOf, dropZone, scrollToEnd, spotIn } from './gestures.js';
+import { arrangementOf, dropZone, hasGoneAstray, scrollToEnd, spotIn } from './gestures.js';
 import { aim, aimAtFrame, endInk, hideInk, showInk, spotOf } from './ink.js';
 import { type Match, matchesIn } from './matches.js';
 import type { InkSpot, Labelled, Reading, Scope, Sought } from './protocol.js';
@@ -80,6 +80,13 @@ export const stepApi = {
   dropZone: (roots: number[], dragged: number | null): number[] =>
     dropZone(rootsOf({ roots }), dragged === null ? undefined : boxOf(nodeOf(dragged))).map(({ element }) =>
       idOf(element),
+    ),
+  holdersOf: (id: number): number[] => ancestry(elementOf(id)).slice(1).map(idOf),
+  hasGoneAstray: (id: number, holders: number[], target: number[]): boolean =>
+    hasGoneAstray(
+      elementOf(id),
+      holders.flatMap((holder) => (nodeOf(holder) as Element) ?? []),
+      target.map(elementOf),
     ),
   spotIn: (zone: number[]): Point => spotIn(zone.map(elementOf)),
 

@@ -77,15 +77,33 @@ async function dropSpot(context: StepContext, to: Thing, dragged: Target): Promi
   };
 }
 
+/** What is gone, copied or still in its place has been taken as the page saw fit. A page may draw the thing anew. */
+async function hasGoneAstray(
+  context: StepContext,
+  thing: Thing,
+  dragged: Target,
+  holders: number[],
+  to: Thing,
+): Promise<boolean> {
+  const [anew, target] = await Promise.all(
+    [context.find(thing, 'click'), partOrThing(context, to)].map((each) => each.catch(() => null)),
+  );
+  if (target?.framed.frame !== dragged.framed.frame) return false;
+  const ask = ({ id }: Target): Promise<boolean> =>
+    target.framed.ask('hasGoneAstray', id, holders, target.roots ?? [target.id]);
+  return ask(dragged).catch(() => (anew && thing.place === null && thing.within.length === 0 ? ask(anew) : false));
+}
+
 async function drag(context: StepContext, thing: Thing, to: Thing): Promise<void> {
   const { page } = context;
   const arrangement = async (): Promise<string> =>
     (await inFrames(wholePage(page), (each) => each.framed.ask('arrangement'))).map(({ text }) => text).join();
-  const { spot, start } = await context.act(thing, 'click', async (target) => {
+  const { spot, start, dragged, holders } = await context.act(thing, 'click', async (target) => {
     const spotNow = await dropSpot(context, to, target);
     await context.point(target, (element, options) => element.hover(options));
     const { x = 0, y = 0, width = 0, height = 0 } = (await (await handleOf(target)).boundingBox()) ?? {};
-    return { spot: spotNow, start: { x: x + width / 2, y: y + height / 2 } };
+    const held = await target.framed.ask('holdersOf', target.id);
+    return { spot: spotNow, start: { x: x + width / 2, y: y + height / 2 }, dragged: target, holders: held };
   });
   const before = await arrangement();
   await page.mouse.down();
@@ -109,6 +127,8 @@ async function drag(context: StepContext, thing: Thing, to: Thing): Promise<void
         () =>
           `${wordsOf(thing)} was dragged to ${wordsOf(to)}, but nothing on the page has moved. If it is dragged by a handle, name that, as in: I drag ".handle" in the row "…" to "…"`,
       );
+    if (await hasGoneAstray(context, thing, dragged, holders, to))
+      throw new NotYet(() => `${wordsOf(thing)} was dragged to ${wordsOf(to)}, but has ended up somewhere else.`);
   });
 }
 

@@ -46,6 +46,18 @@ onPage(
   },
 );
 
+const lane = (title, cards) =>
+  `<div class=lane style="float:left;width:200px;border:1px solid"><div class="ui head"><b>${cards.length}</b> <h2>${title}</h2><div class="ui menu">…</div></div>
+  <div class="ui list" style="height:300px">${cards.map((card) => `<p class=card>${card}</p>`).join('')}</div></div>`;
+const lanes = (takes) => `${lane('To do', ['Wash']) + lane('Doing', []) + lane('Done', [])}<script>let held;
+  onpointerdown = ({ target }) => { held = target.closest('.card'); return false }; onpointerup = () => { held = null };
+  onpointermove = ({ target }) => held && target.matches('${takes}') && target.append(held)</script>`;
+
+onPage('lists that take a card as it passes', lanes('.list'), { 'across one of them': moved('Wash', 'Done') });
+onPage('a list that refuses a card', lanes('.lane:nth-of-type(2) .list'), {
+  'fails, although the card has moved': ['I drag "Wash" to "Done"', /has ended up somewhere else/],
+});
+
 const feed = (pages) => `<ul id=list></ul><script>let page = 0;
   const more = () => { page++; list.innerHTML += '<li style="height:500px">Entry</li>'.repeat(3) }; more();
   onscroll = () => innerHeight + scrollY >= document.documentElement.scrollHeight - 2 && page < ${pages} && setTimeout(more, 30)</script>`;
