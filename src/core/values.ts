@@ -19,6 +19,14 @@ function patternFor(name: string, value: string): string {
   return name === UNIQUE ? own : `(?<!${before})${own}(?!${after})`;
 }
 
+/** Its punctuation, and whether it is plain words. So "A-17" may become "B-4", but not "{id}" or "pending". */
+function formOf(value: string): string {
+  const isWord = (word: string): boolean => /^\p{Lu}?\p{Ll}+$/u.test(word) && !/[b-df-hj-np-tv-xz]{4}/i.test(word);
+  const words = value.match(/[\p{L}\p{N}]+/gu) ?? [];
+  const signs = [...new Set(value.match(/[^\p{L}\p{N}\p{M}\s\p{Pd}_.,'’+/=]/gu))].sort().join('');
+  return (words.every(isWord) ? '…' : '') + signs;
+}
+
 /**
  * `earlier` are the values of stored captures. Such a one counts only opposite today's, so a page that still shows it differs.
  * With `othersToo`, the unique words of other scenarios are volatile as well.
@@ -27,7 +35,11 @@ export function valueRules(now: Values = {}, earlier: (Values | undefined)[] = [
   const rulesOf = (values: Values, sure: boolean): ValueRule[] =>
     Object.entries(values)
       .sort(([, a], [, b]) => b.length - a.length)
-      .map(([name, value]) => ({ pattern: patternFor(name, value), placeholder: `[${name}]`, sure }));
+      .map(([name, value]) => ({
+        pattern: patternFor(name, value),
+        placeholder: `[${name}${name === UNIQUE ? '' : formOf(value)}]`,
+        sure,
+      }));
   const stored = earlier.flatMap((values = {}) => rulesOf(values, false));
   const others = { pattern: `${START}[${LETTERS}]{${LENGTH}}`, placeholder: '[word]', sure: true };
   return [...rulesOf(now, true), ...stored, ...(othersToo ? [others] : [])];

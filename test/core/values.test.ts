@@ -11,7 +11,7 @@ test.each([
 });
 
 test('a value is taken as it is written', () => {
-  expect(steadied('a.b (c) axb (c)', valueRules({ X: 'a.b (c)' }))).toBe('[X] axb (c)');
+  expect(steadied('a.b (c) axb (c)', valueRules({ X: 'a.b (c)' }))).toBe('[X…()] axb (c)');
 });
 
 test("an earlier value is the same as today's, and as nothing else", () => {
@@ -24,6 +24,17 @@ test("an earlier value is the same as today's, and as nothing else", () => {
     false,
     false,
   ]);
+});
+
+test.each([
+  ['A-17', 'B-204', true],
+  ['x7_Qp', 'KD-tr', true],
+  ['Blue mug', 'Red garden hose', true],
+  ['Add search #2', '[object Object] #2', false],
+  ['A-17', '{{ id }}', false],
+  ['A-17', 'pending', false],
+])('"%s" that becomes "%s" is the same: %s', (earlier, now, isSame) => {
+  expect(sameButVolatile(`No. ${now}`, `No. ${earlier}`, valueRules({ X: now }, [{ X: earlier }]))).toBe(isSame);
 });
 
 test("the scenario's word is found inside others and in capitals, and is not that of another scenario", () => {
