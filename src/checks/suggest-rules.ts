@@ -180,7 +180,10 @@ async function forTexts(
 /** The smallest drawn thing that holds each change, where that stayed in its place. */
 async function forPixels({ real }: Screen, earlier: Picture, texts: Rect[], amounts: Set<SeenItem>): Promise<string[]> {
   const [png, outline] = [await earlier.png(), earlier.outline() ?? []];
-  const change = png && (await compare({ now: await real.png(), earlier: png, ignored: ignoredAreas(real, earlier) }));
+  // Or a drawing would be one change with the text beside it.
+  const words = real.swept.items.flatMap(({ kind, box }) => (kind === 'text' ? box : []));
+  const ignored = [...ignoredAreas(real, earlier), ...[...texts, ...words].map((box) => enclosing(grown(box, 1)))];
+  const change = png && (await compare({ now: await real.png(), earlier: png, ignored }));
   const stayed = ({ box, kind }: SeenItem): boolean =>
     outline.some((old) => old.kind === kind && contains(grown(old.box, 1), box) && contains(grown(box, 1), old.box));
   const drawn = real.swept.items.filter(
@@ -188,7 +191,7 @@ async function forPixels({ real }: Screen, earlier: Picture, texts: Rect[], amou
       (item.kind === 'media' || item.kind === 'box') && areaOf(item.box) < (real.size.width * real.size.height) / 2,
   );
   const holders = (change?.regions ?? [])
-    .filter((region) => !texts.some((box) => overlaps(grown(box, 4), region)))
+    .filter((region) => !texts.some((box) => overlaps(grown(box, 2), region)))
     .flatMap(
       (region) =>
         drawn
