@@ -146,10 +146,12 @@ async function noMatch(place: Place, thing: Thing, purpose: Purpose): Promise<st
 
 async function manyMatches(matches: Target[], thing: Thing): Promise<string> {
   const listed = await Promise.all(matches.slice(0, MOST_LISTED).map(({ framed, id }) => framed.ask('wordsFor', id)));
+  const places = listed.flatMap((each) => /" in (the .*)$/.exec(each)?.[1] ?? []);
+  const [place = 'the row "…"'] = places.filter((each) => places.indexOf(each) === places.lastIndexOf(each));
   return [
     `${matches.length} things match ${wordsOf(thing)}:`,
     ...listed.map((each) => `  - ${each}`),
-    `Say which one, as in: ${thing.words} in the row "…", ${thing.words} in the section "…", or the first ${thing.words.replace(/^the /, '')}.`,
+    `Say which one, as in: ${thing.words} in ${place}, ${thing.words} in the section "…", or the first ${thing.words.replace(/^the /, '')}.`,
   ].join('\n');
 }
 

@@ -7,7 +7,7 @@ import { isInColumn, isLevel, languageOf, type Piece, rectOfPieces, type Segment
 import { type Box, isInside } from './tree.js';
 
 const SEPARATOR = /^(?:\s*(?:[:：=#№.]|[-–—](?=\s)))*\s*/;
-const PHRASE_END = /[.,;!?](?=\s|$)|\s[-–—|·•(]|[。，、（！]/;
+const PHRASE_END = /[.,;!?](?=\s|$)|\s[-–—|·•(]|\s\p{L}+[:：]\s|[。，、（！]/u;
 /** Words with a digit in them, and the signs between them: `A-1042`, `DE89 3704 0044`, `12,50 €`. */
 const FIGURES = /^(?:\p{Sc}\s)?\S*\d\S*(?:\s(?:\S*\d\S*|[\p{Sc}%]))*/u;
 

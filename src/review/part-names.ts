@@ -7,7 +7,7 @@ import { loadOutline } from '../ledger/outlines.js';
 export function partNames(root: string, { facts }: Capture): string[] {
   const outline = loadOutline(root, facts?.outline) ?? [];
   return (facts?.parts ?? []).map(({ label, title }, at) => {
-    const first = outline.find(({ part, kind, text }) => part === at && kind === 'text' && text.trim());
+    const first = outline.find(({ part, kind, text }) => part === at && kind === 'text' && /\p{L}/u.test(text));
     const name = title ?? first?.text;
     return name && label.startsWith(PANE_LABEL) ? `${name.slice(0, 40)} (${label.slice(PANE_LABEL.length)})` : label;
   });

@@ -186,6 +186,13 @@ function inPlainWords(error: unknown): unknown {
   );
 }
 
+/** An error page is the likeliest reason why a thing is not there. */
+function withStatus({ network, page }: StepContext, error: unknown): unknown {
+  const status = network.documentOf(page)?.status() ?? 0;
+  const isUntold = error instanceof VerifyError && status >= 400 && !error.message.includes(`HTTP ${status}`);
+  return isUntold ? new VerifyError(`${error.message}\nThe server has answered HTTP ${status} for this page.`) : error;
+}
+
 export function everyday<Template extends string>(
   template: Template,
   work: (context: StepContext, ...values: ValuesOf<Template>) => Promise<unknown>,
@@ -199,7 +206,7 @@ export function everyday<Template extends string>(
     const act = (): Promise<void> =>
       work(context, ...(values as ValuesOf<Template>)).then(
         () => {},
-        (error: unknown) => Promise.reject(inPlainWords(error)),
+        (error: unknown) => Promise.reject(withStatus(context, inPlainWords(error))),
       );
     return context.variables.size === 0 ? act() : context.session.current().privately(act);
   };

@@ -17,6 +17,8 @@ export const SCORES = {
 };
 
 const UNWRITTEN = 0.5;
+/** Of a button and a link that is drawn as one, "the button" is the first. */
+export const ONLY_DRAWN = 0.1;
 
 /** The page says by the pointer that it can be clicked. */
 export function isPointedAt({ element, style, parent }: Box): boolean {
@@ -74,5 +76,9 @@ export function findControls({ roots, fits }: Search, roles?: readonly string[])
     if (control || roles?.length || box.element.matches('select, input, textarea')) return [];
     return [candidate(box, scored(around.some(isPointedAt) ? 'pointer' : 'text', fit))];
   });
-  return [...byMarkup, ...byText];
+  const isOnlyDrawn = ({ element }: Candidate): boolean =>
+    Boolean(roles?.includes('button')) && roleOf(element) !== 'button';
+  return [...byMarkup, ...byText].map((each) =>
+    isOnlyDrawn(each) ? { ...each, score: each.score + ONLY_DRAWN } : each,
+  );
 }

@@ -9,7 +9,7 @@ import { type Box, boxes, boxOf, chain, forgetSurvey, isInside, rectOf } from '.
 import { isBlocked, isInSight } from '../visibility.js';
 import { findAreas } from './areas.js';
 import { type Candidate, candidate, type Search } from './candidate.js';
-import { findControls, SCORES } from './controls.js';
+import { findControls, ONLY_DRAWN, SCORES } from './controls.js';
 import { drawnFor, findFields, labelsOf } from './fields.js';
 import { doubtOfCount, findRows } from './rows.js';
 
@@ -155,7 +155,9 @@ function bestOf(all: Candidate[], { wants, purpose, kind }: Query): Candidate[] 
     kind === null &&
     score <= (SCORES.text[0] ?? 0) &&
     !element.closest('h1, h2, h3, h4, h5, h6, th, label');
-  const best = reachable.filter((each) => each.score === lowest || isSeen(each));
+  const best = reachable.filter(
+    (each) => each.score <= lowest + (wants === 'nth' && kind === 'button' ? ONLY_DRAWN : 0) || isSeen(each),
+  );
   const targets = new Set(
     best.map(({ element }) =>
       element.matches('a[href]:not([href^="#"], [href^=javascript], [onclick])')
