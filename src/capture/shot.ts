@@ -3,7 +3,7 @@
 import type { Masked } from '../changes/masks.js';
 import { sha256 } from '../core/ids.js';
 import type { Mask, Outline, PictureData } from '../core/screen.js';
-import { loadOutline, outlinePath, storeOutline } from '../ledger/outlines.js';
+import { loadOutline, outlinePath, storeByContent } from '../ledger/outlines.js';
 import { loadPicture, storePicture } from '../ledger/pictures.js';
 import { joinPicture } from './join-picture.js';
 import { outlineOf } from './outline.js';
@@ -68,7 +68,7 @@ export class Shot implements Picture {
       ...this.size,
       masks: this.masks,
       windows: this.windows,
-      outline: storeOutline(root, this.outline()),
+      outline: storeByContent(root, this.outline()),
     };
   }
 }

@@ -28,6 +28,7 @@ export interface HumanCheckOptions {
 /** What an attempt needs of Cucumber's World. */
 export interface Actor {
   page?: Page;
+  baseUrl?: string;
   role: string;
 }
 

@@ -47,6 +47,7 @@ export async function autoCheck(
     session.current(),
     { checkId, stepText, verdict: 'auto:pass', source: 'auto', durationMs: elapsed() },
     text,
+    world?.page,
   );
 }
 

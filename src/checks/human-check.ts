@@ -26,6 +26,7 @@ async function humanCheck(session: Session, attempt: Attempt, request: Request):
   const { checkId, pathHash, role, options } = request;
   if (!bareId(checkId))
     throw new VerifyError('A human check needs an id, as in: ask the human "1.04 slug: does it look right?"');
+  if (session.scratch) return { verdict: 'S', notes: '' };
   const { step, stepCount } = attempt;
   const { kind, argument = '' } = builtInStep(step?.body ?? '') ?? {};
   const question = {
@@ -55,6 +56,7 @@ async function humanCheck(session: Session, attempt: Attempt, request: Request):
   try {
     const { verdict, notes, label, ...result } = await (currentStep()?.untimed(work) ?? work());
     recorded = result.recorded;
+    session.pages.stayOn(request.page, true);
     attempt.attach(`${bareId(checkId)} ${label}${notes && verdict !== 'S' ? `: ${notes}` : ''}`, 'text/plain');
     return { verdict, notes };
   } finally {

@@ -1,10 +1,11 @@
 // All that the package keeps between calls: what the project has registered, and the run that is under way.
 
 import type { BrowserRule } from '../browser/options.js';
-import type { Page } from '../browser/playwright.js';
+import type { BrowserContext, Page } from '../browser/playwright.js';
 import { VerifyError } from '../core/errors.js';
 import type { Step } from '../core/scenario.js';
 import type { RunHost } from '../run/host.js';
+import type { RunLink } from '../run/link.js';
 import type { MailUse } from '../run/test-data.js';
 import type { Attempt } from './attempt.js';
 import type { Session } from './session.js';
@@ -48,6 +49,13 @@ interface EverydayWords {
   mailUseOf(steps: Step[]): MailUse;
 }
 
+/** What the recorder puts in the place of a run. */
+export interface Rehearsal {
+  link: RunLink;
+  watch(context: BrowserContext): Promise<void>;
+  afterSteps?(world: unknown, status: string, message: string | undefined): Promise<void>;
+}
+
 class Registry {
   readonly checks = new Map<string, Handler<[CheckStep]>>();
   readonly phrases: CheckPhrase[] = [];
@@ -56,6 +64,7 @@ class Registry {
   signIn: Handler<[string]> | null = null;
   autofund: Handler<[string]> | null = null;
   session: Session | null = null;
+  rehearsal: Rehearsal | null = null;
   /** Only for a run that a script began with `startRun`. */
   scriptHost: RunHost | null = null;
   /** A scenario that a script named before it started its run. */

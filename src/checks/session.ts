@@ -11,6 +11,7 @@ import { pathHashOf } from '../core/path-hash.js';
 import type { PageSeen } from '../core/records.js';
 import type { RecordInput, RunFields } from '../core/row.js';
 import { Clock } from '../driver/clock.js';
+import { PageLog } from '../driver/page-log.js';
 import { learnHiddenTexts } from '../driver/page-secrets.js';
 import { Watcher } from '../driver/watcher.js';
 import { findStep, scenariosIn } from '../features/find-step.js';
@@ -37,9 +38,14 @@ export class Session {
   readonly maskSelectors: CameraOptions['maskSelectors'];
   readonly watcher: Watcher;
   readonly clock = new Clock();
+  readonly pages = new PageLog();
   attempt: Attempt | null = null;
   /** Whether any scenario of the project makes up a word, which a later one may then meet. */
   hasUniqueWords = false;
+  /** See `Started`. */
+  scratch: string | undefined;
+  /** While somebody waits at the recorder's prompt: how long a step looks for its thing. */
+  hurryMs: number | undefined;
 
   constructor(root: string, settings: Settings, link: RunLink, info: RunFields) {
     this.root = root;
@@ -52,12 +58,14 @@ export class Session {
     const scopes = this.config.volatileText.flatMap((rule) => (typeof rule === 'string' ? [] : rule.within));
     const selectors = [...this.maskSelectors.map(([selector]) => selector), ...scopes];
     const { hide, loading, background } = this.config;
-    this.watcher = new Watcher({ selectors, hide, loading, background }, () => downloadsDir(root, info.runId, newId()));
+    this.watcher = new Watcher({ selectors, hide, loading, background }, () =>
+      downloadsDir(this.scratch ?? root, info.runId, newId()),
+    );
   }
 
   /** For each new context. */
   async watch(context: BrowserContext): Promise<void> {
-    await Promise.all([this.watcher.watch(context), this.clock.apply(context)]);
+    await Promise.all([this.watcher.watch(context), this.clock.apply(context), this.pages.watch(context)]);
   }
 
   /** For the start of a scenario. The commands that its steps run are told the time too. */
@@ -121,6 +129,7 @@ export class Session {
       pathHash:
         input.pathHash || (isHuman ? this.hashFor(attempt, input.checkId, text) : (attempt.step?.pathHash ?? '')),
     };
+    if (input.verdict !== 'auto:fail' && input.checkId !== 'cost') this.pages.stayOn(page, true);
     if (input.verdict === 'auto:fail')
       attempt.failure ??= secrets.redact(draft.notes ?? `Check ${input.checkId} failed`);
     await this.link.record(
@@ -151,7 +160,7 @@ export class Session {
   }
 
   async #keepSnapshot(page: Page | undefined): Promise<{ png: Buffer; path: string } | null> {
-    const png = await snapshot(page, this.config.hide);
+    const png = this.scratch ? null : await snapshot(page, this.config.hide);
     try {
       return png && { png, path: storePicture(this.root, png) };
     } catch {

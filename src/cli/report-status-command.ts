@@ -4,6 +4,7 @@ import { UsageError } from '../core/errors.js';
 import { tagFilter } from '../features/tags.js';
 import { dismiss } from '../ledger/dismiss.js';
 import { loadProject } from '../ledger/project.js';
+import { coverageOf } from '../reports/coverage.js';
 import { signOffHtml } from '../reports/formats/sign-off-html.js';
 import { signOffMarkdown } from '../reports/formats/sign-off-markdown.js';
 import { statusJson } from '../reports/formats/status-json.js';
@@ -26,6 +27,7 @@ const options = {
   html: { type: 'string' },
   markdown: { type: 'string' },
   junit: { type: 'string' },
+  coverage: { type: 'boolean' },
   since: { type: 'string' },
   dismiss: { type: 'string' },
   reason: { type: 'string' },
@@ -48,6 +50,7 @@ In one that has not, they say to sync first if origin has such a record.
   --markdown FILE             Also write that as Markdown
   --junit FILE                Also write JUnit XML, which fails unless the gate is open
   --since REF                 Lead with what differs from that tag, commit or app version
+  --coverage                  Also list the app's pages that no scenario visits or judges
   --dismiss ID --reason TEXT  First set aside an issue that no step asks about any more, damage, or a view`,
 
   async run({ root, flags, c, redact, print, warn }): Promise<number> {
@@ -68,12 +71,22 @@ In one that has not, they say to sync first if origin has such a record.
     const report = unheard ? { ...own, open: false, problems: [unheard] } : own;
     for (const warning of report.warnings) warn(warning);
     const since = flags.since === undefined ? null : await sinceRelease(report, flags.since.trim(), selects);
-    const signOff = since || html || markdown || junit ? redactAll(signOffOf(report, since), redact) : null;
+    const isSigned = Boolean(since || html || markdown || junit);
+    const pages =
+      isSigned || flags.coverage
+        ? coverageOf(project, report.scenarios, (flags.coverage && since?.pages()) || null)
+        : null;
+    const coverage = flags.coverage ? pages : null;
+    const signOff = isSigned ? redactAll(signOffOf(report, since, pages, flags.coverage), redact) : null;
     if (signOff && html) await exportFile(html, signOffHtml(root, signOff));
     if (signOff && markdown) await exportFile(markdown, signOffMarkdown(signOff));
     if (signOff && junit) await exportFile(junit, statusJunit(report, signOff, redact));
     warnIfCode(report.project, [html, markdown, junit], warn);
-    print(flags.json ? inertJson(statusJson(report, redact, since)) : statusText(c, report, redact, signOff?.since));
+    print(
+      flags.json
+        ? inertJson({ ...statusJson(report, redact, since), coverage })
+        : statusText(c, report, redact, signOff?.since, coverage),
+    );
     return (flags.check && !report.open) || heard?.problems.length || unheard ? 1 : 0;
   },
 };

@@ -108,6 +108,8 @@ export interface AttemptResult extends Stored<'result'> {
   asked: string[];
   /** Present if the code changed during the attempt. */
   changedFiles?: string[];
+  /** The file that lists the pages which it has met. */
+  pages?: string;
 }
 
 /** The page that a check or step met. */

@@ -12,6 +12,8 @@ export function uniqueWord(): string {
   return START + [...random].map((number) => LETTERS[number % LETTERS.length]).join('');
 }
 
+export const isUniqueWordIn = (text: string): boolean => new RegExp(`${START}[${LETTERS}]{${LENGTH}}`, 'i').test(text);
+
 /** A remembered 12 is not found in 120, 12.50, 12:30 or $12. */
 function patternFor(name: string, value: string): string {
   const own = value.replace(/[$()*+./?[\\\]^{|}]/g, '\\$&').replace(/\s+/g, '\\s+');

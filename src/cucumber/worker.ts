@@ -43,14 +43,17 @@ export class Worker {
   async start(link: RunLink): Promise<void> {
     let session: Session | undefined;
     const { settings, problems } = checkSettings(process.env);
-    const pool = new BrowserPool(settings, async (context) => session?.watch(context));
+    const pool = new BrowserPool(settings, (context) =>
+      Promise.all([registry.rehearsal?.watch(context), session?.watch(context)]),
+    );
     this.#pool = pool;
+    this.#compiled.clear();
     // Whatever is wrong with the settings, the run's host says so.
     if (problems.length === 0)
       await pool.warmUp(() => resolveOptions(settings, registry.browserRules, [], this.#views.walked()[0]?.asked));
-    const { total, hasUniqueWords, ...info } = await link.start();
+    const { total, hasUniqueWords, scratch, ...info } = await link.start();
     session = new Session(this.#root, settings, link, info);
-    session.hasUniqueWords = hasUniqueWords;
+    Object.assign(session, { hasUniqueWords, scratch });
     pool.timeZone = timeZoneOf(session.config);
     this.#left = total ?? Number.POSITIVE_INFINITY;
     registry.session = session;

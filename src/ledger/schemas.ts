@@ -186,6 +186,7 @@ const SCHEMAS = {
     passed: texts,
     asked: texts,
     changedFiles: v.optional(texts),
+    pages: v.optional(text),
   }),
   failure: record('failure', {
     attempt: maybeText,

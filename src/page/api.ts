@@ -7,6 +7,7 @@ import { findAll, idOf, nextFrame, nodeOf, now, type Undo, undoAll, watchDom } f
 import { hasPopupClosed, startFiltering, stopFiltering, tellOfReturn, watchEvents } from './event-filter.js';
 import { crowding, fontTrouble } from './font-trouble.js';
 import { coverHidden, hiddenTexts, invalidSelector, setHidden } from './hidden-elements.js';
+import { watchLinks } from './links.js';
 import { markup } from './markup.js';
 import { addMasks, forgetMasks, isMasked } from './masks.js';
 import { watchEditing } from './matches.js';
@@ -299,4 +300,5 @@ export function install({ selectors, hide, loading }: PageSettings): void {
   watchVolatileText();
   watchListeners();
   watchChanges();
+  watchLinks();
 }

@@ -6,6 +6,15 @@ import type { TextRules } from '../core/volatile-text.js';
 export const MASK_ATTRIBUTE = '[data-verify-mask]';
 export const NOTICE_BINDING = '__cabinetVerifyNotice';
 export const TYPING_BINDING = '__cabinetVerifyTyping';
+export const LINKS_BINDING = '__cabinetVerifyLinks';
+
+export interface Links {
+  address: string;
+  /** Those that it has not told of before. */
+  links: string[];
+  /** The user has done something there. */
+  isUsed: boolean;
+}
 
 export type NodeText = [id: number, text: string];
 

@@ -2,6 +2,7 @@
 
 import { bareId } from '../core/check-id.js';
 import { firstLine, VerifyError } from '../core/errors.js';
+import type { PageVisit } from '../core/pages.js';
 import type { PageSeen, VerdictRef } from '../core/records.js';
 import { costOf, makeRow, type RowDraft } from '../core/row.js';
 import { NO_ROLE, type ScenarioRef, scenarioKey } from '../core/scenario.js';
@@ -11,6 +12,7 @@ import { recall } from '../history/reuse.js';
 import { chooseJudge } from '../judges/choose.js';
 import { appendProgress, clearDeadQuestion, resetProgress } from '../judges/exchange-files.js';
 import type { Judge } from '../judges/judge.js';
+import { storePageList } from '../ledger/page-lists.js';
 import type { Envelope } from '../mail/mailbox.js';
 import { codeLabel } from '../reports/banner.js';
 import { HIDDEN, type Secret, secrets } from '../secrets/registry.js';
@@ -176,12 +178,12 @@ export class RunHost implements RunLink {
     this.recorder.checkCode();
   }
 
-  async endAttempt(id: string, result: 'passed' | 'failed' | 'skipped'): Promise<void> {
+  async endAttempt(id: string, result: 'passed' | 'failed' | 'skipped', pages?: PageVisit[]): Promise<void> {
     void this.endTurn(id);
     const attempt = this.recorder.attempts.get(id);
     if (!attempt) return;
     this.#anyFailed ||= result === 'failed';
-    this.recorder.endAttempt(attempt, result);
+    this.recorder.endAttempt(attempt, result, pages && storePageList(this.#root, pages));
     this.#output.close(id);
     const { title, viewName } = attempt.record.scenario;
     await this.progress({ event: 'scenario-end', name: title, status: result.toUpperCase(), view: viewName });

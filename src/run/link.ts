@@ -1,4 +1,5 @@
 // What a worker may ask of the run. The run's host answers directly, or over a socket when the run is parallel.
+import type { PageVisit } from '../core/pages.js';
 import type { Attempt, Capture, PageSeen, VerdictRef } from '../core/records.js';
 import type { RowDraft, RunFields } from '../core/row.js';
 import type { ScenarioRef } from '../core/scenario.js';
@@ -63,6 +64,8 @@ export interface Started extends RunFields {
   total: number | null;
   /** Whether any scenario of the project makes up a word. */
   hasUniqueWords: boolean;
+  /** Present where nothing is to be kept, and nobody asked: a folder for what has to be saved all the same. */
+  scratch?: string;
 }
 
 export interface RunLink {
@@ -80,7 +83,7 @@ export interface RunLink {
   hasOldPictures(scenario: ScenarioRef): Promise<boolean>;
   /** Looks whether the code has changed. It has to be called before an attempt ends. */
   checkCode(): Promise<void>;
-  endAttempt(attempt: string, result: 'passed' | 'failed' | 'skipped'): Promise<void>;
+  endAttempt(attempt: string, result: 'passed' | 'failed' | 'skipped', pages?: PageVisit[]): Promise<void>;
   /** A row that the project's own code has decided on. `text` says what was checked. */
   record(attempt: AttemptRef, draft: RowDraft, text: string, page?: PageSeen | null): Promise<void>;
   reach(attempt: AttemptRef, question: Question): Promise<Reached>;

@@ -155,7 +155,11 @@ export class Recorder {
     return open;
   }
 
-  endAttempt({ record, passed, asked, changedFiles }: OpenAttempt, result: AttemptResult['result']): void {
+  endAttempt(
+    { record, passed, asked, changedFiles }: OpenAttempt,
+    result: AttemptResult['result'],
+    pages?: string,
+  ): void {
     this.attempts.delete(record.id);
     if (asked.some((id) => this.history.get('capture', id)?.issues.length)) this.#issues = null;
     this.files.add({
@@ -167,6 +171,7 @@ export class Recorder {
       passed,
       asked,
       changedFiles,
+      pages,
     });
   }
 

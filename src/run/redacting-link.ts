@@ -1,4 +1,5 @@
 // The one way from a worker to its run. The worker knows what its steps have typed, so text loses its secrets here.
+import { isRecord } from '../core/text.js';
 import { redactKeys } from '../secrets/redact-data.js';
 import { secrets } from '../secrets/registry.js';
 import { invoke, linkThrough, type NewAttempt, type RunLink } from './link.js';
@@ -25,7 +26,7 @@ export function redactingLink(link: RunLink): RunLink {
     }
     const redacted = args.map((value, at) => {
       if (typeof value === 'string') return at === TEXT_ARGUMENT[method] ? secrets.redact(value) : value;
-      return value && typeof value === 'object' ? redactKeys(value, TEXTS) : value;
+      return isRecord(value) ? redactKeys(value, TEXTS) : value;
     });
     return invoke(link, method, redacted);
   });

@@ -27,3 +27,10 @@ export function addressOf(baseUrl: string, route: string): string {
   base.pathname = `${folder.replace(/\/[^/]+\.html?$/, '')}/`;
   return new URL(`./${route.replace(/^\/+/, '')}`, base).href;
 }
+
+/** The route that stands for an address, or the address itself if it lies outside the app. */
+export function routeOf(baseUrl: string, address: string): string {
+  const top = addressOf(baseUrl, '/x').slice(0, -1);
+  const route = `/${address.slice(top.length)}`;
+  return address.startsWith(top) && addressOf(baseUrl, route) === address ? route : address;
+}

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { storeOutline } from '../../src/ledger/outlines.ts';
+import { storeByContent } from '../../src/ledger/outlines.ts';
 import { ask, project, visit } from '../support/project.ts';
 
 const FRESH = { SKIP_FRESH_PASSES: 1 };
@@ -89,7 +89,7 @@ describe('a restless screen', () => {
   test('is asked too where 1.1.0 gave the time to come the placeholder of the past', async () => {
     const p = await tour({ '/due': 'Due 3 days ago' }, { files: config({ volatileText: ['relative-time'] }) });
     const [{ picture }] = (await p.run()).asked;
-    const outline = storeOutline(p.root, JSON.parse(p.read(picture.outline).replace('3 days ago', 'in 3 days')));
+    const outline = storeByContent(p.root, JSON.parse(p.read(picture.outline).replace('3 days ago', 'in 3 days')));
     const records = `reports/${p.runIds()[0]}/records.v2.ndjson`;
     p.write({ [records]: p.read(records).replaceAll(picture.outline, outline) });
     p.pages['/due'] = 'Due 5 days ago';

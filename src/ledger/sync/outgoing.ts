@@ -93,6 +93,7 @@ export class Outgoing {
       this.#withheld(path, 'holds a password');
     const paths = [
       ...captures.flatMap(picturesOf),
+      ...run.records.flatMap((record) => (record.type === 'result' && record.pages) || []),
       ...downloads.flatMap(({ path, holdsPassword }) =>
         !holdsPassword && path.startsWith(`reports/${run.id}/downloads/`) ? path : [],
       ),

@@ -8,6 +8,7 @@ export const HEADINGS = {
   gaps: 'Still to be checked',
   setAside: 'Set aside without a pass',
   leftOut: 'Left out of this report',
+  unvisited: 'Pages that no walkthrough goes through',
   changed: 'Screens that changed',
   fixed: 'Issues that were closed',
   overview: 'Walkthroughs',

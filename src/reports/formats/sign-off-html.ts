@@ -80,6 +80,7 @@ ${gapsSection(walkthroughs, link)}
 ${cards(figures, HEADINGS.setAside, setAside, LEADS.setAside)}
 ${since && sinceSection(figures, since)}
 ${leftOut.length > 0 && markup`<h2>${HEADINGS.leftOut}</h2>${rows(leftOut, ({ title }) => markup`<span>${title}</span>`)}`}
+${signOff.unvisited.length > 0 && markup`<h2>${HEADINGS.unvisited}</h2>${list(signOff.unvisited)}`}
 ${walkthroughs.length > 0 && markup`<h2>${HEADINGS.overview}</h2>${rows(walkthroughs, link)}`}
 ${open && signingLines(subject, [', for the team', ', for the client'])}
 ${walkthroughs.length > 0 && markup`<h2 class="new-sheet">${HEADINGS.evidence}</h2>${features}`}

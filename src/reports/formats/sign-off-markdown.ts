@@ -75,6 +75,10 @@ export function signOffMarkdown(signOff: SignOff): string {
       `## ${HEADINGS.leftOut}`,
       leftOut.map((each) => `- ${statusLine(each)}`),
     ),
+    ...section(
+      `## ${HEADINGS.unvisited}`,
+      signOff.unvisited.map((route) => `- ${md(route)}`),
+    ),
     ...section(`## ${HEADINGS.overview}`, ...walkthroughs.flatMap(walkthroughBlocks)),
     ...(open ? section('## Sign-off', [`Signed off by: ${'\\_'.repeat(24)} Date: ${'\\_'.repeat(12)}`]) : []),
   ];

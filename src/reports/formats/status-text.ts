@@ -8,12 +8,14 @@ import type { Project } from '../../ledger/project.js';
 import type { Redact } from '../../secrets/registry.js';
 import { type Colors, indent, inert, inertLine } from '../../terminal/style.js';
 import { closableText } from '../closable-tickets.js';
+import type { Coverage } from '../coverage.js';
 import { heardWords } from '../heard-words.js';
 import { nextSteps, reviewCommand } from '../next-steps.js';
 import type { SinceWords } from '../sign-off/since-words.js';
 import { dismissalsOf, noteOn, passedBy, reasonsOf } from '../status-reasons.js';
 import type { StatusReport } from '../status-report.js';
 import { byline, StatusWords } from '../status-words.js';
+import { coverageLines } from './coverage-text.js';
 import { HEADINGS } from './sign-off-headings.js';
 
 const MARGIN = 13;
@@ -46,7 +48,13 @@ function sinceLines(c: Colors, { title, summary, changes, fixed, lists }: SinceW
   ];
 }
 
-export function statusText(c: Colors, report: StatusReport, redact: Redact, since: SinceWords | null = null): string {
+export function statusText(
+  c: Colors,
+  report: StatusReport,
+  redact: Redact,
+  since: SinceWords | null = null,
+  coverage: Coverage | null = null,
+): string {
   const { project } = report;
   const words = new StatusWords(project);
   const dismissals = dismissalsOf(project.history);
@@ -71,6 +79,7 @@ export function statusText(c: Colors, report: StatusReport, redact: Redact, sinc
     for (const step of nextSteps(project, entry)) lines.push(c.cyan(item('→', step)));
   }
   if (report.scenarios.length > 0) lines.push('');
+  if (coverage) lines.push(...coverageLines(c, coverage));
   for (const problem of report.problems) lines.push(`${c.red('problem:')} ${inert(redact(problem))}`);
   if (project.code.problem !== null)
     lines.push(`${c.red('problem:')} git cannot tell the code: ${inert(project.code.problem)}`);

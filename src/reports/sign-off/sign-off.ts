@@ -13,6 +13,7 @@ import type { ScenarioStatus, Status } from '../../history/status.js';
 import { rejectedChangeOf } from '../../history/verdicts.js';
 import type { Project } from '../../ledger/project.js';
 import { readConfig } from '../../settings/config-file.js';
+import { type Coverage, coverageSentence } from '../coverage.js';
 import { heardWords } from '../heard-words.js';
 import { shownCapture } from '../shown-capture.js';
 import type { Since } from '../since/since.js';
@@ -58,6 +59,8 @@ export interface SignOff {
   setAside: Card[];
   /** The scenarios that the tags do not select. */
   leftOut: Pick<Walkthrough, 'title' | 'status'>[];
+  /** Linked pages that no walkthrough goes through. */
+  unvisited: string[];
   since: SinceWords | null;
   walkthroughs: Walkthrough[];
   warnings: string[];
@@ -242,7 +245,12 @@ function summaryOf({ scenarios, leftOut, counts, open, problems, heard }: Status
   ];
 }
 
-export function signOffOf(report: StatusReport, since: Since | null): SignOff {
+export function signOffOf(
+  report: StatusReport,
+  since: Since | null,
+  coverage: Coverage | null = null,
+  listsPages = false,
+): SignOff {
   const { project, scenarios, leftOut, open } = report;
   const titles = new Map(project.features.map(({ file, title }) => [file, title || file]));
   const featureOf = ({ file }: ScenarioRef): string => titles.get(file) ?? file;
@@ -282,7 +290,13 @@ export function signOffOf(report: StatusReport, since: Since | null): SignOff {
       : leftOut.length > 0
         ? 'The selected walkthroughs are ready for sign-off'
         : 'Ready for sign-off',
-    summary: summaryOf(report, setAside),
+    summary: [
+      ...summaryOf(report, setAside),
+      ...[(coverage?.unknown.length === 0 && coverageSentence(coverage)) || []].flat(),
+    ],
+    unvisited: (listsPages ? (coverage?.unvisited ?? []) : []).map(({ route, isNew }) =>
+      isNew ? `${route} (new)` : route,
+    ),
     about: about.filter(([, value]) => value !== ''),
     faults: [
       ...oncePerChange(scenarios.flatMap((entry) => faultsOf(project, entry, nameOf(entry.scenario.ref)))),

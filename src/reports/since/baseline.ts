@@ -1,11 +1,13 @@
 // The screens that an earlier release showed. They are read from its runs, as the index keeps only what the gate needs.
 
+import type { PageVisit } from '../../core/pages.js';
 import type { Capture } from '../../core/records.js';
 import type { ScenarioRef } from '../../core/scenario.js';
 import { hasPassed } from '../../history/failures.js';
 import { History } from '../../history/history.js';
 import { decisionOn, isPass, isReuse } from '../../history/verdicts.js';
 import { LegacyReader } from '../../ledger/legacy/read-legacy.js';
+import { loadPageList } from '../../ledger/page-lists.js';
 import type { Project } from '../../ledger/project.js';
 import { readRun } from '../../ledger/read-run.js';
 import type { Release } from './release.js';
@@ -48,6 +50,14 @@ export class Baseline {
       if (attempt) return this.#history.under(attempt.id, 'capture');
     }
     return undefined;
+  }
+
+  /** What the release's runs have noted of the app's pages. Null if none has noted any. */
+  pages(): PageVisit[] | null {
+    const runs = this.#release.exact.slice(0, MOST_RUNS_READ).map(({ id }) => id);
+    for (const id of runs) this.#readRun(id);
+    const paths = new Set(this.#history.all('result').flatMap(({ run, pages }) => (runs.includes(run) && pages) || []));
+    return paths.size > 0 ? [...paths].flatMap((path) => loadPageList(this.#project.root, path) ?? []) : null;
   }
 
   /** A check is known by its words, or else by its id, unless that went with words which another check has today. */

@@ -1,4 +1,5 @@
 // What differs from an earlier release: screens, fixed issues and scenarios.
+import type { PageVisit } from '../../core/pages.js';
 import type { Capture } from '../../core/records.js';
 import { keyInAnyView, type Scenario, scenarioKey, withoutView } from '../../core/scenario.js';
 import { groupBy } from '../../core/text.js';
@@ -53,6 +54,8 @@ export interface Since extends Pick<Release, 'ref' | 'commit' | 'appVersion'> {
   checksRemoved: CheckNamed[];
   checksReworded: Reworded[];
   unreadable: string[];
+  /** The pages that its runs have met. */
+  pages(): PageVisit[] | null;
 }
 
 /** What was done to the features holds for every view, and is told once. */
@@ -133,6 +136,7 @@ export async function sinceRelease(
     checksRemoved: [],
     checksReworded: [],
     unreadable,
+    pages: () => baseline.pages(),
   };
 
   for (const { was, entry } of pairs) {
