@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
-import { CLOCK_SCRIPT, PAGE_SCRIPT } from './lib/page-script.mjs';
+import { CLOCK_SCRIPT, PAGE_SCRIPT, RECORDER_SCRIPT } from './lib/page-script.mjs';
 
 const repo = fileURLToPath(new URL('..', import.meta.url));
 const { version } = JSON.parse(readFileSync(join(repo, 'package.json'), 'utf8'));
@@ -48,6 +48,7 @@ buildSync({
   },
 });
 buildSync({ ...bundling, ...PAGE_SCRIPT, entryPoints: ['dist/src/page/api.js'] });
+buildSync({ ...bundling, ...RECORDER_SCRIPT, entryPoints: ['dist/src/page/recorder/index.js'] });
 buildSync({ ...bundling, ...CLOCK_SCRIPT, entryPoints: ['dist/src/page/clock.js'] });
 buildSync({
   ...bundling,
@@ -64,7 +65,10 @@ for (const file of readdirSync(page))
   if (!/^main\.js$|\.(css|html|svg)$/.test(file)) rmSync(join(page, file), { recursive: true });
 buildSync({
   ...bundling,
-  entryPoints: ['index', 'steps', 'cucumber/ask-support-code'].map((name) => `dist/src/${name}.js`),
+  entryPoints: [
+    ...['index', 'steps', 'cucumber/ask-support-code'].map((name) => ({ in: `dist/src/${name}.js`, out: name })),
+    { in: 'dist/src/cli/record-command.js', out: 'record' },
+  ],
   outdir: 'dist/src',
   // They have to share one registry. None may use import(): tsx would rewrite the file, and map every stack trace.
   splitting: true,

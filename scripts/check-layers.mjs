@@ -15,8 +15,9 @@ const LAYERS = [
   ['capture', 'filing', 'run'],
   ['checks', 'review'],
   ['steps'],
-  ['preflight'],
-  ['cucumber', 'cli', 'api'],
+  ['preflight', 'recorder'],
+  ['cucumber', 'api'],
+  ['cli'],
   ['index.ts'],
   ['steps.ts'],
 ];

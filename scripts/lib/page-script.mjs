@@ -11,3 +11,6 @@ export const PAGE_SCRIPT = {
 
 // The same for the one that sets the date in each frame and worker.
 export const CLOCK_SCRIPT = { ...PAGE_SCRIPT, outfile: 'dist/src/clock-script.js' };
+
+// The same for the page's script with the recorder in it.
+export const RECORDER_SCRIPT = { ...PAGE_SCRIPT, outfile: 'dist/src/recorder-script.js' };

@@ -108,7 +108,7 @@ export function argumentText({ docString, table = [] }: StepArgument): string {
   const cell = (text: string): string => text.replace(/[\\|]/g, '\\$&').replaceAll('\n', '\\n');
   return docString === undefined
     ? table.map((row) => `| ${row.map(cell).join(' | ')} |`).join('\n')
-    : `"""\n${docString}\n"""`;
+    : `"""\n${docString.replaceAll('"""', '\\"\\"\\"')}\n"""`;
 }
 
 export function scenarioLabel({

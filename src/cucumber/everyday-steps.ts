@@ -12,6 +12,13 @@ import { StepContext } from '../steps/step-context.js';
 import { step } from './steps.js';
 import type { CabinetVerifyWorld } from './world.js';
 
+export async function beforeEverydayStep(world: CabinetVerifyWorld): Promise<void> {
+  const context = new StepContext(world);
+  forgetAlerts(context);
+  prepareAnswers(context);
+  if (builtInStep(context.session.current().step?.body ?? '')?.kind === 'human') await rememberAhead(context);
+}
+
 export function defineEverydaySteps(): void {
   if (!isLoadingSupportCode()) return;
   for (const { phrase, run } of ACTIONS)
@@ -21,11 +28,8 @@ export function defineEverydaySteps(): void {
     fillIn: (world, text) => new StepContext(world).fillIn(text),
     mailUseOf,
   };
-  BeforeStep(async function (this: CabinetVerifyWorld) {
-    const context = new StepContext(this);
-    forgetAlerts(context);
-    prepareAnswers(context);
-    if (builtInStep(context.session.current().step?.body ?? '')?.kind === 'human') await rememberAhead(context);
+  BeforeStep(function (this: CabinetVerifyWorld) {
+    return beforeEverydayStep(this);
   });
   After(() => {
     const attempt = registry.session?.attempt;

@@ -11,6 +11,7 @@ import {
   type ITestCaseHookParameter,
   type ITestStepHookParameter,
 } from '@cucumber/cucumber';
+import { registry } from '../checks/registry.js';
 import { isLoadingSupportCode, setDefaults, wrapSupportCode } from '../internals/cucumber-support-code.js';
 import { rememberStackTraces } from '../internals/node-stack-traces.js';
 import type { RunLink } from '../run/link.js';
@@ -37,6 +38,8 @@ function socketAddress(): string | undefined {
 }
 
 function connect(root: string, worker: Worker): () => RunLink {
+  const { rehearsal } = registry;
+  if (rehearsal) return () => rehearsal.link;
   const address = socketAddress();
   if (address) {
     // Ctrl-C reaches every process of the group; the coordinator alone acts on it.
@@ -77,6 +80,13 @@ function defineHooks(worker: Worker, link: () => RunLink): Set<unknown> {
   return new Set(Object.values(hooks));
 }
 
+/** Cucumber runs the After hook that was defined last before the others. */
+function defineLastHook(): void {
+  After({ timeout: -1 }, function (this: CabinetVerifyWorld, { result }: ITestCaseHookParameter) {
+    return registry.rehearsal?.afterSteps?.(this, result?.status ?? 'PASSED', result?.message);
+  });
+}
+
 export function installIntoCucumber(): void {
   if (!isLoadingSupportCode()) return;
   rememberStackTraces();
@@ -85,5 +95,5 @@ export function installIntoCucumber(): void {
   const ourHooks = defineHooks(worker, connect(root, worker));
   defineSteps();
   setDefaults(CabinetVerifyWorld, STEP_TIMEOUT_MS);
-  wrapSupportCode(ourHooks, wrapUserCode);
+  wrapSupportCode(ourHooks, wrapUserCode, registry.rehearsal ? defineLastHook : undefined);
 }

@@ -8,8 +8,13 @@ import type { PageSettings } from '../page/protocol.js';
 const scripts = new WeakMap<BrowserContext, string>();
 let bundle: string | undefined;
 
+/** For the contexts that are opened from now on. */
+export function usePageScript(name: 'page-script' | 'recorder-script'): void {
+  bundle = readFileSync(packageFile(`dist/src/${name}.js`), 'utf8');
+}
+
 function scriptFor(settings: Partial<PageSettings>): string {
-  bundle ??= readFileSync(packageFile('dist/src/page-script.js'), 'utf8');
+  if (bundle === undefined) usePageScript('page-script');
   return `(() => { ${bundle}\nscript.install(${JSON.stringify({ selectors: [], hide: [], loading: [], ...settings })}); })()`;
 }
 

@@ -3,7 +3,9 @@
 import { createRequire } from 'node:module';
 
 interface Pickle {
+  id: string;
   tags: readonly { name: string }[];
+  steps: readonly unknown[];
 }
 
 /** Workers are sent a copy of the pickle, so the mark is a plain value on it. */
@@ -11,8 +13,8 @@ type Marked = Pickle & { cabinetVerifyTurn?: number };
 type Entry = { pickle: Marked };
 type Transform = (this: unknown, event: string, value: Entry[]) => Promise<Entry[]>;
 
-/** Has the coming run play each scenario once in each of the rounds that `roundsOf` gives, round after round. */
-export function repeatPickles(roundsOf: (tags: string[]) => number[], onPlanned: (total: number) => void): void {
+/** Has the coming run play what `change` makes of its scenarios. */
+export function transformPickles(change: (pickles: Marked[]) => Marked[]): void {
   const { prototype } = createRequire(import.meta.url)('@cucumber/cucumber/lib/plugin/plugin_manager')
     .PluginManager as {
     prototype: { transform: Transform };
@@ -22,15 +24,23 @@ export function repeatPickles(roundsOf: (tags: string[]) => number[], onPlanned:
     const entries = await transform.call(this, event, value);
     if (event !== 'pickles:order') return entries;
     prototype.transform = transform;
-    const repeated = entries.flatMap((entry) =>
-      roundsOf(entry.pickle.tags.map(({ name }) => name)).map((round, turn) => ({
+    const byId = new Map(entries.map((entry) => [entry.pickle.id, entry]));
+    return change(entries.map(({ pickle }) => pickle)).map((pickle) => ({ ...byId.get(pickle.id), pickle }));
+  };
+}
+
+/** Has the coming run play each scenario once in each of the rounds that `roundsOf` gives, round after round. */
+export function repeatPickles(roundsOf: (tags: string[]) => number[], onPlanned: (total: number) => void): void {
+  transformPickles((pickles) => {
+    const repeated = pickles.flatMap((pickle) =>
+      roundsOf(pickle.tags.map(({ name }) => name)).map((round, turn) => ({
         round,
-        entry: { ...entry, pickle: { ...entry.pickle, cabinetVerifyTurn: turn } },
+        pickle: { ...pickle, cabinetVerifyTurn: turn },
       })),
     );
     onPlanned(repeated.length);
-    return repeated.sort((a, b) => a.round - b.round).map(({ entry }) => entry);
-  };
+    return repeated.sort((a, b) => a.round - b.round).map(({ pickle }) => pickle);
+  });
 }
 
 export function turnOf(pickle: Marked): number {

@@ -1,6 +1,7 @@
 // Reaches into Cucumber's builder of support code, for which it has no public API. Tested with Cucumber 12.9 and 13.
 // https://github.com/cucumber/cucumber-js/blob/main/src/support_code_library_builder/index.ts
 import { existsSync, readFileSync } from 'node:fs';
+import { promisify } from 'node:util';
 import { supportCodeLibraryBuilder, version, World } from '@cucumber/cucumber';
 import { VerifyError } from '../core/errors.js';
 
@@ -96,11 +97,12 @@ function arrange(library: Library, ourHooks: Set<unknown>, wrap: Wrap): Library 
   return library;
 }
 
-/** Once all support code is loaded, passes every step, and every hook but ours, to `wrap`. */
-export function wrapSupportCode(ourHooks: Set<unknown>, wrap: Wrap): void {
+/** Once all support code is loaded, calls `last`, and passes every step, and every hook but ours, to `wrap`. */
+export function wrapSupportCode(ourHooks: Set<unknown>, wrap: Wrap, last?: () => void): void {
   const { finalize } = builder;
   builder.finalize = (...args): Library => {
     builder.finalize = finalize;
+    last?.();
     finalized = arrange(builder.finalize(...args), ourHooks, wrap);
     return finalized;
   };
@@ -111,4 +113,16 @@ export function compileExpression(source: string): Expression {
   const sample = finalized?.stepDefinitions.find(({ pattern }) => typeof pattern === 'string')?.expression;
   if (!sample) throw new VerifyError('A phrase of defineCheck can be used only in a Cucumber run.');
   return Reflect.construct(sample.constructor, [source, finalized?.parameterTypeRegistry]);
+}
+
+export function definitionsOf(step: string): Definition[] {
+  return finalized?.stepDefinitions.filter((definition) => definition.matchesStepName(step)) ?? [];
+}
+
+/** Runs a step that is in no feature. As in Cucumber, a function with one parameter to spare takes a callback. */
+export async function runDefinition({ code, expression }: Definition, world: unknown, step: string): Promise<void> {
+  const values = await Promise.all(expression?.match(step)?.map((argument) => argument.getValue(world)) ?? []);
+  const result = await (code.length === values.length + 1 ? promisify(code) : code).apply(world, values as []);
+  if (result === 'pending' || result === 'skipped')
+    throw new VerifyError(`This step's definition says that it is ${result}.`);
 }

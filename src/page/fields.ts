@@ -115,6 +115,15 @@ export function stateOf(element: Element): FieldState | null {
   };
 }
 
+/** Where its middle is covered, as a backdrop's is by its dialog, a user clicks near its edge. */
+function freeSpotOf(element: Element): Point | undefined {
+  const { x, y, width, height } = rectOf(element);
+  const spots = [0.1, 0.5, 0.9].flatMap((down) =>
+    [0.02, 0.98].map((across) => ({ x: across * width, y: down * height })),
+  );
+  return spots.find((spot) => (element.getRootNode() as Document).elementFromPoint(x + spot.x, y + spot.y) === element);
+}
+
 /** What a user clicks to get at it: itself, a hidden box's label, or the frame around a list's input. */
 export function clickTarget(element: Element): { id: number; force: boolean; position?: Point } {
   const box = drawnFor(element);
@@ -122,7 +131,10 @@ export function clickTarget(element: Element): { id: number; force: boolean; pos
     each?.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
   const { x, y } = centreOf(rectOf(element));
   const hit = (element.getRootNode() as Document).elementFromPoint(x, y);
-  if (!box || (hit && element.contains(hit))) return { id: idOf(element), force: false };
+  // A click on the page's ground is not meant for what happens to lie in its middle.
+  const isGround = hit !== element && rectOf(element).height > innerHeight / 2 && !(box && controlAround(box));
+  if (!box || (hit && element.contains(hit)))
+    return { id: idOf(element), force: false, position: isGround ? freeSpotOf(element) : undefined };
   const label = isBox(element) ? labelsOf(element).find((each) => drawnFor(each)) : undefined;
   // The middle of a label may be a link.
   if (label) return { id: idOf(label), force: false, position: { x: 4, y: Math.min(10, rectOf(label).height / 2) } };
@@ -136,7 +148,11 @@ export function clickTarget(element: Element): { id: number; force: boolean; pos
     box.style.pointerEvents === 'none' &&
     !controlAround(box) &&
     Boolean(hit && !hit.contains(element) && box.parent?.parent?.element.contains(hit));
-  return { id: idOf(element), force: isCaption };
+  return {
+    id: idOf(element),
+    force: isCaption,
+    position: isCaption || controlAround(box) ? undefined : freeSpotOf(element),
+  };
 }
 
 /** Puts the cursor in the field. Says why a user could not, as keys would then go to another one. */

@@ -29,7 +29,7 @@ function numbered(element: Element): string {
 }
 
 /** The shortest selector that matches the element, and nothing but `restless` ones. */
-function selectorFor(element: Element, restless: Set<Element>): string {
+export function selectorFor(element: Element, restless: Set<Element>): string {
   const root = element.getRootNode() as Document | ShadowRoot;
   const path = ancestry(element).filter((outer) => outer.getRootNode() === root);
   const candidates = [stepFor, numbered].flatMap((step) =>

@@ -23,6 +23,13 @@ function takesSecret(field: Element): field is HTMLInputElement {
   return takesText && (isPassword(field) || namesOf(field).some(namesSecret));
 }
 
+/** What to call the secret, if the field takes one. */
+export function secretNameOf(field: Element): string | undefined {
+  if (!takesSecret(field)) return undefined;
+  const names = namesOf(field).filter((name) => name !== 'password' && namesSecret(name));
+  return names.at(-1) ?? 'password';
+}
+
 /** What is typed is told at once, as the page may be gone by the time of a check or a failure. */
 export function watchSecretFields(): void {
   const onInput = ({ target }: Event): void => {

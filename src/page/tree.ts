@@ -20,7 +20,17 @@ export interface Box {
   texts: Text[];
 }
 
-const NOT_DRAWN = new Set(['head', 'script', 'style', 'template', 'noscript', 'defs', 'option', 'optgroup']);
+const NOT_DRAWN = new Set([
+  'head',
+  'script',
+  'style',
+  'template',
+  'noscript',
+  'defs',
+  'option',
+  'optgroup',
+  'cabinet-verify-bar',
+]);
 const SHOW_NO_CHILDREN = new Set(['textarea', 'select', 'canvas', 'video', 'audio', 'iframe', 'object']);
 export const EVERYWHERE: Rect = between(-1e9, -1e9, 1e9, 1e9);
 

@@ -55,7 +55,7 @@ export class TestData {
     if (line) await runCommand({ name, line, cwd: root, env, limitMs: settings.commandTimeoutMs });
   }
 
-  async #beforeRun(): Promise<void> {
+  async beforeRun(): Promise<void> {
     await this.#run('beforeRun').catch((error: unknown) => {
       this.failure = messageOf(error);
     });
@@ -71,7 +71,7 @@ export class TestData {
         ),
       );
     this.#mailbox = await openMailbox(settings);
-    await this.#beforeRun();
+    await this.beforeRun();
   }
 
   /** Each view starts from the data that `beforeRun` makes, as it would if it were walked by itself. */
@@ -84,7 +84,7 @@ export class TestData {
     else if (isParallel && mail === 'shared')
       // biome-ignore lint/suspicious/noTemplateCurlyInString: it is what a user writes
       this.#sayOnce('A scenario that reads e-mail runs alone, unless each of its addresses holds ${UNIQUE}.');
-    if (isNewView) void this.#turns.take(true).then((end) => (this.failure ? end() : this.#beforeRun().finally(end)));
+    if (isNewView) void this.#turns.take(true).then((end) => (this.failure ? end() : this.beforeRun().finally(end)));
     const end = await this.#turns.take(config.beforeScenario !== undefined || mail === 'shared');
     let newMail: Turn['mail'] = async () => [];
     const prepare = async (): Promise<void> => {

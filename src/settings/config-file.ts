@@ -123,15 +123,28 @@ export function readConfig(root: string): Config {
   return parseConfig(existsSync(path) ? readText(path, LIMITS.lineBytes) : '');
 }
 
-/** Adds rules to the file, and keeps whatever else it holds. */
-export function addToConfig(root: string, { clock, ...rules }: Suggestion): void {
+/** Keeps whatever else the file holds. */
+function editConfig(root: string, edit: (config: Record<string, unknown>) => object): void {
   const path = join(root, CONFIG_FILE);
   const text = existsSync(path) ? readText(path, LIMITS.lineBytes) : '';
   parseConfig(text);
-  const config: Record<string, unknown[]> = JSON.parse(text.trim() || '{}');
-  for (const [key, more] of Object.entries(rules).filter(([, list]) => list.length > 0))
-    config[key] = [...new Map([...(config[key] ?? []), ...more].map((rule) => [JSON.stringify(rule), rule])).values()];
-  const written = `${JSON.stringify({ ...clock, ...config }, null, /^[ \t]+/m.exec(text)?.[0] ?? 2)}\n`;
+  const written = `${JSON.stringify(edit(JSON.parse(text.trim() || '{}')), null, /^[ \t]+/m.exec(text)?.[0] ?? 2)}\n`;
   parseConfig(written);
   writeWhole(existsSync(path) ? realpathSync(path) : path, written);
+}
+
+export function addToConfig(root: string, { clock, ...rules }: Suggestion): void {
+  editConfig(root, (config) => {
+    for (const [key, more] of Object.entries(rules).filter(([, list]) => list.length > 0)) {
+      const all = [...((config[key] ?? []) as unknown[]), ...more];
+      config[key] = [...new Map(all.map((rule) => [JSON.stringify(rule), rule])).values()];
+    }
+    return { ...clock, ...config };
+  });
+}
+
+export function addName(root: string, name: string, selector: string): void {
+  const taken = Object.keys(readConfig(root).names).find((other) => other.toLowerCase() === name.toLowerCase());
+  if (taken) throw new VerifyError(`${CONFIG_FILE} has the name "${taken}" already. Choose another.`);
+  editConfig(root, (config) => ({ ...config, names: { ...(config.names as object), [name]: selector } }));
 }

@@ -9,7 +9,7 @@ const QUIET_MS = 300;
 
 /** What may never end is waited for during `leftMs` only. */
 async function whyNotLoaded(
-  { page, network, isAsItStands, waitMs }: StepContext,
+  { page, network, isAsItStands, answerMs: waitMs }: StepContext,
   leftMs: number,
 ): Promise<Trouble | undefined> {
   const { due, overdue } = network.owed(page, waitMs);

@@ -88,6 +88,11 @@ export const ACTIONS: Everyday[] = [
     pointing((target, options) => target.hover(options)),
   ),
   everyday('I fill (?:in )?{thing} with {text}{in}', fill),
+  everyday('I fill (?:in )?{thing} with:', (context, thing) => {
+    const text = context.session.current().step?.docString;
+    if (text === undefined) throw new VerifyError('Put the text under this step, between two lines of """.');
+    return context.session.current().privately(() => fill(context, thing, context.fillIn(text)));
+  }),
   everyday('I choose {text} from {thing}', choose),
   everyday('I tick {thing}', (context, thing) => tick(context, thing, true)),
   everyday('I untick {thing}', (context, thing) => tick(context, thing, false)),
@@ -95,12 +100,12 @@ export const ACTIONS: Everyday[] = [
   everyday('I type {text}', type),
   everyday('I upload {text} (?:to|into|as|with) {thing}', upload),
   everyday('I upload {text}{in}', (context, path) => upload(context, path)),
-  everyday('I download {thing}', (context, thing) => download(context, thing, LONG_WAIT * context.waitMs)),
+  everyday('I download {thing}', (context, thing) => download(context, thing, LONG_WAIT * context.answerMs)),
   everyday('I wait for (?:the text )?{text}{in}', (context, text) =>
-    waitFor(context, text, LONG_WAIT * context.waitMs),
+    waitFor(context, text, LONG_WAIT * context.answerMs),
   ),
   everyday('I wait until {text} is gone{in}(?:,? as it stands)?', (context, text) =>
-    doesNotShow(context, text, true, LONG_WAIT * context.waitMs),
+    doesNotShow(context, text, true, LONG_WAIT * context.answerMs),
   ),
   everyday('I switch to the new tab', switchToNewTab),
   everyday('I switch (?:back )?to the first tab', (context) =>

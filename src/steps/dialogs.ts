@@ -5,7 +5,7 @@ import { VerifyError } from '../core/errors.js';
 import type { Step } from '../core/scenario.js';
 import { ensure } from '../core/text.js';
 import { NotYet, retry } from '../driver/retry.js';
-import { Phrase } from './grammar.js';
+import { type FillIn, Phrase } from './grammar.js';
 import { type Everyday, everyday, onlyLooks, type StepContext } from './step-context.js';
 
 const ANSWERS = [
@@ -25,12 +25,21 @@ const answers = new WeakMap<Attempt, Answer[]>();
 
 const isForNext = ({ body }: Step): boolean => /^I\s+\w+\s+the\s+next\s/.test(body);
 
+/** Null if the step is no answer. */
+export function answerIn(words: string, fillIn: FillIn): Answer['give'] | null {
+  const { phrase, accepts } = PHRASES.find((each) => each.phrase.fits(words)) ?? {};
+  const [text] = (phrase?.read(words, fillIn)?.values ?? []) as string[];
+  return phrase ? (dialog) => (accepts ? dialog.accept(text ?? dialog.defaultValue()) : dialog.dismiss()) : null;
+}
+
+export const isAnswerWaiting = (attempt: Attempt): boolean =>
+  answers.get(attempt)?.some(({ isGiven }) => !isGiven) ?? false;
+
 /** Listens only while an answer waits, so that any other dialog is dismissed as usual. */
 function prepare(attempt: Attempt, { page, fillIn }: StepContext, step: Step): boolean {
   const all = ensure(answers, attempt, () => []);
-  const { phrase, accepts } = PHRASES.find((each) => each.phrase.fits(step.body)) ?? {};
-  if (!phrase || all.some((answer) => answer.step === step)) return Boolean(phrase);
-  const [text] = (phrase.read(step.body, fillIn)?.values ?? []) as string[];
+  const give = answerIn(step.body, fillIn);
+  if (!give || all.some((answer) => answer.step === step)) return Boolean(give);
   const context: BrowserContext = page.context();
   const onDialog = (dialog: Dialog): void => {
     const [answer, next] = all.filter(({ isGiven }) => !isGiven);
@@ -39,11 +48,7 @@ function prepare(attempt: Attempt, { page, fillIn }: StepContext, step: Step): b
     answer?.give(dialog).catch(() => {});
   };
   if (all.every(({ isGiven }) => isGiven)) context.on('dialog', onDialog);
-  all.push({
-    step,
-    isGiven: false,
-    give: (dialog) => (accepts ? dialog.accept(text ?? dialog.defaultValue()) : dialog.dismiss()),
-  });
+  all.push({ step, isGiven: false, give });
   return true;
 }
 

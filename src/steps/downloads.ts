@@ -48,6 +48,10 @@ export async function download(context: StepContext, thing: Thing, limitMs: numb
   if (!file) throw new VerifyError(`${thing.words} was clicked, but nothing was downloaded.`);
   const failure = await file.failure();
   if (failure) throw new VerifyError(`The download of "${file.suggestedFilename()}" failed: ${failure}.`);
+  keepDownload(context.session.current(), file);
+}
+
+export function keepDownload(attempt: Attempt, file: BrowserDownload): void {
   const read = async (): Promise<Buffer> => buffer(await file.createReadStream());
-  latest.set(context.session.current(), [{ name: file.suggestedFilename(), read }]);
+  latest.set(attempt, [{ name: file.suggestedFilename(), read }]);
 }

@@ -104,7 +104,7 @@ async function open(context: StepContext, address: string, subject: string | nul
       subject && wanted(subject),
     );
   await context.settle();
-  await retry(LONG_WAIT * context.waitMs, async () => {
+  await retry(LONG_WAIT * context.answerMs, async () => {
     if ((await waiting()).length === 0) throw new NotYet(() => whyNone(context, address, subject));
   });
   await sleep(QUIET_MS);

@@ -40,14 +40,17 @@ export interface EverydayWorld {
 
 export type Pointing = (
   element: ElementHandle,
-  options: { timeout: number; force: boolean; position?: Point },
+  options: { timeout: number; force: boolean; position?: Point; trial?: boolean },
 ) => Promise<void>;
 export const click: Pointing = (element, options) => element.click(options);
 
 export class StepContext {
   readonly world: EverydayWorld;
   readonly session: Session;
+  /** How long it looks for a thing. */
   waitMs: number;
+  /** How long the app may take to answer. */
+  readonly answerMs: number;
   /** The step as it is written. */
   words = '';
   /** It is run ahead of its turn, and says nothing. */
@@ -61,7 +64,8 @@ export class StepContext {
   constructor(world: EverydayWorld, session: Session = registry.running) {
     this.world = world;
     this.session = session;
-    this.waitMs = session.settings.waitMs;
+    this.answerMs = session.settings.waitMs;
+    this.waitMs = session.hurryMs ?? this.answerMs;
   }
 
   get page(): Page {
@@ -102,7 +106,7 @@ export class StepContext {
 
   /** A person lets a page come to rest before acting on it. */
   settle(): Promise<void> {
-    return waitForAnswers(this.page, this.waitMs);
+    return waitForAnswers(this.page, this.answerMs);
   }
 
   /** A page that is leaving has none. */
@@ -114,7 +118,7 @@ export class StepContext {
 
   /** For a check. A page may save only a while after an edit, and try a failed save again before it owns up. */
   async settleForGood(): Promise<void> {
-    for (const deadline = performance.now() + this.waitMs; ; ) {
+    for (const deadline = performance.now() + this.answerMs; ; ) {
       await this.settle();
       const dueIn = await this.timersDueIn(this.network.takeFailedSave() ? 'timersDueIn' : 'editTimersDueIn');
       if (dueIn === 0 || performance.now() + dueIn > deadline) return;
@@ -157,7 +161,9 @@ export class StepContext {
 
   async point({ framed, id: own }: Pick<Target, 'framed' | 'id'>, how: Pointing = click): Promise<void> {
     const { id, ...options } = await framed.ask('clickTarget', own);
-    await how(await handleOf({ framed, id }), { ...options, timeout: this.waitMs });
+    const handle = await handleOf({ framed, id });
+    if (this.waitMs < this.answerMs) await how(handle, { ...options, timeout: this.waitMs, trial: true });
+    await how(handle, { ...options, timeout: this.answerMs });
   }
 }
 
@@ -228,7 +234,7 @@ export function check<Template extends string>(
 ): Everyday {
   return everyday(`${template}(?:,? as it stands)?` as Template, async (context, ...values) => {
     await work(context, ...values);
-    const { network, page, waitMs, isAsItStands } = context;
+    const { network, page, answerMs: waitMs, isAsItStands } = context;
     const [{ overdue }, document] = [network.owed(page, waitMs), network.documentOf(page)];
     if (isAsItStands) return network.takeForLongPolls(overdue);
     // A form that comes back with a 4xx status is no error page.

@@ -106,7 +106,7 @@ async function shows(context: StepContext, text: string, asPhrase: boolean): Pro
           ),
         );
       const isOwed =
-        context.network.owed(context.page, context.waitMs).due.length > 0 ||
+        context.network.owed(context.page, context.answerMs).due.length > 0 ||
         (await context.timersDueIn('editTimersDueIn')) > 0;
       hasRested = isOwed || (await noticesWith(context, text)).length === 0;
       if (hasRested) await context.settleForGood();

@@ -197,7 +197,7 @@ describe('the tarball', () => {
 });
 
 describe('the bins', () => {
-  test.each(['preflight', 'report-last', 'report-status', 'review'])(
+  test.each(['preflight', 'record', 'report-last', 'report-status', 'review'])(
     '%s has --help and --version, and refuses unknown flags',
     async (name) => {
       const p = await project();

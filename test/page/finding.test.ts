@@ -46,7 +46,7 @@ onPage(
       'I hover over "Info"',
       check('the page contains "A hint"'),
     ],
-    'several matches': ['I click "Order"', /3 things match "Order":\n {2}- button "Order" in the row "Mug Order"/],
+    'several matches': ['I click "Order"', /3 things match "Order":\n {2}- button "Order" in the row "Mug"/],
     'no match': ['I click "Delete"', /Nothing matches "Delete". The buttons and links there are "Delete account"/],
     'a button that is disabled': ['I click "Pay"', /could not be used within .* as it is not enabled/],
     'no such row': [

@@ -58,45 +58,51 @@ export function routes(more) {
   Object.assign(pages, more);
 }
 
-/** Gives the step that failed and its message, if one did. */
-async function play(path, bodies, lastWaitMs, { config: keys = {}, context: options, mail = [] } = {}) {
+/** A new context on that page, with as much of a session as the steps need. */
+export async function openPage(path, { config: keys = {}, context: options, mail = [], watch } = {}) {
   const baseUrl = `http://127.0.0.1:${server.address().port}`;
   const config = parseConfig(JSON.stringify(keys));
   const watcher = new Watcher({ ...config, selectors: [] }, () => mkdtempSync(join(root, 'download-')));
-  const steps = bodies.map((body) => ({ body }));
-  const attempt = new Attempt('a', { steps, ref: { file: 'features/a.feature' } }, { role: '' });
+  const attempt = new Attempt('a', { steps: [], ref: { file: 'features/a.feature' } }, { role: '' });
   const link = {
     say: async () => {},
     mail: async () => mail.map((raw, id) => ({ id: `${id}`, to: [/^To: (.*)/m.exec(raw)[1]], isTooLarge: false })),
     readMail: async (id) => Buffer.from(mail[id].replaceAll('APP', baseUrl)).toString('base64'),
   };
-  const own = { root, config, watcher, attempt, link, clock: new Clock(), learnHiddenTextsIn: async () => {} };
+  const settings = { ...readSettings({}), smtpPort: mail.length, waitMs: WAIT_MS };
+  const own = { root, config, watcher, attempt, link, settings, clock: new Clock() };
+  const session = { ...own, current: () => attempt, describe: String, learnHiddenTextsIn: async () => {} };
   const context = await browser.newContext(options);
+  await Promise.all([watch?.(context), watcher.watch(context)]);
+  const world = { context, page: await context.newPage(), baseUrl };
+  if (path) await world.page.goto(baseUrl + path);
+  return { world, session, root };
+}
+
+/** Gives the step that failed and its message, if one did. */
+export async function play(path, bodies, lastWaitMs, options) {
+  const { world, session } = await openPage(path, options);
+  const { attempt } = session;
+  const { steps } = Object.assign(attempt.scenario, {
+    steps: bodies.map((text) => ({ body: text.split('\n', 1)[0], docString: /\n(.*)/s.exec(text)?.[1] })),
+  });
   try {
-    await watcher.watch(context);
-    const world = { page: await context.newPage(), baseUrl };
-    if (path) await world.page.goto(baseUrl + path);
     for (const step of steps) {
       Object.assign(attempt, { step, stepCount: steps.indexOf(step) + 1 });
-      const settings = {
-        ...readSettings({}),
-        smtpPort: mail.length,
-        waitMs: step === steps.at(-1) ? lastWaitMs : WAIT_MS,
-      };
-      const session = { ...own, settings, current: () => attempt };
+      if (step === steps.at(-1)) session.settings.waitMs = lastWaitMs;
       const words = step.body.replace(/^check "c" /, '');
       const known = (words === step.body ? ACTIONS : CHECKS).find(({ phrase }) => phrase.fits(words));
       forgetAlerts(new StepContext(world, session));
       prepareAnswers(new StepContext(world, session));
       if (known) await known.run(world, words, session);
-      else await world.page.goto(baseUrl + /^I navigate to "(.*)"$/.exec(words)[1]);
+      else await world.page.goto(world.baseUrl + /^I navigate to "(.*)"$/.exec(words)[1]);
     }
     checkAnswersGiven(attempt);
     return undefined;
   } catch (error) {
     return { step: attempt.step?.body, at: attempt.stepCount, message: error.message };
   } finally {
-    await context.close();
+    await world.context.close();
   }
 }
 

@@ -4,7 +4,7 @@ import { findAll, idOf, matches, nodeOf, oneLine } from '../dom.js';
 import { bestFit, contentOf, declaredNames, hintsOf } from '../names.js';
 import { CONTROLS, type Found, PARTS, type Query, type Scope } from '../protocol.js';
 import { isControl, isField, OPTIONS, roleOf } from '../roles.js';
-import { allSegments, boxesIn, isLevel, piecesIn, rangeOf, readPage, sourceOf } from '../text.js';
+import { allSegments, boxesIn, isLevel, piecesIn, rangeOf, readPage, segmentsIn, sourceOf } from '../text.js';
 import { type Box, boxes, boxOf, chain, forgetSurvey, isInside, rectOf } from '../tree.js';
 import { isBlocked, isInSight } from '../visibility.js';
 import { findAreas } from './areas.js';
@@ -168,8 +168,12 @@ function bestOf(all: Candidate[], { wants, purpose, kind }: Query): Candidate[] 
   return wants === 'one' && targets.size === 1 ? best.slice(0, 1) : best;
 }
 
-export function find(scope: Scope, query: Query): { found: Found[]; frames: number[]; doubt: string | null } {
-  const roots = rootsOf(scope, query.name);
+export function find(scope: Scope, query: Query): ReturnType<typeof search> {
+  return search(rootsOf(scope, query.name), query);
+}
+
+/** In the page as it was last read. */
+export function search(roots: Box[], query: Query): { found: Found[]; frames: number[]; doubt: string | null } {
   const all = candidatesFor(roots, query);
   const chosen = inReadingOrder(query.wants === 'count' ? all : bestOf(all, query));
   const score = Math.min(...chosen.map((each) => each.score));
@@ -193,7 +197,12 @@ export function find(scope: Scope, query: Query): { found: Found[]; frames: numb
 const shortened = (text: string): string => oneLine(text).replace(/(?<=^.{60}).+/, '…');
 
 /** What a person would call it. A field's value may be a secret, and is not told. */
-function nameOf({ element, box }: Candidate): string {
+function nameOf({ element, box, part }: Candidate): string {
+  const [cell] =
+    /^(row|listitem|article)$/.test(roleOf(element)) || (part && !roleOf(element))
+      ? segmentsIn([box]).filter(({ text }) => /\p{L}/u.test(text))
+      : [];
+  if (cell?.pieces[0]?.kind === 'text') return shortened(sourceOf(cell.pieces));
   const words = isField(element)
     ? ''
     : sourceOf(
