@@ -120,7 +120,12 @@ async function run(context: Own): Promise<number> {
   if (flags.replay !== undefined && (positionals.length > 0 || Object.keys(flags).length > 1))
     throw new UsageError('--replay FILE:LINE takes no other argument.');
   process.chdir(root);
-  for (const name of ['DEMO', 'TRACE', 'NARRATE', 'PAUSE_ON_FAIL']) process.env[`CABINET_VERIFY_${name}`] = '0';
+  Object.assign(process.env, {
+    CABINET_VERIFY_DEMO: '0',
+    CABINET_VERIFY_TRACE: '0',
+    CABINET_VERIFY_NARRATE: '0',
+    CABINET_VERIFY_PAUSE_ON_FAIL: '0',
+  });
   const [settings, terminal, live] = [readSettings(process.env), new RecorderTerminal(c), new LivePage()];
   const replayed = flags.replay === undefined ? null : scenarioAt(root, flags.replay, '--replay').scenario.ref;
   const plan = replayed ? null : planFor(root, { ...flags, file: positionals[0] });

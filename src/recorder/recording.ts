@@ -1,8 +1,7 @@
 // One recording, from the step that it starts at to its end. Gestures and typed lines take turns in the order that they came.
-import type { BrowserContext, BrowserDownload, Dialog, Frame, Page } from '../browser/playwright.js';
-import { handlerFor } from '../checks/handlers.js';
+import type { BrowserDownload, Dialog, Frame, Page } from '../browser/playwright.js';
 import type { Session } from '../checks/session.js';
-import { builtInStep, firstQuoted, wordsOfCheck } from '../core/check-id.js';
+import { builtInStep } from '../core/check-id.js';
 import { VerifyError } from '../core/errors.js';
 import { quote } from '../core/quote.js';
 import { waitForAnswers } from '../driver/wait-for-rest.js';
@@ -11,25 +10,26 @@ import { routeOf } from '../settings/address.js';
 import { addName } from '../settings/config-file.js';
 import { answerIn, isAnswerWaiting } from '../steps/dialogs.js';
 import { keepDownload } from '../steps/downloads.js';
-import { type EverydayWorld, StepContext } from '../steps/step-context.js';
-import { switchTo } from '../steps/tabs.js';
+import { StepContext } from '../steps/step-context.js';
 import type { CheckNames } from './check-names.js';
 import { GestureSteps } from './gesture-steps.js';
 import type { Hearer, LivePage } from './live-page.js';
 import { nameList } from './name-list.js';
 import type { ScenarioFile } from './scenario-file.js';
 import { type Entry, StepList } from './step-list.js';
+import { type RecordedWorld, Tabs } from './tabs.js';
 import type { RecorderTerminal } from './terminal.js';
+import { meaningOf } from './typed-line.js';
 import { Variables } from './variables.js';
 
 /** A step that has stayed as it is for so long is told of. */
 const QUIET_MS = 1200;
-/** A tab or a download that comes so soon after a step is that step's doing. */
-const ANSWER_MS = 30_000;
+/** A download, or a tab with no opener, that comes so soon after a step is that step's doing. */
+const [ANSWER_MS, AT_ONCE_MS] = [30_000, 2000];
 
 export interface Setting {
   session: Session;
-  world: EverydayWorld & { context: BrowserContext };
+  world: RecordedWorld;
   file: ScenarioFile;
   names: CheckNames;
   live: LivePage;
@@ -47,11 +47,9 @@ export class Recording implements Hearer {
   readonly #setting: Setting;
   readonly #variables: Variables;
   readonly #gestures: GestureSteps;
-  readonly #visited = new WeakSet<Page>();
+  readonly #tabs: Tabs;
   readonly #offered = new Set<string>();
   #queue: Promise<void> = Promise.resolve();
-  /** The tab that the user has in front of them, which the steps may not have switched to yet. */
-  #front: Page;
   #steppedAt = 0;
   #quiet: NodeJS.Timeout | undefined;
   #dialog: Dialog | null = null;
@@ -64,8 +62,7 @@ export class Recording implements Hearer {
     const { session, terminal, file, world, opening } = setting;
     const say = (text: string): void => terminal.note(text);
     this.#setting = setting;
-    this.#front = world.page;
-    for (const page of world.context.pages()) this.#visited.add(page);
+    this.#tabs = new Tabs(world, session, (body) => this.#put({ bodies: [body] }));
     this.#variables = new Variables(session.root, session.current(), say);
     this.#gestures = new GestureSteps(session.root, this.#variables, say);
     const added = (entry: Entry, texts: string[]): void => {
@@ -109,32 +106,12 @@ export class Recording implements Hearer {
     this.#steppedAt = performance.now();
   }
 
-  /** Adds the step that gets a run to this tab. */
-  async #goTo(tab: Page): Promise<void> {
-    const { world, session, terminal } = this.#setting;
-    const [first] = world.context.pages();
-    if (tab === world.page) return;
-    const isNew = !this.#visited.has(tab);
-    if (!isNew && tab !== first)
-      terminal.note('No step goes back to a tab other than the first, so this will not repeat.');
-    else this.#put({ bodies: [isNew ? 'I switch to the new tab' : 'I switch to the first tab'] });
-    this.#visited.add(tab);
-    this.#front = tab;
-    await switchTo(new StepContext(world, session), tab).catch(() => {});
-  }
-
-  #goToFront(): Promise<void> {
-    const { world } = this.#setting;
-    const open = [this.#front, world.page, ...world.context.pages()].find((page) => !page.isClosed());
-    return this.#goTo(open ?? world.page);
-  }
-
   async #gesture({ id, parts, replaces, isWeak, mayGoOn }: Gesture, frame: Frame): Promise<void> {
     const isKnown = this.steps.entries.some((entry) => entry.id === id);
     if (!isKnown && parts.length === 0) return;
     this.#keepSecret(id);
     const entry = await this.#gestures.entryOf(frame, parts, id);
-    if (!isKnown) await this.#goTo(frame.page());
+    if (!isKnown) await this.#tabs.goTo(frame.page());
     this.#put({ ...entry, id, isWeak, mayGoOn }, replaces);
   }
 
@@ -144,19 +121,18 @@ export class Recording implements Hearer {
     await live.show({ mode: acts ? 'paused' : 'recording', isBusy: true });
     try {
       this.#keepSecret();
-      await this.#goToFront();
+      await this.#tabs.goToFront();
       await waitForAnswers(world.page, session.settings.waitMs);
       await work();
     } finally {
-      if (acts) this.#front = world.page;
-      this.#visited.add(world.page);
+      if (acts) this.#tabs.stayOn(world.page);
       await live.show({ mode: 'recording', isBusy: false });
     }
   }
 
   async #check(options: Part[][], frame: Frame): Promise<void> {
     const { names, play, live } = this.#setting;
-    this.#front = frame.page();
+    this.#tabs.front = frame.page();
     await live.show({ mode: 'recording' });
     if (options.length === 0)
       throw new VerifyError(
@@ -178,7 +154,7 @@ export class Recording implements Hearer {
 
   async #ask(question: string): Promise<void> {
     const { names, world } = this.#setting;
-    await this.#goToFront();
+    await this.#tabs.goToFront();
     const title = (await world.page.title().catch(() => '')).split(/ [|·–—-] /, 1)[0] ?? '';
     this.#put({
       bodies: [this.#variables.within(names.question(this.steps.bodies, question.replace(/\s+/g, ' '), title))],
@@ -208,21 +184,9 @@ export class Recording implements Hearer {
     this.steps.save();
   }
 
-  /** A check may be typed with no name, or with no `check`. */
-  #completed(words: string): string {
-    const { names, isDefined } = this.#setting;
-    const name = builtInStep(words)?.kind === 'auto' ? (firstQuoted(words) ?? '') : null;
-    const isCheck = (rest: string): boolean => handlerFor('', rest) !== undefined;
-    const bare = words.replace(/^check (?:that )?/, '');
-    if (name === null ? !isDefined(words) && isCheck(bare) : isCheck(bare) && !isCheck(wordsOfCheck(words)))
-      return names.check(this.steps.bodies, bare);
-    const isNumbered = name === null || /^\S*\d\S*(\s|$)/.test(name) || handlerFor(name, '') !== undefined;
-    return isNumbered ? words : names.check(this.steps.bodies, wordsOfCheck(words), name || undefined);
-  }
-
   async #step(words: string): Promise<void> {
     const { play, live, world, session } = this.#setting;
-    let body = this.#completed(words);
+    let body = words;
     await this.#onPage(builtInStep(body) === null, async () => {
       this.#answers = [];
       await play(body);
@@ -250,23 +214,15 @@ export class Recording implements Hearer {
   }
 
   async #line(words: string): Promise<void> {
-    const { terminal, world } = this.#setting;
-    const question = /^ask(?: the human)?(?:$|\s+(.*))/.exec(words);
-    const asked = firstQuoted(words) ?? '';
-    if (words === '?') {
-      await this.#onPage(false, async () => terminal.list(await nameList(world.page)));
-    } else if (words === 'help') terminal.help();
-    else if (words === 'undo') this.#undo();
-    else if (/^name\s/.test(words))
-      this.#name(
-        words
-          .slice(5)
-          .trim()
-          .replace(/^"(.*)"$/, '$1'),
-      );
-    else if (question && !(builtInStep(words) && /^\S*\d\S*\s/.test(asked)))
-      await this.#ask(/^(["']).*\1$/.test(question[1] ?? '') ? asked : (question[1] ?? ''));
-    else await this.#step(words);
+    const { terminal, world, names, isDefined } = this.#setting;
+    const line = meaningOf(words, isDefined);
+    if (line.type === 'list') await this.#onPage(false, async () => terminal.list(await nameList(world.page)));
+    else if (line.type === 'help') terminal.help();
+    else if (line.type === 'undo') this.#undo();
+    else if (line.type === 'name') this.#name(line.name);
+    else if (line.type === 'ask') await this.#ask(line.question);
+    else if (line.type === 'check') await this.#step(names.check(this.steps.bodies, line.words, line.slug));
+    else if (line.type === 'step') await this.#step(line.body);
   }
 
   /** Resolves when the next line may be read. */
@@ -295,7 +251,7 @@ export class Recording implements Hearer {
       void this.#enqueue(() => this.#gesture(message, frame));
     } else if (message.type === 'check') void this.#enqueue(() => this.#check(message.options, frame));
     else if (message.type === 'ask') {
-      this.#front = frame.page();
+      this.#tabs.front = frame.page();
       void this.#enqueue(() => this.#ask(`${message.question}`));
     } else if (message.type === 'undo') void this.#enqueue(() => this.#undo());
     else if (message.type === 'point') void live.show({ mode: message.isOn ? 'pointing' : 'recording' });
@@ -313,10 +269,7 @@ export class Recording implements Hearer {
           : `I navigate to ${quote(routeOf(world.baseUrl, address))}`;
     if (!/^https?:/.test(address)) return;
     void this.#enqueue(async () => {
-      // A run has no tab that the user has opened, and goes there in the one that it is on.
-      if (this.#visited.has(page)) await this.#goTo(page);
-      this.#visited.add(page);
-      this.#front = world.page = page;
+      await this.#tabs.navigateIn(page);
       this.#put({ bodies: [this.#variables.within(body)] });
     });
   }
@@ -324,12 +277,8 @@ export class Recording implements Hearer {
   newTab(page: Page): void {
     if (this.#setting.live.state.mode === 'paused') return;
     void this.#enqueue(async () => {
-      if (await page.opener()) this.#front = page;
-      else if (performance.now() - this.#steppedAt < 2000) this.#front = page;
-      else {
-        await page.waitForURL(/^https?:/, { timeout: 1, waitUntil: 'commit' }).catch(() => {});
-        if (/^https?:/.test(page.url())) this.opened(page, page.url(), 'navigate');
-      }
+      if ((await page.opener()) || performance.now() - this.#steppedAt < AT_ONCE_MS) this.#tabs.front = page;
+      else this.opened(page, page.url(), 'navigate');
     });
   }
 
@@ -340,7 +289,7 @@ export class Recording implements Hearer {
       const isClick = last?.id !== undefined && /^I click /.test(last.bodies[0] ?? '');
       if (!isClick || performance.now() - this.#steppedAt > ANSWER_MS) return;
       this.steps.put({ ...last, bodies: last.bodies.map((body) => body.replace('I click', 'I download')) });
-      this.#front = this.#setting.world.page;
+      this.#tabs.front = this.#setting.world.page;
     });
   }
 

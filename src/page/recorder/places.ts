@@ -49,6 +49,8 @@ function first<T>(all: T[], tryOne: (each: T) => Place | undefined): Place[] {
 
 /** A row is called by the first of its cells that tells it from the others, and by words sooner than by a number. */
 export function rowsAround(within: Box[], box: Box): Place[] {
+  // What is level in a diagram is so by chance.
+  if (box.element instanceof SVGElement && box.element.ownerSVGElement) return [];
   const around = chain(box, 'parent')
     .slice(0, MOST_AROUND)
     .filter((outer) => outer.parent?.parent && within.some((root) => isInside(outer, root)));

@@ -33,6 +33,8 @@ export interface Press {
 }
 
 let press: Press | null = null;
+/** It may have been taken back as doing nothing, and still be the first half of a double click. */
+let lastClick: Sent | null = null;
 /** The click that each gesture was. */
 export const presses = new WeakMap<Sent, Press>();
 
@@ -119,6 +121,7 @@ function sendPlainClick(own: Press, does: string): void {
     (needsSelector(thing) || boxOf(element)?.texts.length === 0 || getSelection()?.type === 'Range');
   const click = send({ does, element, parts: [`I ${does}`, thing], mayGoOn: Boolean(own.asField ?? own.list) });
   presses.set(click, own);
+  lastClick = click;
   afterwards(ANSWER_MS, (hasPageChanged) => {
     if (option) mergeChoice(click, option);
     else if (isIdle && !hasPageChanged)
@@ -127,9 +130,10 @@ function sendPlainClick(own: Press, does: string): void {
 }
 
 export function sendClick(own: Press, does = 'click'): void {
-  const last = sent.at(-1);
+  const last = lastClick;
   const first = own.isDouble && last?.does === 'click' ? presses.get(last) : undefined;
-  if (first && last) send({ ...last, does: 'double-click', parts: ['I double-click', first.thing] });
+  lastClick = null;
+  if (first && last) send({ ...last, mayGoOn: false, does: 'double-click', parts: ['I double-click', first.thing] });
   else {
     sendHovers(own);
     if (own.wasTicked !== null && does === 'click') sendTick(own);

@@ -60,10 +60,7 @@ function isReachedBy(element: Element, found: Node | undefined): boolean {
   if (found === element || !box) return found === element;
   const way = chain(box, 'parent');
   const depth = way.findIndex((each) => each.element === element);
-  const own = way[depth];
-  const isOneThing =
-    own && (takesClicks(own) || element.closest('tr, [role=row]') || rectOf(element).width <= TALLEST_PX);
-  return Boolean(isOneThing) && !way.slice(0, depth).some(takesClicks) && rectOf(element).height <= TALLEST_PX;
+  return depth > 0 && !way.slice(0, depth).some(takesClicks) && rectOf(element).height <= TALLEST_PX;
 }
 
 function wordsOf({ name, kind, places }: Form, place: number | null): string {
