@@ -143,6 +143,7 @@ export const PARTS = {
   header: ['banner'],
   footer: ['contentinfo'],
   sidebar: ['complementary'],
+  diagram: ['graphics-document'],
 } as const;
 
 export type Kind = keyof typeof CONTROLS | keyof typeof PARTS;

@@ -183,3 +183,9 @@ onPage(
     ],
   },
 );
+
+onPage(
+  'a diagram',
+  `${SAY}<p>Pump <svg width=16 height=16></svg></p><svg width=300 height=200><text y=50 onclick="say('Drawn')">Pump</text></svg>`,
+  { 'is the large drawing': ['I click "Pump" in the diagram', shows('Drawn')] },
+);

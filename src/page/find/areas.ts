@@ -26,6 +26,12 @@ const isProminent = (text: Box, outer: Box): boolean =>
   Number(text.style.fontWeight) >= 600 ||
   Number.parseFloat(text.style.fontSize) > Number.parseFloat(outer.style.fontSize);
 
+/** A drawing that is too large for an icon. */
+const isDiagram = (box: Box): boolean =>
+  box.element.matches('canvas, svg:not(svg *)') &&
+  Math.min(boundsOf(box).width, boundsOf(box).height) > 100 &&
+  isInSight(box);
+
 /** It holds nothing but the title, a count and some buttons. */
 function isOnlyHeader(area: Box, title: Box): boolean {
   const isOwn = (box: Box): boolean =>
@@ -165,6 +171,7 @@ export function findAreas(search: Search, kind: string | null, roles: readonly s
         (isInSight(box) || box.children.some(isInSight)),
     );
     if (marked.length === 0 && (kind === 'dialog' || kind === 'menu')) return floatingIn(within, kind);
+    if (marked.length === 0 && kind === 'diagram') return boxesIn(within).filter(isDiagram);
     if (marked.length === 0 && kind === 'sidebar')
       return boxesIn(within).filter((box) => chain(box, 'parent').findLast(isSideColumn) === box);
     const tables = marked.map(withBody);

@@ -5,7 +5,7 @@ import { rootsOf } from '../find/index.js';
 import { arrangementOf } from '../gestures.js';
 import { segmentsIn } from '../text.js';
 import { boxes, boxOf, isInside, rectOf } from '../tree.js';
-import { sectionsAround } from './places.js';
+import { placeNamed, sectionsAround } from './places.js';
 import type { Wording } from './protocol.js';
 import { afterwards, send } from './session.js';
 import { operated, wordingsFor } from './wording.js';
@@ -41,6 +41,9 @@ export function beginDrag(pressed: Element, thing: Wording[]): Drag {
     const [section] = (box ? sectionsAround(page, box) : []).filter(
       ({ roots }) => !roots.some((root) => home && isInside(home, root)),
     );
+    const diagram = box && placeNamed(page, box, 'diagram', null);
+    if (diagram && (under.localName === 'canvas' || rectOf(under).height > innerHeight / 2))
+      return [{ words: diagram.words, outermost: diagram.outermost }];
     if (section) return [{ words: section.words.replace(/^the section /, ''), outermost: section.outermost }];
     const [[was = under] = []] = [...places]
       .filter(([each, rect]) => isOther(each) && under.contains(each) && contains(rect, { x, y, width: 0, height: 0 }))

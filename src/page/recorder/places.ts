@@ -29,7 +29,7 @@ export function isTaken(name: string): boolean {
   return own.includes(name.toLowerCase()) || /^(css|xpath|id|data-testid)=/.test(name);
 }
 
-function placeNamed(within: Box[], box: Box, kind: Kind, name: string | null): Place | undefined {
+export function placeNamed(within: Box[], box: Box, kind: Kind, name: string | null): Place | undefined {
   if (name !== null && isTaken(name)) return undefined;
   const outermost = { name, kind, purpose: 'part' } as const;
   const [only, other] = search(within, { ...outermost, wants: 'one' }).found;
