@@ -2,7 +2,7 @@
 import { contains, type Point, type Rect } from '../core/rect.js';
 import { hasWords } from '../core/text-match.js';
 import { loadingSign } from './activity.js';
-import { ancestry, idOf, nodeOf } from './dom.js';
+import { ancestry, focused, idOf, nodeOf } from './dom.js';
 import { clickTarget, focus, hasNewFocus, openedTexts, showDotsInFocus, stateOf } from './fields.js';
 import { boxesOf, find, framesIn, namesThere, noteWhatIsShown, rootsOf, wordsFor } from './find/index.js';
 import { arrangementOf, dropZone, hasGoneAstray, scrollToEnd, spotIn } from './gestures.js';
@@ -41,6 +41,7 @@ export const stepApi = {
   pathOf: (id: number): string => pathOf(elementOf(id)),
   stateOf: (id: number): ReturnType<typeof stateOf> => stateOf(elementOf(id)),
   clickTarget: (id: number): ReturnType<typeof clickTarget> => clickTarget(elementOf(id)),
+  isInField: (): boolean => focused()?.matches(':read-write') ?? false,
   focus: (id: number): string | null => focus(elementOf(id)),
   noteWhatIsShown: (chooser: number | null): void => noteWhatIsShown(chooser === null ? undefined : elementOf(chooser)),
 

@@ -29,6 +29,8 @@ import { CONFIG_FILE } from '../settings/config-file.js';
 import { Phrase, type ValuesOf } from './grammar.js';
 
 const VARIABLE = /(\$?)\$\{([A-Za-z_]\w*)\}/g;
+/** A person's click takes so long. A page may need that to take in the field which the click leaves. */
+const PRESS_MS = 100;
 /** A step that is there to wait is given so many times as long. */
 export const LONG_WAIT = 6;
 
@@ -40,7 +42,7 @@ export interface EverydayWorld {
 
 export type Pointing = (
   element: ElementHandle,
-  options: { timeout: number; force: boolean; position?: Point; trial?: boolean },
+  options: { timeout: number; force: boolean; position?: Point; trial?: boolean; delay?: number },
 ) => Promise<void>;
 export const click: Pointing = (element, options) => element.click(options);
 
@@ -161,9 +163,9 @@ export class StepContext {
 
   async point({ framed, id: own }: Pick<Target, 'framed' | 'id'>, how: Pointing = click): Promise<void> {
     const { id, ...options } = await framed.ask('clickTarget', own);
-    const handle = await handleOf({ framed, id });
+    const [handle, isInField] = await Promise.all([handleOf({ framed, id }), framed.ask('isInField')]);
     if (this.waitMs < this.answerMs) await how(handle, { ...options, timeout: this.waitMs, trial: true });
-    await how(handle, { ...options, timeout: this.answerMs });
+    await how(handle, { ...options, timeout: this.answerMs, ...(isInField && how === click && { delay: PRESS_MS }) });
   }
 }
 

@@ -176,3 +176,9 @@ onPage(
     'a list is called by its choice': ['I choose "25" from "50"', check('"Rows on a page" has the value "25"')],
   },
 );
+
+onPage(
+  'a field that is taken in a moment after it is left',
+  `${SAY}<label>Sum <input onblur="setTimeout(() => { window.sum = this.value }, 20)"></label><button onclick="say('Saved ' + window.sum)">Add</button>`,
+  { 'has that moment during the click': ['I fill "Sum" with "12"', 'I click "Add"', shows('Saved 12')] },
+);
