@@ -58,7 +58,7 @@ async function replay(
   const { beforeRun, beforeScenario } = readConfig(root);
   if (step && !beforeRun && !beforeScenario)
     terminal.print(
-      'The app still has the data that the recording has left. To put that back first, set "beforeRun": see docs/test-data.md.',
+      'If the app still has the data that the recording has left, put that back with "beforeRun": see docs/test-data.md.',
     );
   if (step && !step.background) terminal.print(`To mend it: ${recordCommand('--after', `${file}:${step.line}`)}`);
   return 1;

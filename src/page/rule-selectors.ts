@@ -14,7 +14,7 @@ const isLasting = (name: string): boolean =>
   !/\d{3}|[a-z\d]\d[a-z]|[-_]\d[a-z\d]{3}|[^\W\d_aeiouy]{6}/i.test(name) &&
   !/[a-z][A-Z][a-z]?[A-Z][a-z]/.test(name);
 
-function stepFor(element: Element): string {
+export function stepFor(element: Element): string {
   const testId = element.getAttribute('data-testid');
   if (testId && isLasting(testId)) return `[data-testid="${testId}"]`;
   if (isLasting(element.id)) return `#${element.id}`;

@@ -58,7 +58,7 @@ export class CheckNames {
     const words = question.trim() || 'does this screen look right?';
     const slugged = /^[\p{L}\p{N}-]+: /u.test(words)
       ? words
-      : `${slugOf(/\p{L}/u.test(screen) ? screen : words)}: ${words}`;
+      : `${slugOf(question.trim() || (/\p{L}/u.test(screen) ? screen : 'screen'))}: ${words}`;
     return `ask the human ${quote(`${this.next(recorded)} ${slugged}`)}`;
   }
 }

@@ -162,11 +162,13 @@ export class Recording implements Hearer {
   }
 
   #undo(): void {
+    const hasActed = !builtInStep(this.steps.last?.bodies[0] ?? '');
     if (!this.steps.undo()) throw new VerifyError('There is no recorded step to take back.');
     this.steps.tell();
-    this.#setting.terminal.note(
-      'The page stays as it is. If the step has changed it, put that right by hand and undo that too.',
-    );
+    if (hasActed)
+      this.#setting.terminal.note(
+        'The page stays as it is. If the step has changed it, put that right by hand and undo that too.',
+      );
   }
 
   #name(name: string): void {

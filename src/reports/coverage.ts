@@ -43,13 +43,22 @@ function stepAt({ scenario: { ref, steps }, visit }: Met): string {
   return placeOf({ file: ref.file, line: step?.line ?? ref.line });
 }
 
-/** A page of a record is reached from where it is linked, as its id is not known. */
-function recordCommand(route: string, from: Met): string {
+/** Whether a sign-in and an address are all that it took to get there. */
+function isReachedDirectly({ scenario, visit }: Met): boolean {
+  return scenario.steps
+    .slice(0, visit.step)
+    .every(({ body }) => /^(I am signed in|I navigate to|the local dev|check |ask the human)/.test(body));
+}
+
+/** It is reached from where it is linked if its id is not known, or if the steps before may have set the app up. */
+function recordCommand(route: string, links: [Met, ...Met[]]): string {
+  const direct = route.includes(ID) ? undefined : links.find(isReachedDirectly);
+  const from = direct ?? links[0];
   const { ref, steps, checks } = from.scenario;
   const line = steps[(from.visit.step ?? 1) - 1]?.line ?? 0;
   const role = (checks.find((check) => check.line > line) ?? ref).role;
   const isSignedIn = role !== NO_ROLE && steps.some(({ body }) => body.startsWith('I am signed in'));
-  return route.includes(ID)
+  return !direct
     ? record(ref.file, '--name', route, '--after', stepAt(from))
     : record(ref.file, ...(isSignedIn ? ['--role', role] : []), '--start', route);
 }
@@ -101,7 +110,7 @@ export function coverageOf(
       command: isUnjudged
         ? record(stop.scenario.ref.file, '--after', stepAt(stop))
         : own.length === 0 && from[0]
-          ? recordCommand(route, from[0])
+          ? recordCommand(route, [from[0], ...from.slice(1)])
           : null,
       isNew: then && !then.has(key),
     };

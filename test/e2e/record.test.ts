@@ -86,7 +86,9 @@ test('coverage lists what is linked and not visited, and what is visited and not
   p.write({ 'app.txt': '2' });
   await p.run();
   const { stdout } = await p.bin('report-status', ['--coverage', '--since', 'v1', '--markdown', 'reports/r.md']);
-  expect(stdout).toMatch(/never visited \(3\)\n {2}\/zoo \(new\) {2}linked from \/help\n.*--start \/zoo\n {2}\/about/);
+  expect(stdout).toMatch(
+    /never visited \(3\)\n {2}\/zoo \(new\) {2}linked from \/help\n.*--name \/zoo --after \S+:8\n {2}\/about/,
+  );
   expect(p.read('reports/r.md')).toMatch(/through 3 of the 6 pages.*\/about/s);
 });
 

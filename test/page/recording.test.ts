@@ -79,7 +79,7 @@ recordedOn(
       },
       'I fill "Name" with "A"',
       'check "1.01 news" "News" is ticked',
-      'ask the human "1.02 does-this-screen-look: does this screen look right?"',
+      'ask the human "1.02 screen: does this screen look right?"',
       'I fill "Name" with "Ada"',
     ],
     'a token is left out of a check': [
@@ -179,6 +179,33 @@ recordedOn(
       'I navigate to "/a-form"',
       'I reload the page',
       'I go back',
+    ],
+  },
+);
+
+recordedOn(
+  'a grid whose cells are edited in place',
+  `${['Food', 'Rent'].map((name) => `<div class=line style="display:flex;width:400px;border:1px solid"><div style="flex:1">${name}</div><div style="flex:1">0.00</div><div style="flex:1">0.00</div><div class=note style="flex:1" onclick="this.innerHTML='<input size=3>'; this.firstChild.focus()"></div></div>`).join('')}`,
+  {
+    'a cell is named by its row, and its editor by nothing': [
+      async (page) => {
+        await page.locator('.line + .line').getByText('0.00').last().click();
+        await page.click('.line + .line .note');
+        await page.keyboard.type('Due');
+      },
+      'I click the second "0.00" in the row "Rent"',
+      'I click "css=div.note" in the row "Rent"',
+      'I type "Due"',
+    ],
+    'a check on a number that the row has twice counts it': [
+      async (page, bar) => {
+        await bar('Check');
+        await page
+          .getByText('0.00')
+          .first()
+          .click({ position: { x: 5, y: 5 } });
+      },
+      'check "1.01 food" the page shows "0.00" 2 times in the row "Food"',
     ],
   },
 );

@@ -5,7 +5,6 @@ import { withoutTokens } from '../../secrets/addresses.js';
 import { ancestry, oneLine } from '../dom.js';
 import { stateOf } from '../fields.js';
 import { rootsOf } from '../find/index.js';
-import { areAlike } from '../find/rows.js';
 import { isHidden } from '../hidden-elements.js';
 import { isBox, isField, roleOf } from '../roles.js';
 import { allSegments, boxAround, isLevel, type Piece, piecesIn, rectOfPieces, sourceOf, textOf } from '../text.js';
@@ -41,17 +40,39 @@ function ofText(page: Box[], box: Box, pieces: Piece[]): Part[][] {
     (other) => other.text.includes(textOf(pieces).trim()) && !isInside(other.box, box),
   );
   const isAlone = ({ roots }: Place): boolean => !twins.some((twin) => roots.some((root) => isInside(twin.box, root)));
-  const isColumn = ({ roots: [own] }: Place): boolean =>
-    Boolean(own?.parent?.children.some((other) => areAlike(own, other) && isLevel(boundsOf(own), boundsOf(other))));
+  const isColumn = ({ roots: [own] }: Place): boolean => {
+    const isTwin = (other: Box): boolean =>
+      other !== own &&
+      other.element.localName === own?.element.localName &&
+      other.element.classList[0] === own.element.classList[0];
+    return Boolean(
+      own?.parent?.children.some(
+        (other) =>
+          isTwin(other) && isLevel(boundsOf(own), boundsOf(other)) && boundsOf(other).height > 2 * boundsOf(box).height,
+      ),
+    );
+  };
   const isInRow = ancestry(box.element).some((each) => roleOf(each) === 'row');
-  const places = [
-    ...(isInRow || twins.length > 0 ? rowsAround(page, box) : []),
+  const [place] = [
+    // A line of things that merely stand side by side has many roots.
+    ...(isInRow || twins.length > 0 ? rowsAround(page, box).filter(({ roots }) => isInRow || roots.length === 1) : []),
     ...sectionsAround(page, box).filter(isColumn),
-    ...(twins.length > 0 ? placesAround(page, box).filter(isAlone) : []),
-  ].flatMap(({ outermost, words }) => (outermost.name === text.typed ? [] : words));
-  return [...places.slice(0, 1), 'the page'].flatMap((place) =>
-    ['shows', 'contains'].slice(pieces[0]?.starts ? 0 : 1).map((verb) => [place, verb, text]),
+    ...(twins.length > 0 ? placesAround(page, box).filter((each) => isAlone(each) && each.roots.length === 1) : []),
+  ].filter(({ outermost }) => outermost.name !== text.typed);
+  const verbs = ['shows', 'contains'].slice(pieces[0]?.starts ? 0 : 1);
+  // A number that stands there twice would still be shown if this one were wrong.
+  const same = twins.filter(
+    (twin) =>
+      twin.text.trim() === textOf(pieces).trim() && (place?.roots ?? page).some((root) => isInside(twin.box, root)),
   );
+  const counted =
+    same.length > 0 && /\d/.test(text.typed)
+      ? [['the page shows', text, `${same.length + 1} times${place ? ` in ${place.words}` : ''}`]]
+      : [];
+  return [
+    ...counted,
+    ...[...(place ? [place.words] : []), 'the page'].flatMap((where) => verbs.map((verb) => [where, verb, text])),
+  ];
 }
 
 /** The run of text in the box that is nearest to the point, with the links in it. */

@@ -2,9 +2,11 @@
 import { LIMITS } from '../../core/limits.js';
 import { intercept, onEachRoot } from '../dom.js';
 import { stateOf } from '../fields.js';
+import { labelsOf } from '../find/fields.js';
+import { declaredNames, hintsOf } from '../names.js';
 import { isBox, isField, roleOf } from '../roles.js';
 import { hidesItsText, secretNameOf } from '../secret-fields.js';
-import { targetOf } from './hover.js';
+import { hasComeAlone, targetOf } from './hover.js';
 import { presses } from './pointer.js';
 import type { Typed, Upload, Wording } from './protocol.js';
 import { catchUp, send, sent, state } from './session.js';
@@ -33,17 +35,23 @@ export function typedInto(field: Element, typed: string): Typed {
 export function fillWordingOf(field: Element): Wording[] | null {
   const last = sent.at(-1);
   const isLast = last?.element === field;
-  if (named?.field !== field || !isLast || last.does === 'click') {
+  if (named?.field !== field || (named.thing && (!isLast || last.does === 'click'))) {
     const thing = (isLast && presses.get(last)?.asField) || wordingsFor(field, 'fill');
-    const isOpened = Boolean(
-      last && (presses.get(last)?.list || needsSelector(thing)) && !isLast && !last.element?.contains(field),
-    );
-    named = {
-      field,
-      thing: !isField(field) || stateOf(field)?.isProxy || (isOpened && heldBy(field).length <= 1) ? null : thing,
-    };
+    const isClicked = isLast || last?.element?.contains(field);
+    // What stands before an editor in a cell is no caption, but another cell.
+    const isInCell =
+      !isLast &&
+      hasComeAlone(field) &&
+      labelsOf(field).length + declaredNames(field).length + hintsOf(field).length === 0;
+    const isOpened = isInCell || Boolean(last && (presses.get(last)?.list || needsSelector(thing)) && !isClicked);
+    named = { field, thing: !isField(field) || stateOf(field)?.isProxy || isOpened ? null : thing };
   }
   return named.thing;
+}
+
+/** A click may name a field that has been typed into without a name. */
+function forgetField(): void {
+  named = null;
 }
 
 export function sendFill(field: Element): void {
@@ -111,6 +119,7 @@ function onInput(event: Event): void {
 
 export function watchFields(): void {
   addEventListener('input', onInput, true);
+  addEventListener('pointerdown', forgetField, true);
   onEachRoot((root) => root.addEventListener('input', onInput, true));
   // A page may ask for a file with a field that is not in the document.
   for (const name of ['click', 'showPicker'] as const)

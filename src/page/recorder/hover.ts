@@ -68,6 +68,14 @@ export function watchHover(): void {
   onUser('pointerdown', scanChanges);
 }
 
+/** Whether the last gesture has brought it by itself, as an editor comes in a cell. */
+export function hasComeAlone(element: Element): boolean {
+  scan(() => undefined);
+  const hasCome = (each: Element): boolean => (shown.get(each) ?? 0) > timing.actedAt - GESTURE_MS / 2;
+  const outermost = ancestry(element).findLast(hasCome);
+  return outermost !== undefined && rectOf(outermost).height <= 3 * rectOf(element).height;
+}
+
 function isBeside(a: Rect, b: Rect): boolean {
   const gap = Math.max(a.x - right(b), b.x - right(a), a.y - bottom(b), b.y - bottom(a));
   return gap <= BESIDE_PX && areaOf(intersection(a, b)) < areaOf(a) / 2;

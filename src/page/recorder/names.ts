@@ -71,7 +71,7 @@ export function ranked(seen: string[], unseen: string[] = []): Name[] {
 }
 
 /** The texts that the layout may give a field as its caption. */
-function captionsOf(element: Element, box: Box): string[] {
+function captionsOf(element: Element, box: Box): Segment[] {
   const [from, to] = rangeOf(box);
   const before = allSegments().filter((segment) => segment.at < from && isWritten(segment));
   const after = allSegments().find((segment) => segment.at >= to && isWritten(segment));
@@ -82,11 +82,7 @@ function captionsOf(element: Element, box: Box): string[] {
   const isOwn = (segment: Segment | undefined): boolean =>
     segment === heading || !row || row.contains(segment?.box.element ?? null);
   const near = [isBox(element) ? after : undefined, heading, ...before.slice(-3).reverse(), above.at(-1)];
-  const group = element.closest('fieldset, [role=group], [role=radiogroup]');
-  return [
-    ...near.filter(isOwn).flatMap((segment) => (segment ? textOf(segment) : [])),
-    ...(group ? declaredNames(group) : []),
-  ];
+  return near.filter(isOwn).flatMap((segment) => (segment && /\p{L}/u.test(segment.text) ? segment : []));
 }
 
 export function namesOf(element: Element, box: Box, isAsField: boolean, isClicked: boolean): Name[] {
@@ -95,10 +91,22 @@ export function namesOf(element: Element, box: Box, isAsField: boolean, isClicke
   const declared = [...declaredNames(element), ...hintsOf(element)];
   const labels = labelsOf(element).map((label) => contentOf(label));
   if (isAsField) {
+    const near = captionsOf(element, box);
+    const group = element.closest('fieldset, [role=group], [role=radiogroup]');
+    // A label may be tied to no field.
+    const loose = near
+      .slice(0, 1)
+      .filter((segment) => segment.box.element.closest('label'))
+      .map(textOf);
     const written = [...labels, ...(isBox(element) ? [contentOf(element)] : [])].filter(hasWords);
     // What a list says itself is surely true of it, and a text before it may belong to another.
-    const captions = [...(isClicked ? phrasesIn(box).slice(0, 1) : []), ...captionsOf(element, box)];
-    return written.length > 0 ? ranked(written, [...declared, ...captions]) : ranked([...declared, ...captions]);
+    const captions = [
+      ...(isClicked ? phrasesIn(box).slice(0, 1) : []),
+      ...near.map(textOf),
+      ...(group ? declaredNames(group) : []),
+    ];
+    const seen = written.length > 0 ? written : loose;
+    return seen.length > 0 ? ranked(seen, [...declared, ...captions]) : ranked([...declared, ...captions]);
   }
   const whole = sourceOf(piecesIn(box).filter(({ kind }) => kind !== 'value' && kind !== 'placeholder'));
   const inner = [...element.querySelectorAll('[title]')].slice(0, 2).flatMap(hintsOf);

@@ -13,7 +13,7 @@ import { lastingPartOf, phrasesIn, ranked } from './names.js';
 import type { Wording } from './protocol.js';
 import { state } from './session.js';
 
-const [MOST_AROUND, MOST_TITLES] = [10, 3];
+const [MOST_AROUND, MOST_TITLES] = [16, 3];
 const MARKED = Object.entries(PARTS).flatMap(([kind, roles]) => (roles.length > 0 ? (kind as Kind) : []));
 
 export interface Place {

@@ -1,7 +1,7 @@
 // Turns what the mouse does into steps. A thing is worded as the button goes down, before the page can answer.
 import type { Point } from '../../core/rect.js';
 import { fold, says } from '../../core/text-match.js';
-import { ancestry, focused, oneLine } from '../dom.js';
+import { ancestry, focused, later, now, oneLine } from '../dom.js';
 import { stateOf } from '../fields.js';
 import { controlAround, isPointedAt } from '../find/controls.js';
 import { frameOf } from '../find/fields.js';
@@ -12,10 +12,10 @@ import { beginDrag, type Drag } from './drag.js';
 import { openersOf, targetOf } from './hover.js';
 import { phrasesIn } from './names.js';
 import type { Wording } from './protocol.js';
-import { afterwards, catchUp, onUser, type Sent, send, sent } from './session.js';
+import { afterwards, catchUp, changeCount, onUser, type Sent, send, sent, state } from './session.js';
 import { needsSelector, operated, wordingsFor } from './wording.js';
 
-const [DRAG_PX, ANSWER_MS] = [12, 400];
+const [DRAG_PX, ANSWER_MS, REST_MS, FRESH_MS] = [12, 400, 80, 3000];
 
 export interface Press {
   element: Element;
@@ -157,7 +157,36 @@ function drop(event: MouseEvent): void {
   if (own?.drag) own.drag.end(pointOf(event), () => sendHovers(own));
 }
 
+/** Words what the pointer rests on, so that the page gets the click with no delay. It holds until anything happens. */
+function wordAhead(): (target: Element, at: Point) => Press {
+  let ahead: { target: Element; press: Press; changes: number; at: number } | null = null;
+  let moves = 0;
+  onUser('pointermove', (event) => {
+    const [target, move] = [targetOf(event), ++moves];
+    later(() => {
+      const isKnown = ahead?.target === target && ahead?.changes === changeCount();
+      if (target?.isConnected && move === moves && event.buttons === 0 && !isKnown && state.mode === 'recording')
+        ahead = { target, press: pressOn(target, pointOf(event)), changes: changeCount(), at: now() };
+    }, REST_MS);
+  });
+  for (const type of ['keydown', 'input', 'scroll', 'pointerup'] as const)
+    addEventListener(
+      type,
+      () => {
+        moves++;
+        ahead = null;
+      },
+      true,
+    );
+  return (target, at) => {
+    moves++;
+    const isFresh = ahead?.target === target && ahead.changes === changeCount() && now() - ahead.at < FRESH_MS;
+    return isFresh && ahead ? { ...ahead.press, at } : pressOn(target, at);
+  };
+}
+
 export function watchPointer(): void {
+  const pressAt = wordAhead();
   onUser('pointerdown', (event) => {
     catchUp();
     const target = targetOf(event);
@@ -165,7 +194,7 @@ export function watchPointer(): void {
     const isOnScrollbar = target && target.clientWidth > 0 && event.offsetX > target.clientWidth + 2;
     const isLeftOut =
       !target || opensTab || isOnScrollbar || isChoosing(target, event) || target.matches(':disabled, [type=range]');
-    press = isLeftOut || ![0, 2].includes(event.button) ? null : pressOn(target, pointOf(event));
+    press = isLeftOut || ![0, 2].includes(event.button) ? null : pressAt(target, pointOf(event));
     if (!press || event.button !== 2) return;
     sendClick(press, 'right-click');
     press = null;

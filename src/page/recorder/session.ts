@@ -48,6 +48,8 @@ export function afterwards(ms: number, work: (hasPageChanged: boolean) => void):
   later(() => pending === own && catchUp(), ms);
 }
 
+export const changeCount = (): number => changes;
+
 export function countChanges(): void {
   onMutation(() => changes++);
 }

@@ -1,17 +1,18 @@
 // Words a thing for a step. Each wording is put to the page model, and kept only if it finds that very thing and no other.
 import { ordinal, quote } from '../../core/quote.js';
-import { findAll, idOf, matches, nodeOf } from '../dom.js';
+import { areaOf } from '../../core/rect.js';
+import { ancestry, findAll, idOf, matches, nodeOf } from '../dom.js';
 import { controlAround, isPointedAt } from '../find/controls.js';
 import { drawnFor } from '../find/fields.js';
 import { rootsOf, search } from '../find/index.js';
 import { declaredNames, hintsOf } from '../names.js';
 import type { Kind, Purpose } from '../protocol.js';
 import { isBox, isControl, isField, roleOf } from '../roles.js';
-import { pathOf, selectorFor } from '../rule-selectors.js';
-import { piecesIn } from '../text.js';
+import { pathOf, selectorFor, stepFor } from '../rule-selectors.js';
+import { piecesIn, segmentsIn } from '../text.js';
 import { type Box, boxOf, chain, forgetSurvey, rectOf } from '../tree.js';
 import { kindsOf, namesOf } from './names.js';
-import { isTaken, type Place, placesAround } from './places.js';
+import { isTaken, type Place, placesAround, rowsAround } from './places.js';
 import type { Wording } from './protocol.js';
 import { state } from './session.js';
 
@@ -42,7 +43,10 @@ export function operated(element: Element): Element {
     piecesIn(each).length > 0 || declaredNames(each.element).length + hintsOf(each.element).length > 0;
   const [control, own] = [around.find(takesClicks), controlAround(box)];
   const inner = around.slice(0, control ? around.indexOf(control) : 3).find(isNamed);
-  if (!control) return (inner && rectOf(inner.element).height <= TALLEST_PX ? inner : box).element;
+  // What says several things is around the element, and is not the element.
+  const isOneThing =
+    inner && rectOf(inner.element).height <= TALLEST_PX && (inner === box || segmentsIn([inner]).length <= 1);
+  if (!control) return (isOneThing ? inner : box).element;
   // A tab or a branch holds small things that answer by themselves, such as one that closes or folds it.
   const isComposite = own !== undefined && /^(tab|treeitem)$/.test(roleOf(own.element)) && piecesIn(own).length > 0;
   const icons = isComposite
@@ -93,14 +97,43 @@ function* formsOf(page: Box[], element: Element, box: Box, purpose: Purpose): Ge
   if (isOperated) yield* forms(unnamed, [[], ...places]);
   const twice = places.flatMap((outer) => placesAround(outer[0]?.roots ?? page, box).map((inner) => [inner, ...outer]));
   yield* forms([...named.slice(0, 6), ...(isOperated ? unnamed : [])], twice);
+  // A count within a row outlasts a change to the other rows.
+  yield* forms(
+    named,
+    rowsAround(page, box).map((row) => [row]),
+    true,
+  );
   yield* forms(named, [[], ...places], true);
   if (isAsField) yield* forms(unnamed, places, true);
 }
 
-function bySelector(element: Element, purpose: Purpose): Wording {
+/** The element or a wrapper of it by its own mark: alone, in a row, or under another that has one. Else the whole way to it. */
+function bySelector(page: Box[], element: Element, purpose: Purpose): Wording {
+  const own = rectOf(element);
+  const isWrapper = (each: Element): boolean =>
+    each === element || (purpose === 'click' && areaOf(rectOf(each)) < 2 * areaOf(own));
+  const marked = ancestry(element).filter((each) => /[#.[]/.test(stepFor(each)));
+  const [box, anchors] = [drawnFor(element), marked.filter((each) => /^[#[]/.test(stepFor(each)))];
+  const worded = (css: string, place?: Place): Wording => ({
+    words: [quote(`css=${css}`), place?.words ?? []].flat().join(' in '),
+    outermost: place?.outermost ?? { name: `css=${css}`, kind: null, purpose },
+    selector: `css=${css}`,
+  });
+  const [row] = box ? rowsAround(page, box) : [];
+  const isInRow = (each: Element): boolean =>
+    Boolean(row?.roots.some((root) => root.element !== each && root.element.contains(each)));
+  for (const each of marked.filter(isWrapper)) {
+    const step = stepFor(each);
+    const all = findAll(step);
+    if (all.length === 1) return worded(step);
+    if (isInRow(each) && all.filter(isInRow).length === 1) return worded(step, row);
+    const under = anchors
+      .map((anchor) => `${stepFor(anchor)} ${step}`)
+      .find((css) => findAll(css).length === 1 && each.matches(css));
+    if (under) return worded(under);
+  }
   const short = selectorFor(element, new Set([element]));
-  const selector = `css=${findAll(short).length === 1 ? short : pathOf(element)}`;
-  return { words: quote(selector), outermost: { name: selector, kind: null, purpose }, selector };
+  return worded(findAll(short).length === 1 ? short : pathOf(element));
 }
 
 function byOwnName(element: Element, purpose: Purpose): Wording[] {
@@ -111,7 +144,7 @@ function byOwnName(element: Element, purpose: Purpose): Wording[] {
   });
 }
 
-/** The best first, and last a selector. */
+/** The best first. A selector comes last, where there are too few others. */
 export function wordingsFor(element: Element, purpose: Purpose): Wording[] {
   const page = rootsOf({ roots: null });
   const [box, wordings] = [drawnFor(element), byOwnName(element, purpose)];
@@ -130,7 +163,7 @@ export function wordingsFor(element: Element, purpose: Purpose): Wording[] {
     });
     if (wordings.length >= wanted) break;
   }
-  return [...wordings, bySelector(element, purpose)];
+  return wordings.length >= wanted ? wordings : [...wordings, bySelector(page, element, purpose)];
 }
 
 export const needsSelector = ([best]: Wording[]): boolean => best?.selector !== undefined;
