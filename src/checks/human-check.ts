@@ -56,7 +56,7 @@ async function humanCheck(session: Session, attempt: Attempt, request: Request):
   try {
     const { verdict, notes, label, ...result } = await (currentStep()?.untimed(work) ?? work());
     recorded = result.recorded;
-    session.pages.stayOn(request.page, true);
+    session.watcher.pages.stayOn(request.page, true);
     attempt.attach(`${bareId(checkId)} ${label}${notes && verdict !== 'S' ? `: ${notes}` : ''}`, 'text/plain');
     return { verdict, notes };
   } finally {

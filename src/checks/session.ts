@@ -11,7 +11,6 @@ import { pathHashOf } from '../core/path-hash.js';
 import type { PageSeen } from '../core/records.js';
 import type { RecordInput, RunFields } from '../core/row.js';
 import { Clock } from '../driver/clock.js';
-import { PageLog } from '../driver/page-log.js';
 import { learnHiddenTexts } from '../driver/page-secrets.js';
 import { Watcher } from '../driver/watcher.js';
 import { findStep, scenariosIn } from '../features/find-step.js';
@@ -38,7 +37,6 @@ export class Session {
   readonly maskSelectors: CameraOptions['maskSelectors'];
   readonly watcher: Watcher;
   readonly clock = new Clock();
-  readonly pages = new PageLog();
   attempt: Attempt | null = null;
   /** Whether any scenario of the project makes up a word, which a later one may then meet. */
   hasUniqueWords = false;
@@ -65,7 +63,7 @@ export class Session {
 
   /** For each new context. */
   async watch(context: BrowserContext): Promise<void> {
-    await Promise.all([this.watcher.watch(context), this.clock.apply(context), this.pages.watch(context)]);
+    await Promise.all([this.watcher.watch(context), this.clock.apply(context)]);
   }
 
   /** For the start of a scenario. The commands that its steps run are told the time too. */
@@ -129,7 +127,7 @@ export class Session {
       pathHash:
         input.pathHash || (isHuman ? this.hashFor(attempt, input.checkId, text) : (attempt.step?.pathHash ?? '')),
     };
-    if (input.verdict !== 'auto:fail' && input.checkId !== 'cost') this.pages.stayOn(page, true);
+    if (input.verdict !== 'auto:fail' && input.checkId !== 'cost') this.watcher.pages.stayOn(page, true);
     if (input.verdict === 'auto:fail')
       attempt.failure ??= secrets.redact(draft.notes ?? `Check ${input.checkId} failed`);
     await this.link.record(

@@ -68,7 +68,7 @@ export class ScenarioRun {
     attempt.stepCount = pickle.steps.findIndex(({ id }) => id === pickleStep.id) + 1;
     attempt.step = attempt.scenario.steps[attempt.stepCount - 1];
     attempt.recorded.clear();
-    this.#session.pages.step = attempt.stepCount;
+    this.#session.watcher.pages.step = attempt.stepCount;
     this.#failureBeforeStep = attempt.failure;
     if (this.#caption) {
       const words = secrets.redact(narrateStep(pickleStep.text));
@@ -94,7 +94,7 @@ export class ScenarioRun {
     try {
       if (!step || !result || result.status === Status.SKIPPED) return;
       if (result.status === Status.PASSED) {
-        this.#session.pages.stayOn(attempt.actor.page);
+        this.#session.watcher.pages.stayOn(attempt.actor.page);
         // The step may have caught the error of a check, or have recorded a failure itself.
         const [caught = this.#failureBeforeStep ? null : attempt.failure] = attempt.recorded;
         if (!caught) return await link.progress({ event: 'check-pass', step: step.body });
@@ -161,8 +161,11 @@ export class ScenarioRun {
       // git reads the code while the browser closes the context.
       await Promise.all([this.close(), nextTurn().then(() => this.#session.link.checkCode())]);
       const outcome = attempt.failure || !ranWell ? 'failed' : status === Status.SKIPPED ? 'skipped' : 'passed';
-      const { pages, link, settings } = this.#session;
-      const visits = pages.take(attempt.actor.baseUrl ?? settings.baseUrl, Object.values(attempt.volatileValues));
+      const { watcher, link, settings } = this.#session;
+      const visits = watcher.pages.take(
+        attempt.actor.baseUrl ?? settings.baseUrl,
+        Object.values(attempt.volatileValues),
+      );
       await link.endAttempt(attempt.id ?? '', outcome, visits);
     }
     if (attempt.failure && ranWell)

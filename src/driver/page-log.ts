@@ -1,9 +1,9 @@
 // Notes the addresses that a scenario goes to, and those that they link to.
 import type { BrowserContext, Page } from '../browser/playwright.js';
 import { type PageVisit, pageKey, pageOf } from '../core/pages.js';
-import { ensure, parseJson } from '../core/text.js';
+import { ensure } from '../core/text.js';
 import { isUniqueWordIn } from '../core/values.js';
-import { LINKS_BINDING, type Links } from '../page/protocol.js';
+import type { Links } from '../page/protocol.js';
 import { secrets } from '../secrets/registry.js';
 import { isCommon } from '../secrets/spellings.js';
 import { routeOf } from '../settings/address.js';
@@ -19,16 +19,16 @@ export class PageLog {
     return ensure(this.#addresses, address, () => ({ links: new Set<string>() }));
   }
 
-  async watch(context: BrowserContext): Promise<void> {
+  watch(context: BrowserContext): void {
     context.on('page', (page) => page.on('framenavigated', (frame) => frame.parentFrame() ?? this.#at(frame.url())));
     // A redirect or a download leads to no page of its own, but its link has been followed.
     context.on('request', (request) => request.isNavigationRequest() && this.#at(request.url()));
-    await context.exposeBinding(LINKS_BINDING, (_source, text) => {
-      const { address = '', links = [], isUsed } = (parseJson(`${text}`) ?? {}) as Partial<Links>;
-      const entry = this.#at(`${address}`);
-      for (const link of [links].flat()) entry.links.add(`${link}`);
-      if (isUsed) entry.step ??= Math.max(1, this.step - 1);
-    });
+  }
+
+  add({ address, links, isUsed }: Links): void {
+    const entry = this.#at(`${address}`);
+    for (const link of [links].flat()) entry.links.add(`${link}`);
+    if (isUsed) entry.step ??= Math.max(1, this.step - 1);
   }
 
   /** A step has ended on this page, or a check has been made on it. */

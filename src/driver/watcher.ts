@@ -4,11 +4,13 @@ import { basename, join } from 'node:path';
 import { type BrowserContext, type Dialog, type Page, within } from '../browser/playwright.js';
 import { sha256 } from '../core/ids.js';
 import type { Happening } from '../core/screen.js';
+import { parseJson } from '../core/text.js';
 import type { Piece } from '../downloads/content.js';
 import { coverSecretsIn } from '../downloads/cover-secrets.js';
-import { NOTICE_BINDING, type Notice, type PageSettings, TYPING_BINDING } from '../page/protocol.js';
+import { BINDING, type News, type Notice, type PageSettings } from '../page/protocol.js';
 import { secrets } from '../secrets/registry.js';
 import { Network } from './network.js';
+import { PageLog } from './page-log.js';
 import { addPageScript } from './page-script.js';
 
 const MOST_NOTED = 200;
@@ -32,6 +34,7 @@ function answerAlone(context: BrowserContext, dialog: Dialog): void {
 }
 
 export class Watcher {
+  readonly pages = new PageLog();
   readonly #settings: PageSettings & { background: string[] };
   readonly #newFolder: () => string;
   /** Whether each is still open. */
@@ -72,6 +75,7 @@ export class Watcher {
     if (this.#contexts.has(context)) return;
     this.#contexts.set(context, true);
     Network.of(context, this.#settings.background);
+    this.pages.watch(context);
     const follow = (page: Page): void =>
       void page.on('download', (download) => this.save(download.suggestedFilename(), (path) => download.saveAs(path)));
     for (const page of context.pages()) follow(page);
@@ -91,17 +95,23 @@ export class Watcher {
     });
     await Promise.all([
       addPageScript(context, this.#settings),
-      context.exposeBinding(TYPING_BINDING, (_source, value) => secrets.addTyping(`${value}`)),
-      context.exposeBinding(NOTICE_BINDING, (_source, notice?: Notice) =>
-        this.#note(context, {
-          kind: 'notice',
-          text: `${notice?.text}`,
-          digest: sha256(`${notice?.colours}`, 8),
-          id: notice?.id,
-          within: [notice?.within ?? []].flat(),
-        }),
-      ),
+      context.exposeBinding(BINDING, (_source, text) => this.#hear(context, (parseJson(`${text}`) ?? {}) as News)),
     ]);
+  }
+
+  #hear(context: BrowserContext, news: News): void {
+    if ('typing' in news) secrets.addTyping(`${news.typing}`);
+    else if ('links' in news) this.pages.add(news.links);
+    else if ('notice' in news) {
+      const { text, colours, id, within: around = [] } = news.notice;
+      this.#note(context, {
+        kind: 'notice',
+        text: `${text}`,
+        digest: sha256(`${colours}`, 8),
+        id,
+        within: [around].flat(),
+      });
+    }
   }
 
   /** What the browser's alerts have said since they were last forgotten. */

@@ -1,7 +1,8 @@
 // Tells the runtime which pages this one links to. It follows no link.
 import { findAll, later, onMutation } from './dom.js';
 import { isHidden } from './hidden-elements.js';
-import { LINKS_BINDING, type Links } from './protocol.js';
+import type { Links } from './protocol.js';
+import { tell } from './tell.js';
 
 const [SOON_MS, MOST_LINKS] = [50, 5000];
 
@@ -9,7 +10,7 @@ export function watchLinks(): void {
   if (parent !== window) return;
   let told = { address: '', links: new Set<string>(), isUsed: false };
   let isDue = false;
-  const tell = (isUsed: boolean): void => {
+  const look = (isUsed: boolean): void => {
     const isNew = told.address !== location.href;
     if (isNew) told = { address: location.href, links: new Set(), isUsed: false };
     const all = findAll<HTMLAnchorElement>('a[href]:not([download]), area[href]').slice(0, MOST_LINKS);
@@ -20,7 +21,7 @@ export function watchLinks(): void {
     if (!location.protocol.startsWith('http') || !(isNew || fresh.length > 0 || (isUsed && !told.isUsed))) return;
     for (const link of message.links) told.links.add(link);
     told.isUsed ||= isUsed;
-    Reflect.get(globalThis, LINKS_BINDING)?.(JSON.stringify(message))?.catch?.(() => {});
+    tell({ links: message });
   };
   onMutation((records) => {
     const matters = records.some(({ addedNodes, attributeName }) => addedNodes.length > 0 || attributeName === 'href');
@@ -28,10 +29,10 @@ export function watchLinks(): void {
     isDue = true;
     later(() => {
       isDue = false;
-      tell(false);
+      look(false);
     }, SOON_MS);
   });
-  addEventListener('DOMContentLoaded', () => tell(false));
+  addEventListener('DOMContentLoaded', () => look(false));
   for (const type of ['pointerdown', 'input'])
-    addEventListener(type, () => (isDue || !told.isUsed || told.address !== location.href) && tell(true), true);
+    addEventListener(type, () => (isDue || !told.isUsed || told.address !== location.href) && look(true), true);
 }

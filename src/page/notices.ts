@@ -5,8 +5,9 @@ import { textWithoutHidden } from './hidden-elements.js';
 import { maskRuleOf } from './masks.js';
 import { coloursOf, DECLARED, isNoticeSized, isProgress, shownText } from './notice-text.js';
 import { noteChanged, watchNoticeTimers } from './notice-timers.js';
-import { NOTICE_BINDING, type Notice } from './protocol.js';
+import type { Notice } from './protocol.js';
 import { holdsPlaceholder } from './stabilisers/volatile-text.js';
+import { tell } from './tell.js';
 
 /** For one element between two checks, so that a ticker crowds nothing out. */
 const MOST_NOTICES = 40;
@@ -27,7 +28,7 @@ function report(element: Element, text: string, around: Element[] = ancestry(ele
     within: selectors.filter((selector) => around.some((outer) => matches(outer, selector))),
   };
   reported.set(notice.id, around);
-  Reflect.get(globalThis, NOTICE_BINDING)?.(notice)?.catch?.(() => {});
+  tell({ notice });
 }
 
 /** The outermost of nested ones, unless that only holds several notices. */

@@ -4,9 +4,10 @@ import type { Mask, OutlineItem } from '../core/screen.js';
 import type { TextRules } from '../core/volatile-text.js';
 
 export const MASK_ATTRIBUTE = '[data-verify-mask]';
-export const NOTICE_BINDING = '__cabinetVerifyNotice';
-export const TYPING_BINDING = '__cabinetVerifyTyping';
-export const LINKS_BINDING = '__cabinetVerifyLinks';
+/** One for all that the page tells unasked, as each binding costs time in every new page. */
+export const BINDING = '__cabinetVerifyTell';
+
+export type News = { notice: Notice } | { typing: string } | { links: Links };
 
 export interface Links {
   address: string;

@@ -1,8 +1,9 @@
 // Keeps what is typed into a secret field out of the outline and the picture.
 import { mentionsSecret, namesSecret } from '../secrets/names.js';
 import { findAll, idOf, matches, nodeOf, onEachRoot, restyle, type Undo } from './dom.js';
-import { type NodeText, TYPING_BINDING } from './protocol.js';
+import type { NodeText } from './protocol.js';
 import { editors } from './roles.js';
+import { tell } from './tell.js';
 import type { Box } from './tree.js';
 
 /** A "show password" button turns the field into a plain one. */
@@ -35,7 +36,7 @@ export function watchSecretFields(): void {
   const onInput = ({ target }: Event): void => {
     if (!(target instanceof Element) || !takesSecret(target)) return;
     if (isPassword(target)) wasPassword.add(target);
-    Reflect.get(globalThis, TYPING_BINDING)?.(target.value)?.catch?.(() => {});
+    tell({ typing: target.value });
   };
   onEachRoot((root) => root.addEventListener('input', onInput, true));
 }
