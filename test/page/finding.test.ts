@@ -49,10 +49,7 @@ onPage(
     'several matches': ['I click "Order"', /3 things match "Order":\n {2}- button "Order" in the row "Mug"/],
     'no match': ['I click "Delete"', /Nothing matches "Delete". The buttons and links there are "Delete account"/],
     'a button that is disabled': ['I click "Pay"', /could not be used within .* as it is not enabled/],
-    'no such row': [
-      'I click "Order" in the row "Cup"',
-      /Nothing matches the row "Cup". The rows there are .*"Teapot Order"/,
-    ],
+    'no such row': ['I click "Order" in the row "Cup"', /Nothing matches the row "Cup". The rows there are .*"Teapot"/],
     'the address and the title': [
       check('the title contains "Shop"'),
       'I click "Checkout"',

@@ -17,7 +17,7 @@ function variableFacts(dist) {
   const code = readdirSync(dist, { recursive: true })
     .filter((file) => file.endsWith('.js'))
     .map((file) => readFileSync(join(dist, file), 'utf8'));
-  return [...code.join('\n').matchAll(/(?:CABINET_VERIFY_|PREFIX\}|\b(?:on|parsed)\(')([A-Z][A-Z_]+)/g)]
+  return [...code.join('\n').matchAll(/(?:CABINET_VERIFY_|PREFIX\}|(?<![.\w])(?:on|parsed)\(')([A-Z][A-Z_]+)/g)]
     .map(([, name]) => `variable CABINET_VERIFY_${name}`)
     .filter((fact) => !fact.includes('INTERNAL'));
 }
