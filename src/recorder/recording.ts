@@ -6,6 +6,7 @@ import { VerifyError } from '../core/errors.js';
 import { quote } from '../core/quote.js';
 import { waitForAnswers } from '../driver/wait-for-rest.js';
 import type { Gesture, Message, Part } from '../page/recorder/protocol.js';
+import { mentionsSecret } from '../secrets/names.js';
 import { routeOf } from '../settings/address.js';
 import { addName } from '../settings/config-file.js';
 import { answerIn, isAnswerWaiting } from '../steps/dialogs.js';
@@ -194,12 +195,7 @@ export class Recording implements Hearer {
       await play(body);
       // A dialog may come a moment after the click.
       if (!builtInStep(body)) await waitForAnswers(world.page, session.settings.waitMs);
-      for (const secret of await live.takeSecrets()) {
-        if (!body.includes(quote(secret.typed))) continue;
-        this.#variables.keep(secret);
-        const at = body.lastIndexOf(quote(secret.typed));
-        body = body.slice(0, at) + body.slice(at).replace(quote(secret.typed), () => this.#variables.quoted(secret));
-      }
+      for (const secret of await live.takeSecrets()) body = this.#variables.hide(body, secret);
       for (const each of [body, ...this.#answers]) this.#put({ bodies: [this.#variables.within(each)] });
     });
   }
@@ -210,7 +206,9 @@ export class Recording implements Hearer {
     const dialog = this.#dialog;
     const answer = dialog && answerIn(words, new StepContext(world, session).fillIn);
     this.#dialog = null;
-    if (answer) this.#answers.push(words.replace('next ', ''));
+    const step = words.replace('next ', '');
+    if (answer)
+      this.#answers.push(mentionsSecret(dialog.message()) ? this.#variables.hide(step, { secret: 'password' }) : step);
     await (answer ? answer(dialog) : dialog?.dismiss())?.catch(() => {});
     return Boolean(answer);
   }

@@ -67,6 +67,16 @@ export class Variables {
     return text.secret && text.typed !== '' ? `"\${${this.nameOf(text)}}"` : quote(text.typed);
   }
 
+  /** A typed step with a variable for the text that it has put into a secret field. With no `typed`, that is its last text. */
+  hide(body: string, { typed, secret }: Partial<Typed>): string {
+    const textOf = (quoted: string): string => quoted.slice(1, -1).replace(/\\(["'])/g, '$1');
+    const last = [...body.matchAll(QUOTED)].findLast(([quoted]) => typed === undefined || textOf(quoted) === typed);
+    const own = { typed: textOf(last?.[0] ?? ''), secret };
+    if (!last || /^(\$\{\w+\})?$/.test(own.typed)) return body;
+    this.keep(own);
+    return body.slice(0, last.index) + this.quoted(own) + body.slice(last.index + last[0].length);
+  }
+
   #cover(text: string): string {
     const values = [...this.#attempt.remembered].filter(([, { value, isVolatile }]) => isVolatile && value.length > 3);
     return values.reduce((rest, [name, { value }]) => rest.replaceAll(value, () => `\${${name}}`), secrets.cover(text));

@@ -34,7 +34,7 @@ test('piped lines that work are kept, nothing is stored, and the walkthrough pas
     [
       '?',
       'I click "Ordre"',
-      'When I fill "Password" with "hunter 2#x"',
+      `When I fill "Password" with 'hunter 2#x'`,
       'I click "Order"',
       'I accept the dialog',
       'the page shows "Ordered"',
@@ -122,6 +122,18 @@ describe('the recorder', { tags: 'slow' }, () => {
     run.killGroup();
     await allGone(browser);
     expect((await p.bin('record', ['--replay', `${FILE}:4`])).output).toContain('Every step repeats');
+  });
+
+  test('ends when its window is closed, and hides the answer to a dialog that asks for a password', async () => {
+    const own = `${steps}\nGiven('I close the window', function () { setTimeout(() => this.page.close(), 1500); });`;
+    const p = await project({
+      steps: own,
+      pages: { '/': `<button onclick="prompt('Your password?')">Unlock</button>` },
+    });
+    const run = p.spawn(process.execPath, [BIN, FILE], {}, { stdio: 'pipe' });
+    run.type('I click "Unlock"\nI answer the dialog with "hunter2"\nI close the window\n');
+    expect((await run.done).output).toContain('Saved 4 steps');
+    expect(p.read(FILE)).toContain('I answer the dialog with "${PASSWORD}"');
   });
 
   test('leaves no file where it cannot start', async () => {

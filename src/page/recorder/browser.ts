@@ -1,4 +1,5 @@
 // Turns what the user does with the browser itself into steps: its dialogs, its address and its buttons.
+import { mentionsSecret } from '../../secrets/names.js';
 import { intercept } from '../dom.js';
 import type { Part } from './protocol.js';
 import { catchUp, send, state, tell } from './session.js';
@@ -10,10 +11,13 @@ interface NavigateEvent extends Event {
   destination: { url: string; index: number; sameDocument: boolean };
 }
 
-function answerTo(kind: string, answer: unknown, offered: unknown): Part[] {
+function answerTo(kind: string, answer: unknown, [message, offered]: unknown[]): Part[] {
   if (kind !== 'alert' && (answer === false || answer === null)) return ['I dismiss the dialog'];
   return kind === 'prompt' && answer !== `${offered ?? ''}`
-    ? ['I answer the dialog with', { typed: `${answer}` }]
+    ? [
+        'I answer the dialog with',
+        { typed: `${answer}`, secret: mentionsSecret(`${message}`) ? 'password' : undefined },
+      ]
     : ['I accept the dialog'];
 }
 
@@ -21,7 +25,7 @@ export function watchBrowser(): void {
   for (const kind of ['alert', 'confirm', 'prompt'] as const)
     intercept(globalThis, kind, (call, args) => {
       const answer = call(args);
-      if (state.mode !== 'paused') send({ does: 'dialog', parts: answerTo(kind, answer, args[1]) });
+      if (state.mode !== 'paused') send({ does: 'dialog', parts: answerTo(kind, answer, args) });
       return answer;
     });
   if (parent !== window) return;

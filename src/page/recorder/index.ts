@@ -41,7 +41,11 @@ export function install(settings: PageSettings): void {
     'input',
     (event) => {
       const [field] = event.composedPath();
-      if (state.mode === 'paused' && field instanceof HTMLInputElement && typedInto(field, '').secret)
+      if (
+        state.mode === 'paused' &&
+        (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) &&
+        typedInto(field, '').secret
+      )
         typedSecrets.push(typedInto(field, field.value));
     },
     true,
