@@ -7,19 +7,14 @@ import { sameButVolatile } from '../core/volatile-text.js';
 import type { Recall, StoredPicture } from '../history/reuse.js';
 import { loadOutline } from '../ledger/outlines.js';
 
-/** Whether a text says another day. With `isAll`, no text may differ in more than its time. */
-function saysAnotherDay(
-  root: string,
-  { real, camera }: Screen,
-  other: StoredPicture | undefined,
-  isAll: boolean,
-): boolean {
+/** Whether a text says another day, and none differs in more than its time. */
+function saysAnotherDay(root: string, { real, camera }: Screen, other: StoredPicture | undefined): boolean {
   const outline = loadOutline(root, other?.facts?.outline);
   const { changed = [], isWhole = false } = outline ? changedTexts(real.outline(), outline, real.masks) : {};
   const alikeWith = (...kinds: string[]): number =>
     changed.filter(({ now, earlier }) => sameButVolatile(now, earlier, [...camera.rules, ...kinds])).length;
   const alike = alikeWith('time', 'date', 'relative-time');
-  return alike > alikeWith('time') && (!isAll || (isWhole && alike === changed.length));
+  return alike > alikeWith('time') && isWhole && alike === changed.length;
 }
 
 /**
@@ -40,9 +35,7 @@ export async function suggestClock(
     !blocked &&
     sameCode?.facts?.windows !== screen.real.windows &&
     minuteOf(sameCode).slice(0, 10) !== minuteOf().slice(0, 10);
-  return hasChangedOvernight ||
-    saysAnotherDay(root, screen, sameCode, false) ||
-    saysAnotherDay(root, screen, pass, true)
+  return hasChangedOvernight || saysAnotherDay(root, screen, sameCode) || saysAnotherDay(root, screen, pass)
     ? { clock: minuteOf(pass ?? sameCode), timezone }
     : undefined;
 }

@@ -191,7 +191,7 @@ test('a suggested rule is added after showing what it would hide, and steadies t
   const p = await project({
     scenarios: { one: [visit(), ask('1.01')] },
     pages: { '/': posted(2) },
-    files: { 'cabinet-verify.json': '{\n\t"ignorePaths": ["docs/**"]\n}\n' },
+    files: { 'cabinet-verify.json': '{\n\t"ignorePaths": ["docs/**"],\n\t"clock": "2026-03-02 09:00"\n}\n' },
   });
   await p.run();
   p.pages['/'] = posted(7);
@@ -205,6 +205,7 @@ test('a suggested rule is added after showing what it would hide, and steadies t
   await says('#said', 'Added to cabinet-verify.json');
   expect(JSON.parse(p.read('cabinet-verify.json'))).toEqual({
     ignorePaths: ['docs/**'],
+    clock: '2026-03-02 09:00',
     volatileText: ['relative-time'],
   });
   p.pages['/'] = posted(9);
