@@ -248,5 +248,5 @@ test('a pass of release 1.0.0 is reused where its picture showed everything, and
   const records = `reports/${p.runIds()[0]}/records.v2.ndjson`;
   p.write({ [records]: p.read(records).replace(/.+/g, (line) => JSON.stringify(asReleased(JSON.parse(line)))) });
   expect(reasons(await p.run())).toEqual({ pane: 'seen-in-part', alert: 'seen-in-part' });
-  expect([(await p.run()).ids, readdirSync(p.path('reports/outlines')).length]).toEqual([[], 3]);
+  expect([(await p.run()).ids, readdirSync(p.path('reports/outlines')).length]).toEqual([[], 4]);
 });
