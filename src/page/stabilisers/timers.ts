@@ -1,6 +1,7 @@
 // Waits for timers of up to a second, behind which pages debounce and delay what they show.
 import { intercept, now } from '../dom.js';
 import type { Stabiliser } from './stabiliser.js';
+import { isBeingSwept } from './still-page.js';
 
 const [BRIEF_MS, LONGEST_MS] = [1000, 4000];
 /** A framework may set its timer only once it has drawn the change. */
@@ -34,6 +35,9 @@ function repeats(key: string, dueAt: number): boolean {
   return count >= ROUNDS;
 }
 
+/** A sweep scrolls again and again, so a timer that each scroll sets does not repeat by itself. */
+const isAnswerToSweep = (): boolean => isBeingSwept() && window.event?.type === 'scroll';
+
 export const timers: Stabiliser = {
   watch() {
     const note = (event: Event): void => {
@@ -49,7 +53,7 @@ export const timers: Stabiliser = {
         typeof delay === 'number' &&
         delay > 0 &&
         delay <= LONGEST_MS &&
-        !repeats(`${delay} ${args[0]}`, setAt + delay)
+        (isAnswerToSweep() || !repeats(`${delay} ${args[0]}`, setAt + delay))
       )
         pending.set(id, { setAt, dueAt: setAt + delay });
       return id;
