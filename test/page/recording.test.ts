@@ -210,6 +210,17 @@ recordedOn(
   },
 );
 
+recordedOn(
+  'a page whose body has no height',
+  `<body class=app><div style="position:absolute">${['a', 'b'].map((id) => `<p id=${id} style="width:99px"><i class=dot style="display:block;width:20px;height:20px;cursor:pointer"></i></p>`).join('')}</div>`,
+  {
+    'a selector names the thing, and not what is around it': [
+      (page) => page.click('#b .dot'),
+      'I click "css=#b i.dot"',
+    ],
+  },
+);
+
 recordedOn('frames', '<button>Save</button><iframe srcdoc="<h2>Card</h2><button id=pay>Save</button>"></iframe>', {
   'a name that another frame has too is not enough': [
     (page) => page.frameLocator('iframe').locator('button').click(),

@@ -1,6 +1,7 @@
 // The parts of the page that hold a thing, each with a wording that finds that part alone.
 import { quote } from '../../core/quote.js';
 import { hasWords } from '../../core/text-match.js';
+import { volatileSpans } from '../../core/volatile-text.js';
 import { controlAround } from '../find/controls.js';
 import { boxesOf, search } from '../find/index.js';
 import { isHidden } from '../hidden-elements.js';
@@ -30,7 +31,8 @@ export function isTaken(name: string): boolean {
 }
 
 export function placeNamed(within: Box[], box: Box, kind: Kind, name: string | null): Place | undefined {
-  if (name !== null && isTaken(name)) return undefined;
+  // A time of day is likely to be that of this run.
+  if (name !== null && (isTaken(name) || volatileSpans(name, ['time']).length > 0)) return undefined;
   const outermost = { name, kind, purpose: 'part' } as const;
   const [only, other] = search(within, { ...outermost, wants: 'one' }).found;
   const roots = boxesOf(only?.roots ?? []);

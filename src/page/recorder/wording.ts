@@ -1,6 +1,6 @@
 // Words a thing for a step. Each wording is put to the page model, and kept only if it finds that very thing and no other.
 import { ordinal, quote } from '../../core/quote.js';
-import { areaOf } from '../../core/rect.js';
+import { areaOf, contains, grown } from '../../core/rect.js';
 import { ancestry, findAll, idOf, matches, nodeOf } from '../dom.js';
 import { controlAround, isPointedAt } from '../find/controls.js';
 import { drawnFor } from '../find/fields.js';
@@ -111,7 +111,8 @@ function* formsOf(page: Box[], element: Element, box: Box, purpose: Purpose): Ge
 function bySelector(page: Box[], element: Element, purpose: Purpose): Wording {
   const own = rectOf(element);
   const isWrapper = (each: Element): boolean =>
-    each === element || (purpose === 'click' && areaOf(rectOf(each)) < 2 * areaOf(own));
+    each === element ||
+    (purpose === 'click' && areaOf(rectOf(each)) < 2 * areaOf(own) && contains(grown(rectOf(each), 1), own));
   const marked = ancestry(element).filter((each) => /[#.[]/.test(stepFor(each)));
   const [box, anchors] = [drawnFor(element), marked.filter((each) => /^[#[]/.test(stepFor(each)))];
   const worded = (css: string, place?: Place): Wording => ({
