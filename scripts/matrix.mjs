@@ -1,5 +1,5 @@
 // Runs the end-to-end tests on each supported pair of Node and Cucumber. Other Nodes come from conda-forge, through micromamba.
-// Arguments choose Node versions, as in `22 24`. With --short it runs the terminal and failure tests on Node 24, if that can be had.
+// Arguments choose Node versions, as in `22 24`. With --short it runs the terminal, failure and recorder tests on Node 24, if that can be had.
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
@@ -37,11 +37,11 @@ for (const major of short ? ['24'] : named.length > 0 ? named : Object.keys(CUCU
     'run',
     '--project',
     'e2e',
-    ...(short ? ['terminal', 'failures'] : []),
+    ...(short ? ['terminal', 'failures', 'record'] : []),
   ];
   const { status } = spawnSync(join(folder, 'node'), args, { cwd: repo, env, stdio: 'inherit' });
   results.push(
-    `${name}: ${status === 0 ? 'passed' : 'FAILED'}${short ? ' (only the terminal and failure tests; npm run test:matrix runs all)' : ''}`,
+    `${name}: ${status === 0 ? 'passed' : 'FAILED'}${short ? ' (only the terminal, failure and recorder tests; npm run test:matrix runs all)' : ''}`,
   );
   if (status !== 0) process.exitCode = 1;
 }

@@ -183,7 +183,7 @@ describe('the end of a run', () => {
     });
     const stdoutOf = async (...args) =>
       (await p.run({ args: ['--tags', ...args], answer: { verdict: 'I', notes: 'wrong' } })).stdout;
-    expect(await stdoutOf('@caught')).toMatch(/^2 steps \((1 failed, 1 passed|1 passed, 1 failed)\)/m);
+    expect(await stdoutOf('@caught')).toMatch(/^\d+ steps \((1 failed, \d+ passed|\d+ passed, 1 failed)\)/m);
     expect(await stdoutOf('@issue')).toMatch(/Not passed: the run has an issue.*\n$/);
     expect(await stdoutOf('@late')).toMatch(/Not passed: the run has a failure.*\n$/);
     expect(JSON.parse(await stdoutOf('@late', '--format', 'json'))).toHaveLength(1);

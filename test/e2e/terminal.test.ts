@@ -138,7 +138,8 @@ describe('pause-on-fail', () => {
       const { code, stdout } = await p.run({ args });
       expect([code, stdout]).toEqual([
         1,
-        expect.stringMatching(/^5 steps \((1 failed, 4 passed|4 passed, 1 failed)\)/m),
+        // Cucumber 13 counts hooks as steps too.
+        expect.stringMatching(/^\d+ steps \((1 failed, \d+ passed|\d+ passed, 1 failed)\)/m),
       ]);
       expect(verdicts(p.rows()).sort()).toEqual(['1.01 auto:fail', '1.02 auto:pass', '1.02 auto:pass']);
     },
