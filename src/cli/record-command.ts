@@ -5,7 +5,8 @@ import { checkDevices } from '../browser/options.js';
 import { registry } from '../checks/registry.js';
 import { builtInStep } from '../core/check-id.js';
 import { UsageError, VerifyError } from '../core/errors.js';
-import { plural, shellQuote } from '../core/text.js';
+import { plural } from '../core/text.js';
+import { SIGNALS } from '../cucumber/coordinator.js';
 import { isDefined, type Played, playStep, Stage } from '../cucumber/rehearse.js';
 import { usePageScript } from '../driver/page-script.js';
 import { loadFeatures } from '../features/load.js';
@@ -19,7 +20,7 @@ import { rehearsalLink } from '../run/rehearsal.js';
 import { readConfig } from '../settings/config-file.js';
 import { readSettings } from '../settings/settings.js';
 import { readViews } from '../settings/views.js';
-import { binCommand, fromHere } from '../terminal/commands.js';
+import { recordCommand } from '../terminal/commands.js';
 import { readLine } from '../terminal/prompt.js';
 import { inertLine } from '../terminal/style.js';
 import { type Command, type Context, main } from './command.js';
@@ -33,9 +34,6 @@ const options = {
 } as const;
 
 type Own = Context<typeof options>;
-
-const recordCommand = (...words: string[]): string =>
-  inertLine(fromHere([binCommand('record'), ...words.map(shellQuote)].join(' ')));
 
 async function replay(
   { root, c }: Own,
@@ -60,7 +58,8 @@ async function replay(
     terminal.print(
       'If the app still has the data that the recording has left, put that back with "beforeRun": see docs/test-data.md.',
     );
-  if (step && !step.background) terminal.print(`To mend it: ${recordCommand('--after', `${file}:${step.line}`)}`);
+  if (step && !step.background)
+    terminal.print(`To mend it: ${inertLine(recordCommand('--after', `${file}:${step.line}`))}`);
   return 1;
 }
 
@@ -133,7 +132,7 @@ async function run(context: Own): Promise<number> {
   const hasRecorded = (): boolean =>
     recording !== null &&
     (recording.steps.given > 0 || recording.steps.entries.some((entry) => !plan?.opening.includes(entry)));
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
+  for (const signal of SIGNALS)
     process.on(signal, () => (live.hearer && !terminal.isClosed ? terminal.close() : process.exit(130)));
   process.once('exit', () => !live.hearer && !hasRecorded() && plan?.file.restore());
   checkDevices(readViews(root, settings).walked());
@@ -162,7 +161,7 @@ async function run(context: Own): Promise<number> {
   );
   const answer = terminal.isInteractive ? await readLine('Replay it now, to see that it repeats? [Y/n] ') : null;
   if (answer !== null && /^(y|$)/i.test(answer.trim())) return replay(context, stage, terminal, file, line);
-  terminal.print(`To see that it repeats: ${recordCommand('--replay', `${file}:${line}`)}`);
+  terminal.print(`To see that it repeats: ${inertLine(recordCommand('--replay', `${file}:${line}`))}`);
   return 0;
 }
 

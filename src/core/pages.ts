@@ -1,4 +1,5 @@
 // The pages of the app that a scenario has met, and which addresses are one page.
+import { percentDecoded } from './text.js';
 
 export interface PageVisit {
   route: string;
@@ -26,20 +27,13 @@ function isId(segment: string): boolean {
 export function pageOf(route: string, isMadeUp: (segment: string) => boolean = () => false): string | null {
   const [, path = '', fragment = ''] = /^([^?#]*)[^#]*(#!?\/[^?]*)?/.exec(route) ?? [];
   const last = path.slice(path.lastIndexOf('/'));
-  if (/\.[a-z][a-z\d]{1,3}$/i.test(last) && !decoded(last).includes('@') && !PAGE_ENDINGS.test(last)) return null;
+  if (/\.[a-z][a-z\d]{1,3}$/i.test(last) && !percentDecoded(last).includes('@') && !PAGE_ENDINGS.test(last))
+    return null;
   return (path.replace(/;[^/]*/g, '') + fragment.replace(/^#!?\/$/, '')).replace(/[^/#]+/g, (segment) => {
     const ending = PAGE_ENDINGS.exec(segment)?.[0] ?? '';
-    const own = decoded(segment.slice(0, segment.length - ending.length));
+    const own = percentDecoded(segment.slice(0, segment.length - ending.length));
     return isId(own) || own.includes('@') || isMadeUp(own) ? ID + ending : segment;
   });
-}
-
-function decoded(segment: string): string {
-  try {
-    return decodeURIComponent(segment);
-  } catch {
-    return segment;
-  }
 }
 
 /** Routes with one key are one page. */

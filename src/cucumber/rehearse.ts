@@ -13,7 +13,7 @@ import type { CabinetVerifyWorld } from './world.js';
 const HURRY_MS = 1500;
 
 export interface Played {
-  /** Null if it was a hook that failed. */
+  /** Its `step` is null if it was a hook that failed. */
   failure: { step: Step | null; message: string } | null;
 }
 

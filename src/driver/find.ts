@@ -1,6 +1,8 @@
 // Finds the elements that a person has named, in all frames. None, or several, is an error that says what is there.
+
 import type { ElementHandle, Locator, Page } from '../browser/playwright.js';
 import { VerifyError } from '../core/errors.js';
+import { isSelector } from '../core/quote.js';
 import { someOf } from '../core/text.js';
 import { byLikeness } from '../core/text-match.js';
 import type { Found, Kind, Purpose, Query, Scope } from '../page/protocol.js';
@@ -50,7 +52,6 @@ export type Target = Found & { framed: Framed };
 export const wordsOf = ({ words, within }: Thing): string => [words, ...within.map((part) => part.words)].join(' in ');
 export const wholePage = (page: Page): Place => ({ framed: new Framed(page.mainFrame(), ANSWER_MS), roots: null });
 export const scopeOf = ({ roots, beside }: Scope): Scope => ({ roots, beside });
-const isSelector = (name: string): boolean => /^(css|xpath|id|data-testid)=/.test(name);
 
 /** A bare word is never taken for a tag, or "Details" and "Menu" would be. */
 export function mayBeSelector(name: string): boolean {

@@ -190,11 +190,12 @@ export class Recording implements Hearer {
   async #step(words: string): Promise<void> {
     const { play, live, world, session } = this.#setting;
     let body = words;
-    await this.#onPage(builtInStep(body) === null, async () => {
+    const acts = builtInStep(body) === null;
+    await this.#onPage(acts, async () => {
       this.#answers = [];
       await play(body);
       // A dialog may come a moment after the click.
-      if (!builtInStep(body)) await waitForAnswers(world.page, session.settings.waitMs);
+      if (acts) await waitForAnswers(world.page, session.settings.waitMs);
       for (const secret of await live.takeSecrets()) body = this.#variables.hide(body, secret);
       for (const each of [body, ...this.#answers]) this.#put({ bodies: [this.#variables.within(each)] });
     });

@@ -2,7 +2,7 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Attempt } from '../checks/attempt.js';
-import { quote, withoutVariables } from '../core/quote.js';
+import { quote, unquoted, withoutVariables } from '../core/quote.js';
 import { argumentText } from '../core/scenario.js';
 import { tryGit } from '../git/git.js';
 import type { Typed } from '../page/recorder/protocol.js';
@@ -69,9 +69,8 @@ export class Variables {
 
   /** A typed step with a variable for the text that it has put into a secret field. With no `typed`, that is its last text. */
   hide(body: string, { typed, secret }: Partial<Typed>): string {
-    const textOf = (quoted: string): string => quoted.slice(1, -1).replace(/\\(["'])/g, '$1');
-    const last = [...body.matchAll(QUOTED)].findLast(([quoted]) => typed === undefined || textOf(quoted) === typed);
-    const own = { typed: textOf(last?.[0] ?? ''), secret };
+    const last = [...body.matchAll(QUOTED)].findLast(([quoted]) => typed === undefined || unquoted(quoted) === typed);
+    const own = { typed: unquoted(last?.[0] ?? ''), secret };
     if (!last || /^(\$\{\w+\})?$/.test(own.typed)) return body;
     this.keep(own);
     return body.slice(0, last.index) + this.quoted(own) + body.slice(last.index + last[0].length);

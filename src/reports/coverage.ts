@@ -1,11 +1,11 @@
 // Which pages of the app today's scenarios walk through, and which they only pass or never reach.
 import { ID, type PageVisit, pageKey } from '../core/pages.js';
 import { NO_ROLE, placeOf, type Scenario } from '../core/scenario.js';
-import { ensure, groupBy, shellQuote } from '../core/text.js';
+import { ensure, groupBy } from '../core/text.js';
 import type { ScenarioStatus } from '../history/status.js';
 import { loadPageList } from '../ledger/page-lists.js';
 import type { Project } from '../ledger/project.js';
-import { binCommand, fromHere } from '../terminal/commands.js';
+import { recordCommand } from '../terminal/commands.js';
 
 export interface CoveredPage {
   route: string;
@@ -35,8 +35,6 @@ interface Met {
   visit: PageVisit;
 }
 
-const record = (...words: string[]): string => fromHere([binCommand('record'), ...words.map(shellQuote)].join(' '));
-
 /** The step after which the scenario is on that page, or else its first own one. */
 function stepAt({ scenario: { ref, steps }, visit }: Met): string {
   const step = steps.slice((visit.step ?? 1) - 1).find(({ background }) => !background) ?? steps.at(-1);
@@ -51,7 +49,7 @@ function isReachedDirectly({ scenario, visit }: Met): boolean {
 }
 
 /** It is reached from where it is linked if its id is not known, or if the steps before may have set the app up. */
-function recordCommand(route: string, links: [Met, ...Met[]]): string {
+function commandFor(route: string, links: [Met, ...Met[]]): string {
   const direct = route.includes(ID) ? undefined : links.find(isReachedDirectly);
   const from = direct ?? links[0];
   const { ref, steps, checks } = from.scenario;
@@ -59,8 +57,8 @@ function recordCommand(route: string, links: [Met, ...Met[]]): string {
   const role = (checks.find((check) => check.line > line) ?? ref).role;
   const isSignedIn = role !== NO_ROLE && steps.some(({ body }) => body.startsWith('I am signed in'));
   return !direct
-    ? record(ref.file, '--name', route, '--after', stepAt(from))
-    : record(ref.file, ...(isSignedIn ? ['--role', role] : []), '--start', route);
+    ? recordCommand(ref.file, '--name', route, '--after', stepAt(from))
+    : recordCommand(ref.file, ...(isSignedIn ? ['--role', role] : []), '--start', route);
 }
 
 /** How much of its path a page shares with another. One above it counts for more than one beside it. */
@@ -108,9 +106,9 @@ export function coverageOf(
       linkedFrom: [...new Set(from.map(({ visit }) => visit.route))],
       scenarios: [...new Set(own.map(({ scenario }) => placeOf(scenario.ref)))],
       command: isUnjudged
-        ? record(stop.scenario.ref.file, '--after', stepAt(stop))
+        ? recordCommand(stop.scenario.ref.file, '--after', stepAt(stop))
         : own.length === 0 && from[0]
-          ? recordCommand(route, [from[0], ...from.slice(1)])
+          ? commandFor(route, [from[0], ...from.slice(1)])
           : null,
       isNew: then && !then.has(key),
     };

@@ -1,4 +1,5 @@
 // Secrets that nobody has named: the user part of an address, and values that are named or shaped like a token.
+import { percentDecoded } from '../core/text.js';
 import { mentionsSecret, namesSecret } from './names.js';
 import { HIDDEN } from './spellings.js';
 
@@ -11,14 +12,6 @@ const LONG_HEX = /\b([\da-f]{7})[\da-f]{25,}\b/gi;
 const WORD_OF_A_TOKEN = /[\w+/=.-]{20,}/g;
 /** A file that is named by its content is no token. */
 const FILE_NAME = /^[^.]*(?:\.[^.]{1,20}){0,2}\.[a-z][a-z\d]{1,4}(?::\d+)*$/;
-
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
 
 function runsIn(text: string): string[] {
   return text.match(/\d+|[A-Z]?[a-z]+|[A-Z]+/g) ?? [];
@@ -47,7 +40,7 @@ function isShapedLikeToken(value: string): boolean {
 /** A UUID may as well name a record, so enough of it stays to find that. */
 function withoutShape(value: string): string {
   if (UUID.test(value)) return `${value.slice(0, 8)}-${HIDDEN}`;
-  const plain = decoded(value);
+  const plain = percentDecoded(value);
   if (!/^(?:https?:\/)?\/[^+]*[^=]$/.test(plain))
     return isShapedLikeToken(plain) && !FILE_NAME.test(plain) ? HIDDEN : value;
   const kept = withoutShaped(plain);
@@ -57,9 +50,9 @@ function withoutShape(value: string): string {
 function withoutNamed(address: string): string {
   return address
     .replace(PAIR, (pair, key: string, value: string) => {
-      if (mentionsSecret(decoded(key))) return `${key}=${HIDDEN}`;
+      if (mentionsSecret(percentDecoded(key))) return `${key}=${HIDDEN}`;
       // The address to return to, as in `?next=`.
-      const inner = decoded(value);
+      const inner = percentDecoded(value);
       const kept = /[/?]/.test(inner) ? withoutNamed(inner) : inner;
       return kept === inner ? pair : `${key}=${kept}`;
     })
@@ -93,6 +86,6 @@ export function withoutTokens(text: string): string {
 export function secretsInAddress(address: string): string[] {
   const password = /^(?:[\w+]+:\/\/)[^\s/:@]*:([^\s/]+)@/.exec(address)?.[1];
   const pairs = address.includes('://') ? [...address.matchAll(PAIR)] : [];
-  const named = pairs.flatMap(([, key = '', value = '']) => (namesSecret(decoded(key)) ? value : []));
-  return [...(password ? [password] : []), ...named].map(decoded);
+  const named = pairs.flatMap(([, key = '', value = '']) => (namesSecret(percentDecoded(key)) ? value : []));
+  return [...(password ? [password] : []), ...named].map(percentDecoded);
 }

@@ -7,6 +7,7 @@ import { messageOf, VerifyError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { isTimeZone, parseMoment, zoneName } from '../core/moment.js';
 import type { Suggestion } from '../core/question.js';
+import { isSelector } from '../core/quote.js';
 import { isRecord } from '../core/text.js';
 import { KINDS, patternOf } from '../core/volatile-text.js';
 import { readText } from '../files/text-file.js';
@@ -31,9 +32,7 @@ const OwnName = v.pipe(
   v.trim(),
   v.nonEmpty(NAMES),
   v.transform((selector) =>
-    /^(css|xpath|id|data-testid)=/.test(selector)
-      ? selector
-      : `${selector.startsWith('//') ? 'xpath' : 'css'}=${selector}`,
+    isSelector(selector) ? selector : `${selector.startsWith('//') ? 'xpath' : 'css'}=${selector}`,
   ),
 );
 const ADDRESSES =

@@ -1,12 +1,12 @@
 // The grammar of the everyday steps and checks: texts in quotes, the names of things, and where they are.
 
+import { ORDINALS, unquoted } from '../core/quote.js';
 import type { Named, Thing } from '../driver/find.js';
 import { CONTROLS, type Kind, PARTS } from '../page/protocol.js';
 
 /** Puts the values of variables into a text. */
 export type FillIn = (text: string) => string;
 
-const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth'];
 const QUOTED = String.raw`(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[“„][^“”]*[”“])`;
 const KIND = `(?:${[...Object.keys(CONTROLS), ...Object.keys(PARTS)].sort((a, b) => b.length - a.length).join('|')})`;
 const PLACE = String.raw`(?:${ORDINALS.join('|')}|last|[1-9]\d*(?:st|nd|rd|th))`;
@@ -31,10 +31,6 @@ interface Values {
 export type ValuesOf<Template extends string> = Template extends `${string}{${infer Name extends Slot}}${infer Rest}`
   ? [Values[Name], ...ValuesOf<Rest>]
   : [];
-
-function unquoted(quoted: string): string {
-  return quoted.slice(1, -1).replace(/\\(["'])/g, '$1');
-}
 
 function namedIn(words: string, fillIn: FillIn): Named {
   const quoted = new RegExp(QUOTED).exec(words)?.[0];

@@ -17,3 +17,7 @@ export function fromHere(command: string): string {
   const isAbove = way !== '' && !isAbsolute(way) && way.split(sep)[0] !== '..';
   return isAbove ? `(cd ${shellQuote(way)} && ${command})` : command;
 }
+
+export function recordCommand(...words: string[]): string {
+  return fromHere([binCommand('record'), ...words.map(shellQuote)].join(' '));
+}

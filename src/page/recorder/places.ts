@@ -1,5 +1,5 @@
 // The parts of the page that hold a thing, each with a wording that finds that part alone.
-import { quote } from '../../core/quote.js';
+import { isSelector, quote } from '../../core/quote.js';
 import { hasWords } from '../../core/text-match.js';
 import { volatileSpans } from '../../core/volatile-text.js';
 import { controlAround } from '../find/controls.js';
@@ -27,7 +27,7 @@ export interface Place {
 /** A step would read such a name as a selector. */
 export function isTaken(name: string): boolean {
   const own = Object.keys(state.names).map((each) => each.toLowerCase());
-  return own.includes(name.toLowerCase()) || /^(css|xpath|id|data-testid)=/.test(name);
+  return own.includes(name.toLowerCase()) || isSelector(name);
 }
 
 export function placeNamed(within: Box[], box: Box, kind: Kind, name: string | null): Place | undefined {

@@ -157,9 +157,10 @@ export function wordingsFor(element: Element, purpose: Purpose): Wording[] {
     const { found } = search(places[0]?.roots ?? page, { name, kind, purpose, wants: isCounted ? 'nth' : 'one' });
     const place = found.findIndex(({ id }) => isIt(id)) + 1;
     if (place === 0 || (isCounted ? name === null && place > LAST_COUNTED : found.length > 1)) continue;
-    if (wordings.some(({ words }) => words === wordsOf(form, isCounted ? place : null))) continue;
+    const words = wordsOf(form, isCounted ? place : null);
+    if (wordings.some((other) => other.words === words)) continue;
     wordings.push({
-      words: wordsOf(form, isCounted ? place : null),
+      words,
       outermost: places.at(-1)?.outermost ?? { name, kind, purpose },
     });
     if (wordings.length >= wanted) break;
