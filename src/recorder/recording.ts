@@ -207,7 +207,7 @@ export class Recording implements Hearer {
     const dialog = this.#dialog;
     const answer = dialog && answerIn(words, new StepContext(world, session).fillIn);
     this.#dialog = null;
-    const step = words.replace('next ', '');
+    const step = words.replace(/^(I \w+ the )next /, '$1');
     if (answer)
       this.#answers.push(mentionsSecret(dialog.message()) ? this.#variables.hide(step, { secret: 'password' }) : step);
     await (answer ? answer(dialog) : dialog?.dismiss())?.catch(() => {});

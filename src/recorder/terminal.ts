@@ -46,7 +46,7 @@ export class RecorderTerminal {
   refused(line: string): void {
     if (!this.isInteractive)
       this.print(
-        `  ${this.#c.red('✗')} ${this.#safe(line.replace(/(?<=I (?:fill .* with|type)) "(?!\$\{\w+\}").*"/, ' "…"'))}`,
+        `  ${this.#c.red('✗')} ${this.#safe(line.replace(/(?<=I (?:fill .* with|type|answer .* with)) (?!"\$\{\w+\}").+/, ' "…"'))}`,
       );
   }
 

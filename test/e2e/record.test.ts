@@ -34,6 +34,7 @@ test('piped lines that work are kept, nothing is stored, and the walkthrough pas
     [
       '?',
       'I click "Ordre"',
+      `I fill "Pasword" with 'hunter 2#x'`,
       `When I fill "Password" with 'hunter 2#x'`,
       'I click "Order"',
       'I accept the dialog',
@@ -45,7 +46,7 @@ test('piped lines that work are kept, nothing is stored, and the walkthrough pas
     ],
   );
   expect(code, output).toBe(0);
-  expect(output).toMatch(/Fields and lists: "Password".*Nothing matches "Ordre".*1 typed line did not work/s);
+  expect(output).toMatch(/Fields and lists: "Password".*Nothing matches "Ordre".*2 typed lines did not work/s);
   expect(output).not.toContain('hunter');
   expect(p.read(FILE)).toBe(`Feature: A
 
@@ -134,6 +135,12 @@ describe('the recorder', { tags: 'slow' }, () => {
     run.type('I click "Unlock"\nI answer the dialog with "hunter2"\nI close the window\n');
     expect((await run.done).output).toContain('Saved 4 steps');
     expect(p.read(FILE)).toContain('I answer the dialog with "${PASSWORD}"');
+  });
+
+  test('keeps the answer to a dialog as it was typed', async () => {
+    const p = await project({ steps, pages: { '/': `<button onclick="prompt('When?')">Plan</button>` } });
+    await piped(p, [FILE], ['I click "Plan"', 'I answer the dialog with "next week"']);
+    expect(p.read(FILE)).toContain('I answer the dialog with "next week"');
   });
 
   test('leaves no file where it cannot start', async () => {
