@@ -107,6 +107,8 @@ export class Coordinator {
     const outcome = this.#host?.finish(code).outcome ?? 'PASSED';
     const fails = outcome === 'FAILED' || outcome === 'INTERRUPTED' || (this.#strict && outcome !== 'PASSED');
     if (this.#printsSummary && code === 0) correctSummary(outcome);
-    if (fails && code === 0) process.exitCode = this.#exitCode ?? 1;
+    // Cucumber may end the process first, with a code of its own, when it sees its workers leave.
+    if (this.#exitCode !== null) process.exitCode = this.#exitCode;
+    else if (fails && code === 0) process.exitCode = 1;
   }
 }
