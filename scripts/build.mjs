@@ -44,21 +44,24 @@ buildSync({
   supported: { 'dynamic-import': false },
   define: { 'import.meta.url': 'moduleUrl', BUILT_VERSION: JSON.stringify(version) },
   banner: {
-    js: `${licences('chalk/license', 'valibot/LICENSE.md', '@exodus/bytes/LICENSE', 'diff/LICENSE')}'use strict';\nconst moduleUrl = require('node:url').pathToFileURL(__filename).href;`,
+    js: `${licences('chalk/license', 'valibot/LICENSE.md', '@exodus/bytes/LICENSE', 'diff/LICENSE', 'marked/LICENSE')}'use strict';\nconst moduleUrl = require('node:url').pathToFileURL(__filename).href;`,
   },
 });
 buildSync({ ...bundling, ...PAGE_SCRIPT, entryPoints: ['dist/src/page/api.js'] });
 buildSync({ ...bundling, ...RECORDER_SCRIPT, entryPoints: ['dist/src/page/recorder/index.js'] });
 buildSync({ ...bundling, ...CLOCK_SCRIPT, entryPoints: ['dist/src/page/clock.js'] });
+const forBrowser = { ...bundling, platform: 'browser', target: 'es2022', format: 'esm', minify: true };
 buildSync({
-  ...bundling,
+  ...forBrowser,
+  entryPoints: ['dist/src/review/page/acceptance.js'],
+  outfile: 'dist/src/reports/formats/acceptance.js',
+  banner: { js: licences('preact/LICENSE', 'fflate/LICENSE') },
+});
+buildSync({
+  ...forBrowser,
   entryPoints: ['dist/src/review/page/main.js'],
   outfile: 'dist/src/review/page/main.js',
-  platform: 'browser',
-  target: 'es2022',
-  format: 'esm',
-  minify: true,
-  banner: { js: licences('preact/LICENSE', 'marked/LICENSE', 'papaparse/LICENSE') },
+  banner: { js: licences('preact/LICENSE', 'marked/LICENSE', 'papaparse/LICENSE', 'fflate/LICENSE') },
 });
 const page = join(repo, 'dist/src/review/page');
 for (const file of readdirSync(page))

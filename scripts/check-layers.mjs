@@ -14,7 +14,7 @@ const LAYERS = [
   ['driver'],
   ['capture', 'filing', 'run'],
   ['checks', 'review'],
-  ['steps'],
+  ['steps', 'answers'],
   ['preflight', 'recorder'],
   ['cucumber', 'api'],
   ['cli'],

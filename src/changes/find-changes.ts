@@ -15,7 +15,7 @@ import { type Compared, isOwn, pairItems } from './pair-items.js';
 import { onlySeen } from './seen.js';
 import { lengthOf } from './styles.js';
 import { type Item, pairViews, type Sight, shownElsewhere, type View } from './views.js';
-import { nameOf, quoted } from './words.js';
+import { examplesText, nameOf, pluralOf, quoted } from './words.js';
 
 /** Past these, nobody is shown all that they would decide on, so the screen is judged alone. */
 const MOST = { lines: 30, looksOfACause: 24, things: 240 };
@@ -128,8 +128,10 @@ export function findChanges(now: Sight, was: Sight, onlyContent = false): Change
   const places = shown.flatMap(({ findings }, change) => findings.map((finding) => ({ finding, change })));
   for (const [key, same] of groupBy(places, ({ finding }) => JSON.stringify(finding.key))) {
     const [{ finding, change }] = same as [(typeof same)[number]];
-    const cause =
-      causes.push({ key: sha256(key, 32), kind: finding.kind, text: finding.text ?? finding.says, change }) - 1;
+    const things = finding.kind === 'style' ? shown[change]?.things : undefined;
+    const subject = things && { things: examplesText(things), noun: pluralOf(things) };
+    const text = finding.text ?? finding.says;
+    const cause = causes.push({ key: sha256(key, 32), kind: finding.kind, text, ...subject, change }) - 1;
     const own = same.map((each) => ({
       change: each.change,
       cause,

@@ -10,6 +10,8 @@ const MOST_AREAS = 3;
 export interface Line<Found extends Finding> {
   text: string;
   findings: Found[];
+  /** What it tells of, where its findings have subjects. */
+  things?: Item[];
 }
 
 const timesOf = (findings: Finding[]): number => new Set(findings.map(({ now }) => JSON.stringify(now))).size;
@@ -49,7 +51,8 @@ function aboutThings<Found extends Finding>(findings: Found[]): Line<Found>[] {
     const [first] = all.flat();
     const isVerb = all.length === 1 && first?.key[0] === 'moved';
     const says = all.map(([finding]) => finding?.says).join(', ');
-    return { text: `${subjectsText(thingsOf(all.flat(), boxes))}${isVerb ? '' : ':'} ${says}`, findings: all.flat() };
+    const things = thingsOf(all.flat(), boxes);
+    return { text: `${subjectsText(things)}${isVerb ? '' : ':'} ${says}`, findings: all.flat(), things };
   });
 }
 

@@ -1,10 +1,10 @@
 // The words for items, and for what became of them.
 import type { Point, Rect } from '../core/rect.js';
-import { plural } from '../core/text.js';
 import type { Restyle } from './styles.js';
 import type { Item } from './views.js';
 
 const LONGEST_QUOTE = 60;
+const QUOTES = /\p{Quotation_Mark}/gu;
 const NOUNS: Partial<Record<string, string>> = {
   banner: 'header',
   navigation: 'navigation bar',
@@ -78,13 +78,23 @@ function withArticle(noun: string): string {
 /** Such as `a button`. */
 export const kindOf = (item: Item): string => withArticle(nounOf(item));
 
-export function subjectsText(items: Item[]): string {
-  const [first] = items;
-  if (first && items.length === 1) return nameOf(first);
+/** Such as `links`, however many they are. */
+export function pluralOf(items: Item[]): string {
   const nouns = new Set(items.map(nounOf));
   const isButtons = items.every((item) => item.kind !== 'text' && ['button', 'link'].includes(nounOf(item)));
   const noun = nouns.size === 1 ? [...nouns].join() : isButtons ? 'button' : 'element';
-  return plural(items.length, noun).replace(/(box|canvas)s$/, '$1es');
+  return `${noun}s`.replace(/(box|canvas)s$/, '$1es');
+}
+
+/** Such as `buttons such as "Pay"`. */
+export function examplesText(items: Item[]): string {
+  const label = items.find((item) => item.label)?.label;
+  return items.length > 1 && label ? `${pluralOf(items)} such as ${quoted(label)}` : subjectsText(items);
+}
+
+export function subjectsText(items: Item[]): string {
+  const [first] = items;
+  return first && items.length === 1 ? nameOf(first) : `${items.length} ${pluralOf(items)}`;
 }
 
 /** Names the words that differ, and the rest only to say where they are. */
@@ -97,6 +107,10 @@ export function textChangeText(now: string, was: string): string {
   const middle = (words: string[]): string =>
     words[0] ? quoted(words.slice(start, words.length - end).join(' ')) : 'nothing';
   const around = (start > 4 ? '…' : '') + a.slice(Math.max(0, start - 4)).join(' ');
+  const [marks, before] = [now, was].map((text) => [...new Set(text.match(QUOTES))].join(' '));
+  // Within quotes of ours, nobody would see what differs.
+  if (marks !== before && now.replace(QUOTES, '"') === was.replace(QUOTES, '"'))
+    return `the quotation marks ${before} became ${marks} in ${quoted(around)}`;
   return `${middle(b)} became ${middle(a)}${start + end > 0 ? ` in ${quoted(around)}` : ''}`;
 }
 

@@ -7,20 +7,22 @@ import { streamWhole } from '../files/write.js';
 import type { Project } from '../ledger/project.js';
 import { inertLine } from '../terminal/style.js';
 
-/** `files` has the value of each flag, such as `html`, that names one. */
-export function checkExportNames(files: Record<string, string | undefined>): void {
+/** `files` has the value of each flag, such as `html`, that names one. `input` is a file that is read. */
+export function checkExportNames(files: Record<string, string | undefined>, input?: string): void {
   const seen = new Set<string>();
   for (const [flag, name] of Object.entries(files)) {
     if (name === undefined) continue;
     const path = resolve(name);
     if (name === '' || /[/\\]$/.test(name) || statSync(path, { throwIfNoEntry: false })?.isDirectory())
       throw new UsageError(
-        `--${flag} needs the name of a file, such as reports/release.${{ markdown: 'md', junit: 'xml' }[flag] ?? flag}.`,
+        `--${flag} needs the name of a file, such as reports/release.${{ markdown: 'md', junit: 'xml', export: 'html' }[flag] ?? flag}.`,
       );
     if (/\.(jsonl|ndjson|feature)$/.test(name))
       throw new UsageError(
         `--${flag} would write over ${name}, which looks like a ledger or a feature. Choose another name.`,
       );
+    if (input && resolve(input) === path)
+      throw new UsageError(`--${flag} would write over ${input}. Choose another name.`);
     if (seen.has(path)) throw new UsageError(`Two reports cannot both go to ${name}. Give each a file of its own.`);
     seen.add(path);
   }

@@ -1,7 +1,10 @@
 // cabinet-verify-report-status: where every scenario stands, and the release gate.
 
+import { existsSync } from 'node:fs';
 import { UsageError } from '../core/errors.js';
+import { LIMITS } from '../core/limits.js';
 import { tagFilter } from '../features/tags.js';
+import { readText } from '../files/text-file.js';
 import { dismiss } from '../ledger/dismiss.js';
 import { loadProject } from '../ledger/project.js';
 import { coverageOf } from '../reports/coverage.js';
@@ -11,9 +14,9 @@ import { statusJson } from '../reports/formats/status-json.js';
 import { statusJunit } from '../reports/formats/status-junit.js';
 import { statusText } from '../reports/formats/status-text.js';
 import { signOffOf } from '../reports/sign-off/sign-off.js';
+import { findRelease, usualRelease } from '../reports/since/release.js';
 import { sinceRelease } from '../reports/since/since.js';
 import { statusReport } from '../reports/status-report.js';
-import { redactAll } from '../secrets/redact-data.js';
 import { inertJson, inertLine } from '../terminal/style.js';
 import { catchUp, unheardRecord } from './catch-up.js';
 import type { Command } from './command.js';
@@ -21,17 +24,29 @@ import { checkExportNames, exportFile, warnIfCode } from './export-file.js';
 
 const options = {
   check: { type: 'boolean' },
+  accepted: { type: 'boolean' },
   offline: { type: 'boolean' },
   tags: { type: 'string' },
   json: { type: 'boolean' },
   html: { type: 'string' },
   markdown: { type: 'string' },
   junit: { type: 'string' },
+  notes: { type: 'string' },
   coverage: { type: 'boolean' },
   since: { type: 'string' },
   dismiss: { type: 'string' },
   reason: { type: 'string' },
 } as const;
+
+const NOT_ACCEPTED = {
+  wholly: 'Nobody has accepted this code. Send the sign-off page (--html), and import the answer.',
+  partly: 'The acceptance does not hold for all of this. Settle what is named above, or send a new sign-off page.',
+};
+
+function readNotes(path: string): string {
+  if (!existsSync(path)) throw new UsageError(`--notes needs a Markdown file, and there is no "${path}".`);
+  return readText(path, LIMITS.notesBytes).replace(/\r\n?/g, '\n');
+}
 
 export const reportStatusCommand: Command<typeof options> = {
   name: 'cabinet-verify-report-status',
@@ -43,20 +58,28 @@ In a clone that has synced, --check and the exports first take in the team's rec
 In one that has not, they say to sync first if origin has such a record.
 
   --check                     Exit 1 unless every selected scenario is clean
+  --accepted                  With --check: also needs an acceptance of this code, and no open objection
   --offline                   Go by what is in this folder, without asking the remote
   --tags EXPR                 Select scenarios, as in '@free and not @manual'
   --json                      Print the report as JSON
   --html FILE                 Also write the sign-off page: the whole release, for a client
   --markdown FILE             Also write that as Markdown
   --junit FILE                Also write JUnit XML, which fails unless the gate is open
-  --since REF                 Lead with what differs from that tag, commit or app version
+  --notes FILE                Put this Markdown on top of the sign-off
+  --since REF                 Lead with what differs from that tag, commit or app version,
+                              or with "accepted" from the last accepted release
   --coverage                  Also list the app's pages that no scenario visits or judges
-  --dismiss ID --reason TEXT  First set aside an issue that no step asks about any more, damage, or a view`,
+  --dismiss ID --reason TEXT  First set aside an issue that no step asks about any more, damage,
+                              a view, or an acceptance`,
 
   async run({ root, flags, c, redact, print, warn }): Promise<number> {
     const { html, markdown, junit } = flags;
-    checkExportNames({ html, markdown, junit });
+    checkExportNames({ html, markdown, junit }, flags.notes);
     if (flags.since?.trim() === '') throw new UsageError('--since needs the tag or commit of an earlier release.');
+    if (flags.accepted && !flags.check) throw new UsageError('--accepted goes with --check.');
+    if (flags.notes !== undefined && !html && !markdown)
+      throw new UsageError('--notes goes with --html or --markdown.');
+    const notes = flags.notes === undefined ? null : readNotes(flags.notes);
     const selects = flags.tags === undefined ? (): boolean => true : tagFilter(flags.tags);
     if (flags.dismiss !== undefined || flags.reason !== undefined) {
       const [id, reason] = [flags.dismiss?.trim(), flags.reason?.trim()];
@@ -70,23 +93,29 @@ In one that has not, they say to sync first if origin has such a record.
     const unheard = own.open && !heard && !isOffline ? await unheardRecord(root) : null;
     const report = unheard ? { ...own, open: false, problems: [unheard] } : own;
     for (const warning of report.warnings) warn(warning);
-    const since = flags.since === undefined ? null : await sinceRelease(report, flags.since.trim(), selects);
+    const named = flags.since === undefined ? null : findRelease(report, flags.since.trim());
+    const release = named ?? (html || markdown ? usualRelease(report) : null);
+    const since = release && (await sinceRelease(report, release, selects));
     const isSigned = Boolean(since || html || markdown || junit);
     const pages =
       isSigned || flags.coverage
         ? coverageOf(project, report.scenarios, (flags.coverage && since?.pages()) || null)
         : null;
     const coverage = flags.coverage ? pages : null;
-    const signOff = isSigned ? redactAll(signOffOf(report, since, pages, flags.coverage), redact) : null;
+    const signOff = isSigned
+      ? signOffOf(report, { since, selects, coverage: pages, listsPages: flags.coverage, notes, redact })
+      : null;
     if (signOff && html) await exportFile(html, signOffHtml(root, signOff));
     if (signOff && markdown) await exportFile(markdown, signOffMarkdown(signOff));
     if (signOff && junit) await exportFile(junit, statusJunit(report, signOff, redact));
     warnIfCode(report.project, [html, markdown, junit], warn);
     print(
       flags.json
-        ? inertJson({ ...statusJson(report, redact, since), coverage })
-        : statusText(c, report, redact, signOff?.since, coverage),
+        ? inertJson({ ...statusJson(report, redact, named && since), coverage })
+        : statusText(c, report, redact, named && signOff, coverage),
     );
-    return (flags.check && !report.open) || heard?.problems.length || unheard ? 1 : 0;
+    const isUnaccepted = flags.accepted && !report.accepted.isAccepted;
+    if (isUnaccepted) process.stderr.write(`${NOT_ACCEPTED[report.accepted.own.length > 0 ? 'partly' : 'wholly']}\n`);
+    return (flags.check && !report.open) || isUnaccepted || heard?.problems.length || unheard ? 1 : 0;
   },
 };

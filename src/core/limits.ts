@@ -10,6 +10,8 @@ export const LIMITS = {
   lineBytes: MB,
   sharedFileBytes: 50 * MB,
   sharedDownloadBytes: 10 * MB,
+  answerBytes: 10 * MB,
+  exportedBytes: 200 * MB,
   mailBytes: 25 * MB,
   mailboxBytes: 500 * MB,
   notesBytes: 64 * KB,

@@ -33,6 +33,9 @@ export interface Cause {
   kind: (typeof CAUSE_KINDS)[number];
   /** In words that hold on each of those screens. */
   text: string;
+  /** For a restyle, what it is of on this screen: `links such as "Home"` or `link "Home"`, and `links`. */
+  things?: string;
+  noun?: string;
   /** The number of its line in `changes`. One line may tell of several causes. */
   change: number;
 }

@@ -21,7 +21,7 @@ export interface QueueItem {
 }
 
 /** All changes of one such kind are one item, whichever screens have them. */
-const JOINED_KINDS: Cause['kind'][] = ['icon', 'nudge', 'steps'];
+export const JOINED_KINDS: Cause['kind'][] = ['icon', 'nudge', 'steps'];
 
 /** Equal for the causes that one item decides. */
 export function changeOf({ key, kind }: Pick<Cause, 'key' | 'kind'>): string {

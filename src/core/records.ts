@@ -183,7 +183,15 @@ export interface Capture extends Stored<'capture'> {
   notes?: string | null;
 }
 
-export type Via = 'terminal' | 'page' | 'file' | 'api';
+export type Via = 'terminal' | 'page' | 'file' | 'api' | 'import';
+
+/** It came in an answer file, and its `by` is the name that was typed there. */
+export interface Imported {
+  /** Who imported it. */
+  by: string | null;
+  sheet: string;
+  answer: string;
+}
 
 export interface Verdict extends Stored<'verdict'> {
   capture: string;
@@ -194,6 +202,7 @@ export interface Verdict extends Stored<'verdict'> {
   notes: string | null;
   by: string | null;
   via: Via | null;
+  imported?: Imported;
   /** The earlier verdicts on the same capture that its giver saw. */
   replaces: string[];
   /** The open issues that this pass closes, for as long as it stands. */
@@ -214,15 +223,36 @@ export interface Verdict extends Stored<'verdict'> {
 /** A person's word on one or more changes, for every screen that has them. It lies in the run of its first screen. */
 export interface ChangeDecision
   extends Stored<'decision'>,
-    Pick<Verdict, 'rank' | 'at' | 'verdict' | 'notes' | 'by' | 'via' | 'both'> {
+    Pick<Verdict, 'rank' | 'at' | 'verdict' | 'notes' | 'by' | 'via' | 'imported' | 'both'> {
   code: string;
   causes: Pick<Cause, 'key' | 'text'>[];
-  /** The captures that it was made on. A skip holds for these alone. */
+  /** The captures that it was made on. A skip, and what was imported, hold for these alone. */
   screens: string[];
   /** What was left out of it: checks by their keys, and single captures by their ids. */
   except: string[];
-  /** The damage that it knew of. */
+  /** The damage that it knew of, or for an imported one all that its page knew of. */
   overrules: string[];
+}
+
+/** A reviewer's own words for a change, which the sign-off uses. An empty text takes a title away. */
+export interface Title extends Stored<'title'>, Pick<Verdict, 'capture' | 'rank' | 'at' | 'by' | 'imported'> {
+  /** The keys of its causes. */
+  causes: string[];
+  text: string;
+}
+
+/** An answer file was imported. Its verdicts are records of their own. */
+export interface AnswerReceipt extends Stored<'answer'> {
+  rank: Rank;
+  sheet: string;
+  serial: number;
+  /** As the file gives them. */
+  by: string;
+  at: string;
+  importedBy: string | null;
+  importedAt: string;
+  /** The release that it accepts. `covers` has a short digest for each scenario and screen that its page showed. */
+  accepts?: Pick<CodeVersion, 'commit' | 'appVersion'> & { code: string; covers: string[] };
 }
 
 /** The giver of a verdict or a decision has undone it. It then counts as never given. */
@@ -242,7 +272,7 @@ export interface Timeout extends Stored<'timeout'> {
   row: RowDigest;
 }
 
-/** A person has set aside an issue or damage that no run can mend, or bad news from a view that nobody wants. */
+/** A person has set aside an issue or damage that no run can mend, bad news from a view that nobody wants, or an acceptance. */
 export interface Dismissal extends Stored<'dismissal'> {
   target: string;
   at: string;
@@ -275,6 +305,8 @@ export type WrittenRecord =
   | Capture
   | Verdict
   | ChangeDecision
+  | Title
+  | AnswerReceipt
   | Undo
   | Timeout
   | Dismissal;

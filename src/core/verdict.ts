@@ -41,6 +41,10 @@ export function verdictLabel({ verdict, source }: Given): string {
   return source === 'human' ? VERDICT_WORDS[verdict] : `${VERDICT_WORDS[verdict]} (from a model)`;
 }
 
+export function importedWords({ by }: { by: string | null }): string {
+  return by ? `imported by ${by}` : 'imported';
+}
+
 export const LABELS = {
   reused: 'Reused pass',
   carried: 'Reused pass (carried over from another machine)',

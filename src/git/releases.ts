@@ -1,6 +1,8 @@
 // What git knows of a release: its commit, its name, and the files that it had.
-import type { Repository } from './code.js';
+import { codeId, type Repository } from './code.js';
 import { tryGit } from './git.js';
+
+const COMMITS_TRIED = 10;
 
 function answer(cwd: string | null, args: string[]): string | null {
   const { problem, stdout } = cwd === null ? { problem: '', stdout: '' } : tryGit(cwd, args);
@@ -12,8 +14,35 @@ export function commitNamed({ top }: Repository, ref: string): string | null {
   return ref.startsWith('-') ? null : answer(top, ['rev-parse', '--verify', '--quiet', `${ref}^{commit}`]);
 }
 
-export function tagOfHead({ top }: Repository): string | null {
-  return answer(top, ['describe', '--tags', '--exact-match']);
+export function tagOf({ top }: Repository, commit: string): string | null {
+  return answer(top, ['describe', '--tags', '--exact-match', commit]);
+}
+
+/** The tags that today's commit has in its past, the latest first. */
+export function tagsSoFar({ top }: Repository): string[] {
+  const log = answer(top, [
+    'log',
+    '--simplify-by-decoration',
+    '--decorate-refs=refs/tags/',
+    '--format=%D',
+    'HEAD',
+    '--',
+  ]);
+  return [...(log ?? '').matchAll(/tag: ([^,\s]+)/g)].map(([, tag = '']) => tag);
+}
+
+/** The commit that has this code: `near`, or one of the next that follow it here, as edits are committed later. */
+export function commitWithCode(
+  repository: Repository,
+  near: string | null,
+  code: string,
+  appVersion: string | null,
+): string | null {
+  const base = near && /^[0-9a-f]{40,64}$/.test(near) ? commitNamed(repository, near) : null;
+  const hasCode = (commit: string): boolean => codeId(repository.filesAt(commit) ?? new Map(), appVersion) === code;
+  if (!base || hasCode(base)) return base;
+  const later = answer(repository.top, ['rev-list', '--reverse', '--ancestry-path', `${base}..HEAD`, '--']);
+  return later?.split('\n').filter(Boolean).slice(0, COMMITS_TRIED).find(hasCode) ?? null;
 }
 
 /** The commit itself too. */

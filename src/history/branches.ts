@@ -24,7 +24,8 @@ export function isOnAnotherBranch(today: Today, capture: Capture): boolean {
   return hasCodeOf(today, capture) === false;
 }
 
-function screensOf(history: History, capture: Capture): (string | null)[] {
+/** Its own, then that of the pass which it matches. */
+export function screensOf(history: History, capture: Capture): (string | null)[] {
   const passed = history.get('capture', history.get('verdict', capture.matches?.verdict)?.capture);
   return capture.picture === null ? [] : [screenOf(capture), ...(passed?.picture ? [screenOf(passed)] : [])];
 }

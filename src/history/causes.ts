@@ -35,7 +35,8 @@ export function isInScope({ run, code }: ChangeDecision, capture: Capture): bool
 
 export function speaksOf(history: History, decision: ChangeDecision, capture: Capture): boolean {
   if (decision.screens.includes(capture.id)) return true;
-  return decision.verdict !== 'S' && isInScope(decision, capture) && !isAmong(history, capture, decision.except);
+  if (decision.verdict === 'S' || decision.imported) return false;
+  return isInScope(decision, capture) && !isAmong(history, capture, decision.except);
 }
 
 /** Oldest first. */

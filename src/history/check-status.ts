@@ -162,9 +162,22 @@ export function humanCheckStatus(
     history,
     newest && isOnAnotherBranch(today, newest) ? earnest.filter((capture) => !isOnAnotherBranch(today, capture)) : [],
   );
-  const queued = [newestHere, newest].filter((each) => each !== undefined).filter((each) => isUnjudged(history, each));
-  // A smoke run queues nothing by itself: the check has to be run in earnest, unless what it saw is in the way.
   const decisions = decisionsHere(today, asked);
+  // An imported answer stays on the capture that it names, while runs may have gone on showing the very same.
+  const isAnswered = (capture: Capture): boolean =>
+    issues.length === 0 &&
+    !screens.includes(capture) &&
+    decisions.some(
+      ({ verdict, source }) =>
+        verdict.imported &&
+        verdict.rank > capture.rank &&
+        source.code === capture.code &&
+        screenOf(source) === screenOf(capture),
+    );
+  const queued = [newestHere, newest]
+    .filter((each) => each !== undefined)
+    .filter((each) => isUnjudged(history, each) && !isAnswered(each));
+  // A smoke run queues nothing by itself: the check has to be run in earnest, unless what it saw is in the way.
   const isInTheWay = (capture: Capture): boolean =>
     capture.handling !== 'smoke' ||
     ((decisions.length > 0 || check.custom === true) && !queued.some((other) => screenOf(other) === screenOf(capture)));

@@ -14,7 +14,11 @@ import { isPass, rejectedChangeOf, standingOn, stands, verdictOn } from './verdi
 
 /** A verdict before it has a capture. */
 export type Given = Pick<Verdict, 'verdict' | 'source' | 'notes' | 'by' | 'via' | 'decision' | 'restsOn'> &
-  Partial<Pick<Verdict, 'at' | 'replaces'>> & { both?: boolean };
+  Partial<Pick<Verdict, 'at' | 'replaces' | 'imported'>> & {
+    both?: boolean;
+    /** All that its giver can have known of, if that is less than the history has. */
+    knew?: string[];
+  };
 
 export function isAcceptance({ verdict }: Pick<ChangeDecision, 'verdict'>): boolean {
   return verdict === 'P' || verdict === 'N';
@@ -69,13 +73,15 @@ export function restingOnAccepted(history: History, capture: Capture, given: Giv
 function verdictFrom(decisions: ChangeDecision[]): Given[] {
   const notes = [...new Set(decisions.flatMap((decision) => decision.notes ?? []))];
   const worst = (['I', 'S', 'N'] as const).find((char) => decisions.some(({ verdict }) => verdict === char));
-  return decisions.slice(-1).map(({ id, at, by, via }) => ({
+  return decisions.slice(-1).map(({ id, at, by, via, imported }) => ({
     verdict: worst ?? 'P',
     source: 'human',
     notes: clipMessage(notes.join('\n')) || null,
     at,
     by,
     via,
+    imported,
+    knew: decisions.find((decision) => decision.imported)?.overrules,
     both: decisions.every(({ both }) => both),
     decision: id,
     restsOn: decisions.map((decision) => decision.id),
@@ -101,17 +107,20 @@ function isPassedElsewhere(history: History, capture: Capture): boolean {
 /** One `I` for each rejected change. With none, a pass or a skip once all of its changes are decided. */
 export function dueVerdicts(history: History, capture: Capture): Given[] {
   const decided = changeSetOf(capture) ? decidedCauses(history, capture) : new Map();
-  const isOpen = decided.size > 0 && isUnjudged(history, capture);
-  if (!isOpen && (decided.size === 0 || !isRejected(history, capture))) return [];
+  if (decided.size === 0) return [];
+  // An imported decision may come after a newer capture has taken this one's place, or after the team has passed it.
+  const isImported = [...decided.values()].some(({ imported }) => imported);
+  const isOpen = isImported ? !verdictOn(history, capture) : isUnjudged(history, capture);
   const rejected = rejectedChanges(history, capture);
   if (rejected.length === 0)
     return isOpen && causesOf(capture).every(({ key }) => decided.has(key))
       ? verdictFrom(decisionsFor(history, capture))
       : [];
   const given = history.under(capture.id, 'verdict').map(rejectedChangeOf);
-  return isPassedElsewhere(history, capture)
-    ? []
-    : rejected.filter(({ id }) => !given.includes(id)).flatMap((decision) => verdictFrom([decision]));
+  const isDue = (isOpen || isRejected(history, capture)) && !isPassedElsewhere(history, capture);
+  return rejected
+    .filter(({ id, imported }) => (isDue || imported) && !given.includes(id))
+    .flatMap((decision) => verdictFrom([decision]));
 }
 
 /** For a new capture that shows the very screen on which a change was given an `I`, on the same code. */

@@ -36,7 +36,7 @@ export function parentOf(record: AnyRecord): string | null {
   }
 }
 
-/** The ids of what this record closes, replaces, supersedes, rests on or was asked with, or the keys that it decides. */
+/** The ids of what this record closes, replaces, supersedes, rests on or was asked with, or the keys of its changes. */
 function namedBy(record: AnyRecord): string[] {
   switch (record.type) {
     case 'start':
@@ -51,6 +51,8 @@ function namedBy(record: AnyRecord): string[] {
       return [...record.replaces, ...record.closes, ...record.closesHere, ...(record.restsOn ?? [])];
     case 'decision':
       return record.causes.map(({ key }) => key);
+    case 'title':
+      return record.causes;
     case 'dismissal':
       return [record.target];
     case 'settled':

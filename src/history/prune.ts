@@ -56,8 +56,11 @@ function needs(history: History, record: AnyRecord): (AnyRecord | undefined)[] {
       ];
     case 'verdict':
     case 'undo':
+    case 'title':
     case 'timeout':
       return [history.get('capture', record.capture)];
+    case 'answer':
+      return [...history.under(record.run, 'start'), history.get('code', record.accepts?.code)];
     case 'dismissal':
       return [history.get('capture', record.target), history.get('attempt', record.target)];
     default:
@@ -218,7 +221,10 @@ export function prune(history: History, codes: string[], wholeRuns: string[] = [
     ...history.all('decision'),
     ...history.all('dismissal'),
     ...history.all('undo'),
-    ...[...history.records()].filter(({ run }) => wholeRuns.includes(run)),
+    ...history.all('title'),
+    ...history.all('answer'),
+    // A later file from the same page may repeat or withdraw what was imported.
+    ...[...history.records()].filter((record) => 'imported' in record || wholeRuns.includes(record.run)),
   ]);
   return new History([...kept, settled(settledIds(history, kept, tests))]);
 }

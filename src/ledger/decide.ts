@@ -1,17 +1,15 @@
-// Makes a decision on changes, and undoes one.
+// Makes a decision on changes, undoes one, and gives a change its title.
 
-import { mkdirSync } from 'node:fs';
 import { newId } from '../core/ids.js';
-import type { Capture, ChangeDecision, Undo } from '../core/records.js';
+import type { Capture, ChangeDecision, Title } from '../core/records.js';
 import { causesOf, changeSetOf, checkKeyOf, isAmong, isInScope } from '../history/causes.js';
 import { type Given, isAcceptance } from '../history/decisions.js';
 import type { History } from '../history/history.js';
+import { secrets } from '../secrets/registry.js';
 import { keptApart } from './apart.js';
-import type { Entry } from './append.js';
-import { runDir } from './paths.js';
+import { type Entry, store } from './append.js';
 import type { Project } from './project.js';
 import { dueEntries } from './settle.js';
-import { appendRecords } from './write-run.js';
 
 type Screens = [Capture, ...Capture[]];
 
@@ -20,7 +18,7 @@ export function decisionRecord(
   { root, history }: Project,
   screens: Screens,
   keys: string[],
-  { verdict, notes, by, via, both }: Given,
+  { verdict, notes, by, via, both, imported, knew, at = new Date().toISOString() }: Given,
 ): ChangeDecision {
   const [{ run, code }] = screens;
   const texts = new Map(screens.flatMap(causesOf).map(({ key, text }) => [key, text]));
@@ -32,17 +30,18 @@ export function decisionRecord(
     id: newId(),
     run,
     rank: history.rank + 1,
-    at: new Date().toISOString(),
+    at,
     verdict,
     notes,
     by,
     via,
+    imported,
     both: (both && isAcceptance({ verdict })) || undefined,
     code,
     causes: [...new Set(keys)].map((key) => ({ key, text: texts.get(key) ?? '' })),
     screens: screens.map(({ id }) => id),
     except: apart.filter((name) => names.has(name)),
-    overrules: history.all('damage').map(({ id }) => id),
+    overrules: knew ?? history.all('damage').map(({ id }) => id),
   };
 }
 
@@ -57,12 +56,6 @@ function checksNotShown(history: History, decision: ChangeDecision, screens: Scr
     .filter((check) => !shown.has(check));
 }
 
-function store({ root, history }: Project, record: ChangeDecision | Undo): void {
-  mkdirSync(runDir(root, record.run), { recursive: true });
-  appendRecords(root, record.run, [record], true);
-  history.add(record);
-}
-
 /** For `screens`, and for any that turn up later. It is written at once. Returns the verdicts that it makes due. */
 export function decide(project: Project, screens: Screens, keys: string[], given: Given): Entry[] {
   const decision = decisionRecord(project, screens, keys, given);
@@ -75,4 +68,15 @@ export function decide(project: Project, screens: Screens, keys: string[], given
 export function undoDecision(project: Project, { id, run }: ChangeDecision, by: string | null): Entry[] {
   store(project, { type: 'undo', id: newId(), run, verdict: id, at: new Date().toISOString(), by });
   return dueEntries(project);
+}
+
+export function giveTitle(
+  project: Project,
+  { id: capture, run }: Capture,
+  causes: string[],
+  text: string,
+  signed: Pick<Title, 'at' | 'by' | 'imported'>,
+): void {
+  const rank = project.history.rank + 1;
+  store(project, { type: 'title', id: newId(), run, capture, rank, causes, text: secrets.redact(text), ...signed });
 }

@@ -1,6 +1,5 @@
 // Sets aside an issue that no run can close, damage that a person has looked into, or what a view that nobody wants has found.
 
-import { mkdirSync } from 'node:fs';
 import { bareId } from '../core/check-id.js';
 import { VerifyError } from '../core/errors.js';
 import { newId } from '../core/ids.js';
@@ -13,10 +12,9 @@ import { hasBadNews, stillWaiting } from '../history/gated-views.js';
 import { type Issue, openIssues } from '../history/issues.js';
 import { gateOf, type ScenarioStatus } from '../history/status.js';
 import { CONFIG_FILE } from '../settings/config-file.js';
+import { store } from './append.js';
 import { reviewerName } from './give-verdict.js';
-import { runDir } from './paths.js';
 import type { Project } from './project.js';
-import { appendRecords } from './write-run.js';
 
 interface Target {
   id: string;
@@ -62,10 +60,12 @@ function issuesNamed(project: Project, id: string): Target[] {
   }));
 }
 
-/** Damage, or the failure or issue of a scenario that no feature has. */
+/** Damage, an acceptance, or the failure or issue of a scenario that no feature has. */
 function outsideScenarios(project: Project, id: string): Target[] | undefined {
   const damage = project.history.get('damage', id);
   if (damage) return [{ id, run: damage.run, name: `the damage at ${damage.place}` }];
+  const receipt = project.history.get('answer', id);
+  if (receipt?.accepts) return [{ id, run: receipt.run, name: `the acceptance of ${receipt.by}` }];
   const { attempt } = gateOf(project).unlisted.find((news) => news.id === id) ?? {};
   return (
     attempt && [
@@ -119,14 +119,7 @@ export function dismiss(project: Project, id: string, reason: string): string {
   if (problem) throw new VerifyError(`Not dismissed: ${problem}.`);
   const targets = outsideScenarios(project, id) ?? foundInView(project, id) ?? issuesNamed(project, id);
   const by = reviewerName(project.root);
-  for (const { id: target, run } of targets) {
-    mkdirSync(runDir(project.root, run), { recursive: true });
-    appendRecords(
-      project.root,
-      run,
-      [{ type: 'dismissal', id: newId(), run, target, at: new Date().toISOString(), by, reason }],
-      true,
-    );
-  }
+  for (const { id: target, run } of targets)
+    store(project, { type: 'dismissal', id: newId(), run, target, at: new Date().toISOString(), by, reason });
   return targets[0]?.name ?? id;
 }

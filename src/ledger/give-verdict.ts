@@ -3,7 +3,7 @@
 import { newId } from '../core/ids.js';
 import type { Capture, Verdict } from '../core/records.js';
 import { makeRow, type RowDraft, type VerdictRow } from '../core/row.js';
-import { kindOfVerdict } from '../core/verdict.js';
+import { importedWords, kindOfVerdict } from '../core/verdict.js';
 import { gitUserName } from '../git/git.js';
 import type { Given } from '../history/decisions.js';
 import type { History } from '../history/history.js';
@@ -45,14 +45,29 @@ export function rowFields({
   notes,
   decision,
   restsOn = decision ? [decision] : [],
-}: Omit<Given, 'by' | 'via'>): Pick<RowDraft, 'verdict' | 'source' | 'notes'> {
+  by,
+  imported,
+}: Omit<Given, 'by' | 'via'> & Partial<Given>): Pick<RowDraft, 'verdict' | 'source' | 'notes'> {
   const named =
     restsOn[0] && `(${restsOn[1] ? 'decisions' : 'decision'} ${restsOn.join(', ')}, shared with other checks)`;
-  return { verdict: `${source}:${verdict}`, source, notes: named ? [notes, named].filter(Boolean).join('\n') : notes };
+  const from = imported && `(an answer of ${by}, ${importedWords(imported)})`;
+  return {
+    verdict: `${source}:${verdict}`,
+    source,
+    notes: named || from ? [notes, named, from].filter(Boolean).join('\n') : notes,
+  };
 }
 
 /** `shown` are the open issues that were shown with the question, and `row` is the digest of the verdict's row. */
-export function verdictRecord(today: Today, capture: Capture, given: Given, shown: Issue[], row: string): Verdict {
+export function verdictRecord(
+  today: Today,
+  capture: Capture,
+  { knew, ...given }: Given,
+  shown: Issue[],
+  row: string,
+): Verdict {
+  const { replaces, closes, closesHere, overrules } = verdictLinks(today, capture, given, shown);
+  const known = (ids: string[]): string[] => ids.filter((id) => knew?.includes(id) ?? true);
   return {
     type: 'verdict',
     id: newId(),
@@ -60,7 +75,10 @@ export function verdictRecord(today: Today, capture: Capture, given: Given, show
     capture: capture.id,
     rank: Math.max(today.history.rank, capture.rank) + 1,
     at: new Date().toISOString(),
-    ...verdictLinks(today, capture, given, shown),
+    replaces: known(replaces),
+    closes: known(closes),
+    closesHere: known(closesHere),
+    overrules: known(overrules),
     ...given,
     both: (given.both && kindOfVerdict(given) === 'pass' && capture.why?.retired !== undefined) || undefined,
     row,

@@ -105,7 +105,18 @@ export const WhySchema = v.object({
       v.object({ change: count, cause: v.optional(count), now: v.object(RECT), was: v.object(RECT), look: text }),
     ),
   ),
-  causes: v.optional(v.array(v.object({ key: text, kind: v.picklist(CAUSE_KINDS), text, change: count }))),
+  causes: v.optional(
+    v.array(
+      v.object({
+        key: text,
+        kind: v.picklist(CAUSE_KINDS),
+        text,
+        things: v.optional(text),
+        noun: v.optional(text),
+        change: count,
+      }),
+    ),
+  ),
   changeSet: v.optional(text),
   wouldHide: v.optional(texts),
   suggestion: v.optional(
@@ -122,13 +133,15 @@ function record<Type extends string, Fields extends v.ObjectEntries>(type: Type,
   return v.object({ type: v.literal(type), id: text, run: text, ...fields });
 }
 
+const imported = v.optional(v.object({ by: maybeText, sheet: text, answer: text }));
 const GIVEN = {
   rank,
   at: text,
   verdict: v.picklist(['P', 'I', 'S', 'N']),
   notes: maybeText,
   by: maybeText,
-  via: v.nullable(v.picklist(['terminal', 'page', 'file', 'api'])),
+  via: v.nullable(v.picklist(['terminal', 'page', 'file', 'api', 'import'])),
+  imported,
   overrules: texts,
   both: v.optional(v.literal(true)),
 };
@@ -245,6 +258,17 @@ const SCHEMAS = {
     causes: v.array(v.object({ key: text, text })),
     screens: texts,
     except: texts,
+  }),
+  title: record('title', { capture: text, rank, at: text, by: maybeText, imported, causes: texts, text }),
+  answer: record('answer', {
+    rank,
+    sheet: text,
+    serial: count,
+    by: text,
+    at: text,
+    importedBy: maybeText,
+    importedAt: text,
+    accepts: v.optional(v.object({ code: text, commit: maybeText, appVersion: maybeText, covers: texts })),
   }),
   undo: record('undo', { capture: v.optional(text), verdict: text, at: text, by: maybeText, row: v.optional(text) }),
   timeout: record('timeout', { capture: text, row: text }),

@@ -14,6 +14,7 @@ import { loadProject, type Project } from './project.js';
 /** `shown` are the open issues that were shown with the question. */
 export function verdictEntry(project: Project, capture: Capture, given: Given, shown: Issue[] = []): Entry {
   return {
+    capture: capture.id,
     row: rowOn(project.history, capture, rowFields(given)),
     record: (row) => verdictRecord(project, capture, given, shown, row),
   };

@@ -5,6 +5,7 @@ import { basename } from 'node:path';
 import { firstLine } from '../core/errors.js';
 import { scenarioLabel } from '../core/scenario.js';
 import type { TagFilter } from '../features/tags.js';
+import { type Accepted, acceptanceOf } from '../history/acceptances.js';
 import { partsOf } from '../history/failures.js';
 import { placeEntry } from '../history/inventory.js';
 import { type Gate, gateOf, type ScenarioStatus, STATUSES, type Status } from '../history/status.js';
@@ -31,6 +32,7 @@ export interface StatusReport {
   /** Runs the scenarios that are not clean, and those that would make a problem good. */
   rerun: string | null;
   open: boolean;
+  accepted: Accepted;
 }
 
 function unfinishedRun({ root, history, runs, code }: Project): string[] {
@@ -87,6 +89,7 @@ export function statusReport(
     counts: counts as Record<Status, number>,
     problems,
     closable,
+    accepted: acceptanceOf(project, scenarios),
     heard,
     warnings: [
       ...features.flatMap(({ warnings }) => warnings),

@@ -3,6 +3,7 @@
 import { firstLine } from '../core/errors.js';
 import { type Attempt, type Damage, type PartStart, UNKNOWN_CODE, type Verdict } from '../core/records.js';
 import { ensure, plural, shortSha, someOf } from '../core/text.js';
+import { importedWords } from '../core/verdict.js';
 import { commitOf } from '../git/ancestry.js';
 import { filesChangedBack, fixIn, hasCodeOf, showsRejected } from '../history/branches.js';
 import type { CheckStatus } from '../history/check-status.js';
@@ -17,11 +18,13 @@ const PLACES = {
   page: 'on the review page',
   file: 'through the file exchange',
   api: 'from a script',
+  import: 'in an answer file',
 };
 
 /** `by Ada on the review page, 2026-01-31` */
-export function byline({ by, via, at }: Pick<Verdict, 'by' | 'via' | 'at'>): string {
-  const who = [by && `by ${by}`, via && PLACES[via]].filter(Boolean).join(' ');
+export function byline({ by, via, at, imported }: Pick<Verdict, 'by' | 'via' | 'at' | 'imported'>): string {
+  const how = imported && `(${importedWords(imported)})`;
+  const who = [by && `by ${by}`, via && PLACES[via], how].filter(Boolean).join(' ');
   return `${who ? `${who}, ` : 'on '}${at.slice(0, 10)}`;
 }
 

@@ -3,18 +3,28 @@ import type { Capture } from '../core/records.js';
 import { isStoredPicture } from '../core/screen.js';
 import { keptApart } from '../ledger/apart.js';
 import { append } from '../ledger/append.js';
+import { giveTitle } from '../ledger/decide.js';
+import { reviewerName } from '../ledger/give-verdict.js';
 import { loadPicture } from '../ledger/pictures.js';
 import { dueEntries } from '../ledger/settle.js';
+import { followPins } from '../reports/follow-pins.js';
 import { answer } from './answer.js';
 import { answerGroup } from './decide.js';
 import { downloadChanges } from './download-changes.js';
 import { downloadReply } from './downloads.js';
 import { keepDraft, readDrafts } from './drafts.js';
-import { followPins } from './follow-pins.js';
 import { partNames } from './part-names.js';
 import type { ReviewQueue } from './queue.js';
 import { json, type Reply, RequestError } from './reply.js';
-import { draftRequest, groupRequest, pinsRequest, ruleRequest, undoRequest, verdictRequest } from './requests.js';
+import {
+  draftRequest,
+  groupRequest,
+  pinsRequest,
+  ruleRequest,
+  titleRequest,
+  undoRequest,
+  verdictRequest,
+} from './requests.js';
 import { addRules, previewRules } from './rules.js';
 import { undo } from './undo.js';
 
@@ -83,6 +93,11 @@ export class ReviewApi {
         return answerGroup(root, queue, groupRequest(body));
       case 'api/undo':
         return undo(root, queue, undoRequest(body));
+      case 'api/title': {
+        const { causes, text, ...check } = titleRequest(body);
+        const [capture, signed] = [this.#capture(check), { by: reviewerName(root), at: new Date().toISOString() }];
+        return giveTitle(queue.current().project, capture, causes, text, signed);
+      }
       case 'api/rule':
         return addRules(root, this.#capture(ruleRequest(body)));
       case 'api/pins': {

@@ -38,13 +38,19 @@ export function filesOf({ id, run, downloads = [] }: Capture, changed: Download[
 }
 
 /** `asText` gives the start of the file, decoded. */
-export function downloadReply(root: string, capture: Capture, at: number, asText: boolean): Reply {
+export function downloadReply(
+  root: string,
+  capture: Capture,
+  at: number,
+  asText: boolean,
+  most = MOST_BYTES.saved,
+): Reply {
   const { name = '', path = '' } = capture.downloads?.[at] ?? {};
   const file = path && fileWithin(root, 'reports', path);
   if (!file) throw new RequestError(404, 'The file is not in reports/ any more.');
   if (!asText) {
     const type = IMAGES[extname(name).toLowerCase()] ?? 'application/octet-stream';
-    return { headers: { ...INERT, 'content-type': type }, body: readBytes(file, MOST_BYTES.saved) };
+    return { headers: { ...INERT, 'content-type': type }, body: readBytes(file, most) };
   }
   const body = startOf(file, MOST_BYTES.shown);
   const isCut = startOf(file, MOST_BYTES.shown + 8).length > body.length;

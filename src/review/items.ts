@@ -7,6 +7,7 @@ import { pinsIn } from '../core/pins.js';
 import { whenText } from '../core/question.js';
 import type { Capture, Verdict } from '../core/records.js';
 import { placeOf, scenarioKey, scenarioLabel } from '../core/scenario.js';
+import { importedWords } from '../core/verdict.js';
 import { storedPath } from '../files/paths.js';
 import { hasCodeOf } from '../history/branches.js';
 import { causesOf, changeSetOf } from '../history/causes.js';
@@ -14,13 +15,14 @@ import { acceptedLines, decidedCauses, hasChangesLeft, waitingScreen } from '../
 import { byRank, type History } from '../history/history.js';
 import type { Issue } from '../history/issues.js';
 import { answerOn } from '../history/run-outcome.js';
+import { titleOf } from '../history/titles.js';
 import { asEarlier, isPass, isReuse, matchOf, standingOn, verdictOn } from '../history/verdicts.js';
 import type { Project } from '../ledger/project.js';
+import { followPins } from '../reports/follow-pins.js';
 import { commitText } from '../reports/status-words.js';
 import type { Redact } from '../secrets/registry.js';
 import { earlierDownloads } from './download-changes.js';
 import { filesOf } from './downloads.js';
-import { followPins } from './follow-pins.js';
 import type { RaisedPin, ReviewItem } from './wire.js';
 
 const EARLIER_SHOWN = 5;
@@ -80,15 +82,16 @@ function changesOf(
   const { changes = [], patches = [] } = capture.why ?? {};
   const [causes, decided] = [causesOf(capture), decidedCauses(history, capture)];
   const changeSet = (waiting && issues.length === 0 && !isEdited && changeSetOf(capture)) || null;
+  const before = captures.find(({ picture, rank }) => picture === capture.why?.earlierPicture && rank < capture.rank);
   const isQueued = waiting || (issues.length > 0 && hasChangesLeft(history, capture, captures));
   return {
     changes,
     patches: capture.why?.causes || causes.length === 0 ? patches : patches.map((patch) => ({ ...patch, cause: 0 })),
     causes: causes.map((cause) => {
-      const given = decided.get(cause.key);
-      if (!given) return { ...cause, decided: null };
+      const [given, title] = [decided.get(cause.key), redact(titleOf(history, [cause.key], before?.rank))];
+      if (!given) return { ...cause, title, decided: null };
       const { id, verdict, notes, by } = given;
-      return { ...cause, decided: { id, verdict, notes: notes && redact(notes), by } };
+      return { ...cause, title, decided: { id, verdict, notes: notes && redact(notes), by } };
     }),
     accepted: acceptedLines(history, capture),
     changeSet,
@@ -154,7 +157,7 @@ export function itemOf(project: Project, queued: Queued, redact: Redact): Review
           : 'Replaced by a newer run'
         : label,
     notes: own?.notes ? redact(own.notes) : null,
-    by: verdict?.by ?? null,
+    by: verdict?.imported ? `${verdict.by} (${importedWords(verdict.imported)})` : (verdict?.by ?? null),
     at: verdict?.at ?? null,
     earlier: earlier.map((other) => ({
       ...asEarlier(history, { ...other, notes: other.notes && redact(other.notes) }),

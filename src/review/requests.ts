@@ -1,8 +1,9 @@
 // The shapes of what the page posts.
 import * as v from 'valibot';
+import { LONGEST_TITLE, oneLine } from '../core/answer-file.js';
 import { notesProblem } from '../core/limits.js';
 import { RequestError } from './reply.js';
-import type { Draft, GroupRequest, PinsRequest, VerdictRequest } from './wire.js';
+import type { Draft, GroupRequest, PinsRequest, TitleRequest, VerdictRequest } from './wire.js';
 
 const CHECK = { id: v.string(), runId: v.optional(v.string()) };
 const SEEN = { ...CHECK, revision: v.string() };
@@ -49,6 +50,12 @@ export function groupRequest(body: unknown): GroupRequest {
 
 export function undoRequest(body: unknown): { id: string; runId?: string; verdictId: string } {
   return parse(v.object({ ...CHECK, verdictId: v.string() }), body, 'An undo needs an id and a verdictId.');
+}
+
+export function titleRequest(body: unknown): TitleRequest {
+  const text = v.pipe(v.string(), v.maxLength(LONGEST_TITLE), v.transform(oneLine));
+  const schema = v.object({ ...CHECK, causes: v.array(v.string()), text });
+  return parse(schema, body, `A title needs an id, causes, and a text of up to ${LONGEST_TITLE} characters.`);
 }
 
 export function ruleRequest(body: unknown): { id: string; runId?: string } {

@@ -8,6 +8,7 @@ import { standingOn, stands } from '../history/verdicts.js';
 import { append, type Entry } from '../ledger/append.js';
 import { undoDecision } from '../ledger/decide.js';
 import { reviewerName, rowFields, rowOn } from '../ledger/give-verdict.js';
+import type { Project } from '../ledger/project.js';
 import type { Found, ReviewQueue } from './queue.js';
 import { RequestError } from './reply.js';
 import type { ReviewItem } from './wire.js';
@@ -25,20 +26,34 @@ function entryFor(history: History, verdict: Verdict, capture: Capture, by: stri
   } as const;
   const fields = { id: newId(), run: capture.run, capture: capture.id, verdict: verdict.id, by };
   return {
+    capture: capture.id,
     row: rowOn(history, capture, rowFields(before ?? waits)),
     record: (row) => ({ type: 'undo', ...fields, at: new Date().toISOString(), row }),
   };
 }
 
-/** The verdict, and those that one decision gave with it. */
-function givenWith(history: History, named: Verdict | undefined): Verdict[] {
-  if (!named) throw new RequestError(409, 'That decision has been undone already.');
+/** The verdict, and those that one decision gave with it. One that a later verdict has replaced, or closed as an issue, has to stay. */
+function givenWith(history: History, named: Verdict): Verdict[] {
   const all = named.decision ? history.all('verdict').filter(({ decision }) => decision === named.decision) : [named];
-  // One that a later verdict has replaced, or closed as an issue, has to stay.
-  const free = all.filter(({ id }) => history.naming(id, 'verdict').length === 0);
-  if (free.length === 0)
-    throw new RequestError(409, 'A later verdict builds on it. Open the check and give it another verdict.');
-  return free;
+  return all.filter(({ id }) => history.naming(id, 'verdict').length === 0);
+}
+
+/** `id` is that of a verdict or of a decision on changes. Null if it has to stay. */
+export function undoEntries(project: Project, id: string, by: string | null): Entry[] | null {
+  const { history } = project;
+  const named = history.get('verdict', id);
+  const decision = history.all('decision').find((each) => each.id === (named?.decision ?? id));
+  const undone = decision
+    ? history.naming(decision.id, 'verdict').filter((verdict) => stands(history, verdict))
+    : named
+      ? givenWith(history, named)
+      : [];
+  const entries = undone.flatMap((verdict) => {
+    const capture = history.get('capture', verdict.capture);
+    return capture ? entryFor(history, verdict, capture, by, undone) : [];
+  });
+  // Somebody else may have accepted the same changes.
+  return decision ? [...entries, ...undoDecision(project, decision, by)] : entries.length > 0 ? entries : null;
 }
 
 /** `verdictId` may name a decision on changes too. Gives the checks as they stand afterwards, the named one first. */
@@ -55,20 +70,15 @@ export async function undo(
   };
   find();
   await append(root, () => {
-    const [{ project }, by] = [find(), reviewerName(root)];
-    const { history } = project;
-    const named = history.under(request.id, 'verdict').find(({ id }) => id === request.verdictId);
-    const decision = history.all('decision').find(({ id }) => id === (named?.decision ?? request.verdictId));
-    const undone = decision
-      ? history.naming(decision.id, 'verdict').filter((verdict) => stands(history, verdict))
-      : givenWith(history, named);
-    const entries = undone.flatMap((verdict) => {
-      const capture = history.get('capture', verdict.capture);
-      if (capture) checks.set(capture.id, { id: capture.id, runId: capture.run });
-      return capture ? entryFor(history, verdict, capture, by, undone) : [];
-    });
-    // Somebody else may have accepted the same changes.
-    return decision ? [...entries, ...undoDecision(project, decision, by)] : entries;
+    const { project } = find();
+    const given = [...project.history.under(request.id, 'verdict'), ...project.history.all('decision')];
+    if (!given.some(({ id }) => id === request.verdictId))
+      throw new RequestError(409, 'That decision has been undone already.');
+    const entries = undoEntries(project, request.verdictId, reviewerName(root));
+    if (!entries)
+      throw new RequestError(409, 'A later verdict builds on it. Open the check and give it another verdict.');
+    for (const { capture, row } of entries) checks.set(capture, { id: capture, runId: row.runId });
+    return entries;
   });
   return queue.itemsFor([...checks.values()]);
 }

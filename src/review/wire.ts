@@ -1,5 +1,6 @@
 // What the review server and its page say to each other.
 
+import type { ShownScreen } from '../core/answer-file.js';
 import type { Pin } from '../core/pins.js';
 import type { Cause, EarlierVerdict, Patch, Suggestion } from '../core/question.js';
 import type { WaitingScreen } from '../core/queue.js';
@@ -16,6 +17,8 @@ export interface ReviewFile {
 }
 
 export interface ReviewCause extends Cause {
+  /** A reviewer's own words for it, or empty. */
+  title: string;
   /** The decision that stands on it for this screen. */
   decided: { id: string; verdict: HumanVerdictChar; notes: string | null; by: string | null } | null;
 }
@@ -124,6 +127,22 @@ export interface GroupRequest extends Pick<VerdictRequest, 'verdict' | 'notes' |
   checks: Seen[];
   /** The keys of the changes to decide. Without them, all those of checks with one `changeSet`. */
   causes?: string[];
+}
+
+export interface TitleRequest extends Omit<Seen, 'revision'> {
+  /** The keys of the change, of which the check has at least one. */
+  causes: string[];
+  text: string;
+}
+
+/** What an exported page has in place of a server. */
+export interface ExportedReview {
+  state: ReviewState;
+  run: string;
+  /** By the ids of the items. */
+  screens: Record<string, ShownScreen>;
+  /** By their routes. */
+  replies: Record<string, { headers?: Record<string, string>; body: string }>;
 }
 
 /** What a reviewer has begun on a check or a group. */

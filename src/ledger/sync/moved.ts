@@ -7,15 +7,16 @@ export class Moved {
   /** Those too of which the other side had a part. */
   readonly runs = new Set<string>();
   readonly #grown = new Set<string>();
-  readonly #counts = { verdict: 0, decision: 0, picture: 0, outline: 0, download: 0, ticket: 0 };
+  readonly #counts = { verdict: 0, decision: 0, answer: 0, picture: 0, outline: 0, download: 0, ticket: 0 };
 
   addLines(run: string, lines: string[], isNew: boolean): void {
     const verdicts = lines.filter((line) => /^\{"v":2,"type":"(verdict|undo|dismissal)"/.test(line)).length;
     this.#counts.verdict += verdicts;
     this.#counts.decision += lines.filter((line) => line.startsWith('{"v":2,"type":"decision"')).length;
+    this.#counts.answer += lines.filter((line) => line.startsWith('{"v":2,"type":"answer"')).length;
     this.runs.add(run);
     if (isNew) this.newRuns.add(run);
-    else if (lines.some((line) => /^\{"v":2,"type":"(?!verdict|decision|undo|dismissal)/.test(line)))
+    else if (lines.some((line) => /^\{"v":2,"type":"(?!verdict|decision|answer|title|undo|dismissal)/.test(line)))
       this.#grown.add(run);
   }
 
@@ -30,13 +31,14 @@ export class Moved {
 
   /** Null if nothing moved. */
   get words(): string | null {
-    const { verdict, decision, picture, outline, download, ticket } = this.#counts;
-    const grown = verdict + decision > 0 ? this.#grown.size : this.runs.size - this.newRuns.size;
+    const { verdict, decision, answer, picture, outline, download, ticket } = this.#counts;
+    const grown = verdict + decision + answer > 0 ? this.#grown.size : this.runs.size - this.newRuns.size;
     const counted = (count: number, noun: string, before = ''): string[] =>
       count > 0 ? [before + plural(count, noun)] : [];
     const parts = [
       ...counted(this.newRuns.size, 'run'),
       ...counted(grown, 'run', 'more of '),
+      ...counted(answer, 'imported answer'),
       ...counted(decision, 'decision'),
       ...counted(verdict, 'verdict'),
       ...counted(picture, 'picture'),

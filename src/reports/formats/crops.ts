@@ -24,6 +24,16 @@ export function cropAround(focus: Rect, size: Size, whole: Rect): Rect {
   return { x, y, width, height };
 }
 
+/** A crop that was chosen with no picture at hand. A tall one shows its start. */
+export function fitted(crop: Rect, whole: Rect): Rect {
+  const cut = {
+    ...crop,
+    width: Math.min(crop.width, CROPS.screen.width),
+    height: Math.min(crop.height, CROPS.half.height),
+  };
+  return cropAround(cut, cut, whole);
+}
+
 /** Gathers places into as few areas of this size as their order allows. */
 export function gathered(places: Rect[], size: Size): Rect[] {
   const fits = (rect: Rect): boolean => contains({ ...rect, ...size }, rect);

@@ -7,12 +7,12 @@ import { loadOutline } from '../../ledger/outlines.js';
 import { loadPicture, pictureBytes } from '../../ledger/pictures.js';
 import { readConfig } from '../../settings/config-file.js';
 import type { ShownPicture } from '../sign-off/shown-picture.js';
-import { CROPS, cropAround, gathered, topOf } from './crops.js';
+import { CROPS, cropAround, fitted, gathered, topOf } from './crops.js';
 import { Markup, markup } from './escape.js';
 import { shrink } from './shrink.js';
 
 /** Mail services commonly refuse more than 25 MB. */
-const PAGE_BYTES = 24_000_000;
+export const PAGE_BYTES = 24_000_000;
 const MARKUP_OF_A_FIGURE = 1500;
 const LEAST_SHARE = 16_000;
 const CROP_BYTES = 60_000;
@@ -63,10 +63,10 @@ function overlays({ marks, pins }: ShownPicture, whole: Rect): Markup {
 }
 
 /** The stylesheet shows `crop` of the sheet, or on a phone `narrow`, until the picture is opened. */
-function windowOn(whole: Rect, crop: Rect, narrow: Rect, sheet: Markup): Markup {
+function windowOn(whole: Rect, crop: Rect, narrow: Rect, sheet: Markup, zoom = 1): Markup {
   const variables = (name: string, { x, y, width, height }: Rect): string =>
     `--${name}x:${x};--${name}y:${y};--${name}w:${width};--${name}h:${height}`;
-  return markup`<div class="window" style="--w:${whole.width};--h:${whole.height};${variables('c', crop)};${variables('p', narrow)}"><div class="sheet">${sheet}</div></div>`;
+  return markup`<div class="window" style="--zoom:${zoom};--w:${whole.width};--h:${whole.height};${variables('c', crop)};${variables('p', narrow)}"><div class="sheet">${sheet}</div></div>`;
 }
 
 /** Where the whole picture has to lose detail, a sharper copy of the crop lies over it. */
@@ -125,7 +125,8 @@ export class Figures {
     const [focus, ...further] = this.#fociOf(picture, isHalf);
     const cropOf = (area: Rect): Rect => cropAround(area, isHalf ? CROPS.half : CROPS.screen, whole);
     const top = topOf(intersection(whole, picture.page ?? whole), loadOutline(this.#root, picture.outline));
-    const crop = focus && (isHalf || !contains(grown(top, 8), focus)) ? cropOf(focus) : top;
+    const chosen = picture.crop && fitted(picture.crop, whole);
+    const crop = chosen ? chosen : focus && (isHalf || !contains(grown(top, 8), focus)) ? cropOf(focus) : top;
     const narrow = (area: Rect | undefined, within: Rect): Rect =>
       area ? cropAround(area, CROPS.phone, within) : within;
     const cutOut = async (area: Rect | undefined, within: Rect, most: number, words: string): Promise<Markup> => {
@@ -135,6 +136,7 @@ export class Figures {
         within,
         narrow(area, within),
         markup`${image('webp', webp, 'crop', placed(within, whole), words)}${marks}`,
+        picture.zoom,
       );
     };
     if (isHalf) return cutOut(focus, crop, bytes, alt);

@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import type Sharp from 'sharp';
 import { LIMITS } from '../../core/limits.js';
+import { sizeOfPng } from '../../core/png.js';
 import { areaOf, type Rect } from '../../core/rect.js';
 
 const LONGEST_SIDE = 16_383;
@@ -15,16 +16,28 @@ export interface Shrunk {
   scale: number;
 }
 
-export async function shrink(png: Buffer, area: Rect, bytes: number): Promise<Shrunk> {
+function opened(png: Buffer): ReturnType<typeof Sharp> {
   const sharp = createRequire(import.meta.url)('sharp') as typeof Sharp;
   sharp.cache(false);
+  return sharp(png, { limitInputPixels: 2 * LIMITS.picturePixels });
+}
+
+/** The same pixels as WebP. Null where that is no smaller, or cannot hold them. */
+export async function lossless(png: Buffer): Promise<Buffer | null> {
+  const { width = 0, height = 0 } = sizeOfPng(png) ?? {};
+  const fits = Math.max(width, height) <= LONGEST_SIDE;
+  const webp = fits ? await opened(png).webp({ lossless: true, effort: 1 }).toBuffer() : null;
+  return webp && webp.length < png.length ? webp : null;
+}
+
+export async function shrink(png: Buffer, area: Rect, bytes: number): Promise<Shrunk> {
   const { x: left, y: top, width, height } = area;
   const pixels = Math.min(MOST_PIXELS, bytes / FRUGAL);
   let scale = Math.min(1, LONGEST_SIDE / Math.max(width, height), Math.sqrt(pixels / areaOf(area)));
   let quality = bytes > AMPLE * areaOf(area) ? 85 : 50;
   for (;;) {
     const [across, down] = [width, height].map((side) => Math.max(1, Math.floor(side * scale)));
-    const webp = await sharp(png, { limitInputPixels: 2 * LIMITS.picturePixels })
+    const webp = await opened(png)
       .extract({ left, top, width, height })
       .resize(across, down, { fit: 'fill' })
       .webp({ quality, effort: 3 })

@@ -8,16 +8,19 @@ export const HEADINGS = {
   gaps: 'Still to be checked',
   setAside: 'Set aside without a pass',
   leftOut: 'Left out of this report',
-  unvisited: 'Pages that no walkthrough goes through',
-  changed: 'Screens that changed',
-  fixed: 'Issues that were closed',
+  changed: 'What is new',
+  fixed: 'Issues that were fixed or closed',
+  uncovered: 'What was not covered',
+  checksChanged: 'Changes to the walkthroughs',
   overview: 'Walkthroughs',
-  evidence: 'Each check',
+  evidence: 'Appendix: each check',
 };
 
 export const LEADS = {
   report:
     'A walkthrough follows one task through the product, as a user would. Software checks what it can, and a person judges the screens.',
+  noScript: 'To accept or object here, save this file and open it in a web browser. A preview cannot take an answer.',
+  onPaper: 'Only a part of each screen is printed. The file has them whole.',
   setAside: 'Nobody has passed these. The team has decided that they do not hold up the release.',
 };
 

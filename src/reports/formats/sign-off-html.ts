@@ -1,32 +1,47 @@
 // A release as one page for its client.
-import { groupBy } from '../../core/text.js';
+import { sha256 } from '../../core/ids.js';
+import { groupBy, plural } from '../../core/text.js';
 import { STATUS_WORDS } from '../sign-off/plain-words.js';
-import type { ShownPicture } from '../sign-off/shown-picture.js';
 import type { SignOff, Walkthrough } from '../sign-off/sign-off.js';
-import type { ChangeWords, SinceWords } from '../sign-off/since-words.js';
+import type { SinceWords } from '../sign-off/since-words.js';
+import type { NewEntry } from '../sign-off/whats-new.js';
 import { type Markup, markup } from './escape.js';
 import { Figures } from './figures.js';
-import { badge, card, cards, changeList, forTheTeam, list, page, sentence, signingLines } from './page.js';
+import {
+  badge,
+  card,
+  cards,
+  dataScript,
+  forTheTeam,
+  inlineScript,
+  list,
+  objection,
+  page,
+  pair,
+  sentence,
+  signingLines,
+  withSamples,
+} from './page.js';
 import { AUTOMATIC_WORDS, HEADINGS, LEADS } from './sign-off-headings.js';
+import { notesHtml } from './team-notes.js';
 
 type Link = (walkthrough: Walkthrough) => Markup;
 
-function change(figures: Figures, { words, screens, was, now }: ChangeWords): Markup {
-  const side = (title: string, picture: ShownPicture | null): Markup | null =>
-    picture && markup`<div><p class="quiet">${title}</p>${figures.add(picture, title, true)}</div>`;
-  return markup`<article class="check"><div class="text">${changeList(words)}</div>
-<ul class="rows">${screens.map(({ name, label, tone }) => markup`<li><span>${name}</span>${badge(label, tone)}</li>`)}</ul>
-<div class="pair">${side('Before', was)}${side('Now', now)}</div>${(now?.marks.length ?? 0) > 1 && markup`<p class="quiet">The pictures show the first place where this has changed.</p>`}</article>`;
+function newEntry(figures: Figures, { heading, details, screens, was, now, screen }: NewEntry): Markup {
+  const unpassed = [...groupBy(screens, ({ label }) => label)].flatMap(([label, [first]]) =>
+    first && first.tone !== 'good' ? badge(label, first.tone) : [],
+  );
+  const where = `${screens.length > 1 ? `On ${plural(screens.length, 'screen')}, such as` : 'On one screen'}: ${screens[0]?.name}`;
+  const rows = screens.map(({ name, label, tone }) => markup`<li><span>${name}</span>${badge(label, tone)}</li>`);
+  return markup`<article class="check new"><h3 class="${sentence(heading)}">${withSamples(heading)} ${unpassed}</h3>
+${details.length > 0 && markup`<p class="quiet ${sentence(details[0] ?? '')}">${withSamples(details.join('; '))}.</p>`}
+${screens.length > 1 ? markup`<details class="where"><summary>${where}</summary><ul class="rows">${rows}</ul></details>` : markup`<p class="quiet">${where}</p>`}
+${pair(figures, was, now)}${objection(screen)}</article>`;
 }
 
-function sinceSection(figures: Figures, { title, changes, fixed, lists }: SinceWords): Markup | false {
-  return (
-    changes.length + fixed.length + lists.length > 0 &&
-    markup`<h2>${title}</h2>
-${changes.length > 0 && markup`<h3 class="part">${HEADINGS.changed}</h3><section class="box">${changes.map((each) => change(figures, each))}</section>`}
-${fixed.length > 0 && markup`<h3 class="part">${HEADINGS.fixed}</h3><section class="box">${fixed.map((each) => card(figures, each))}</section>`}
-${lists.map((each) => markup`<h3 class="part">${each.title}</h3>${list(each.items)}`)}`
-  );
+function newSection(figures: Figures, { title, summary, changes }: SinceWords): Markup {
+  return markup`<h2>${HEADINGS.changed}</h2><p class="lead">${title}: ${summary}</p>
+${changes.length > 0 && markup`<section class="box">${changes.map((each) => newEntry(figures, each))}</section>`}`;
 }
 
 function gapsSection(walkthroughs: Walkthrough[], link: Link): Markup | false {
@@ -39,6 +54,23 @@ function gapsSection(walkthroughs: Walkthrough[], link: Link): Markup | false {
   return entries.length > 0 && markup`<h2>${HEADINGS.gaps}</h2><section class="box">${entries}</section>`;
 }
 
+function rows<T extends Pick<Walkthrough, 'status'>>(all: T[], nameOf: (each: T) => Markup): Markup {
+  return markup`<ul class="rows box">${all.map((each) => markup`<li>${nameOf(each)}${badge(...STATUS_WORDS[each.status])}</li>`)}</ul>`;
+}
+
+function lists(all: SinceWords['lists']): Markup[] {
+  return all.map(({ title, items }) => markup`<h3 class="part">${title}</h3>${list(items)}`);
+}
+
+function uncoveredSection({ coverage, leftOut, uncovered }: SignOff): Markup | false {
+  return (
+    coverage.length + leftOut.length + uncovered.length > 0 &&
+    markup`<h2>${HEADINGS.uncovered}</h2>${coverage.map((line) => markup`<p>${line}</p>`)}
+${leftOut.length > 0 && markup`<h3 class="part">${HEADINGS.leftOut}</h3>${rows(leftOut, ({ title }) => markup`<span>${title}</span>`)}`}
+${lists(uncovered)}`
+  );
+}
+
 function walkthrough(
   figures: Figures,
   { title, status, facts, automatic, checks, reasons }: Walkthrough,
@@ -48,19 +80,17 @@ function walkthrough(
     ({ text, state }) =>
       markup`<li><span class="${sentence(text)}">${text}</span>${badge(...AUTOMATIC_WORDS[state])}</li>`,
   );
-  return markup`<section class="box" id="${anchor}"><header><h4>${title} ${badge(...STATUS_WORDS[status])}</h4>
+  return markup`<section class="box evidence" id="${anchor}"><header><h4>${title} ${badge(...STATUS_WORDS[status])}</h4>
 ${facts.length > 0 && markup`<p class="quiet">${facts.join(' · ')}</p>`}${forTheTeam('Technical detail', reasons)}</header>
 ${lines.length > 0 && markup`<div class="automatic"><p class="quiet">Checked automatically</p><ul class="rows">${lines}</ul></div>`}
 ${checks.map((each) => card(figures, each))}</section>`;
 }
 
 export function signOffHtml(root: string, signOff: SignOff): AsyncIterable<string> {
-  const { name, open, headline, summary, about, faults, setAside, leftOut, since, walkthroughs, warnings } = signOff;
+  const { name, open, headline, summary, about, notes, faults, closed, setAside, since, walkthroughs, form } = signOff;
   const figures = new Figures(root);
   const anchors = new Map(walkthroughs.map((each, at) => [each, `walkthrough-${at + 1}`]));
   const link: Link = (each) => markup`<a href="#${anchors.get(each)}">${each.title}</a>`;
-  const rows = <T extends Pick<Walkthrough, 'status'>>(all: T[], nameOf: (each: T) => Markup): Markup =>
-    markup`<ul class="rows box">${all.map((each) => markup`<li>${nameOf(each)}${badge(...STATUS_WORDS[each.status])}</li>`)}</ul>`;
   const features = [...groupBy(walkthroughs, ({ feature }) => feature)].map(
     ([feature, own]) =>
       markup`<h3 class="part">${feature}</h3>${own.map((each) => walkthrough(figures, each, anchors.get(each) ?? ''))}`,
@@ -70,20 +100,28 @@ export function signOffHtml(root: string, signOff: SignOff): AsyncIterable<strin
     .filter(([term]) => /^(Release|App version|Commit)$/.test(term))
     .map(([term, value]) => `${term.toLowerCase()} ${value}`);
   const subject = `For ${[...(name ? [name] : []), ...version].join(', ')}. ${summary.join(' ')}`;
+  const answer = form && markup`<div id="answer-form"><p>${LEADS.noScript}</p></div>`;
   const body = markup`${name && markup`<p class="kicker">${HEADINGS.report}</p>`}<h1>${name ?? HEADINGS.report}</h1>
-<div class="outcome ${open ? 'good' : faults.length > 0 ? 'bad' : 'warn'}"><p><strong>${headline}</strong></p>${summary.map((line) => markup`<p>${line}</p>`)}
-${since && markup`<p>${since.title}: ${since.summary}</p>`}</div>
+<div class="outcome ${open ? 'good' : faults.length > 0 ? 'bad' : 'warn'}"><p><strong>${headline}</strong>${form && markup`<a class="button" href="#answer">Go to your answer</a>`}</p>
+<p>${summary.join(' ')}</p>${signOff.accepted.map((line) => markup`<p>${line}</p>`)}</div>
 <dl class="about">${about.map(([term, value]) => markup`<div><dt>${term}</dt><dd>${value}</dd></div>`)}</dl>
-<p class="lead">${LEADS.report}</p>
+<p class="lead quiet">${LEADS.report}</p>
+${notes && markup`<section class="notes">${notesHtml(notes)}</section>`}
+${since && newSection(figures, since)}
+${cards(figures, HEADINGS.fixed, closed)}
 ${cards(figures, HEADINGS.faults, faults)}
 ${gapsSection(walkthroughs, link)}
 ${cards(figures, HEADINGS.setAside, setAside, LEADS.setAside)}
-${since && sinceSection(figures, since)}
-${leftOut.length > 0 && markup`<h2>${HEADINGS.leftOut}</h2>${rows(leftOut, ({ title }) => markup`<span>${title}</span>`)}`}
-${signOff.unvisited.length > 0 && markup`<h2>${HEADINGS.unvisited}</h2>${list(signOff.unvisited)}`}
-${walkthroughs.length > 0 && markup`<h2>${HEADINGS.overview}</h2>${rows(walkthroughs, link)}`}
-${open && signingLines(subject, [', for the team', ', for the client'])}
-${walkthroughs.length > 0 && markup`<h2 class="new-sheet">${HEADINGS.evidence}</h2>${features}`}
-${forTheTeam('Warnings for the team', warnings)}`;
-  return figures.fill(page(`${[name, HEADINGS.report].filter(Boolean).join(', ')}: ${headline}`, body));
+${uncoveredSection(signOff)}
+${since && since.lists.length > 0 && markup`<h2>${HEADINGS.checksChanged}</h2>${lists(since.lists)}`}
+${open && signingLines(subject, [', for the team', ', for the client'], answer)}
+${walkthroughs.length > 0 && markup`<h2>${HEADINGS.evidence}</h2><p class="lead quiet on-paper">${LEADS.onPaper}</p>${rows(walkthroughs, link)}${features}`}
+${forTheTeam('Warnings for the team', signOff.warnings)}`;
+  const script = form && {
+    ...inlineScript(new URL('acceptance.js', import.meta.url)),
+    data: dataScript('form', form),
+    // What a reader has begun belongs to one order of the places at which they can object.
+    page: sha256(JSON.stringify([form.release, form.screens, body.text.match(/data-screen="\d+"/g)]), 16),
+  };
+  return figures.fill(page(`${[name, HEADINGS.report].filter(Boolean).join(', ')}: ${headline}`, body, script));
 }

@@ -33,22 +33,21 @@ function statusLine({ title, status }: Pick<Walkthrough, 'title' | 'status'>): s
   return `${badge(...STATUS_WORDS[status])} ${md(title)}`;
 }
 
-function sinceBlocks({ title, changes, fixed, lists }: SinceWords): string[][] {
-  const changed = changes.flatMap(({ words, screens }) => [
-    `- ${md(words.join('\n'))}`,
-    ...screens.map(({ name, label, tone }) => `  - ${badge(label, tone)} ${md(name)}`),
-  ]);
-  return section(
-    `## ${md(title)}`,
-    ...section(`### ${HEADINGS.changed}`, changed),
-    ...section(`### ${HEADINGS.fixed}`, fixed.flatMap(cardLines)),
-    ...lists.flatMap((each) =>
-      section(
-        `### ${each.title}`,
-        each.items.map((item) => `- ${md(item)}`),
-      ),
+function listBlocks(lists: SinceWords['lists']): string[][] {
+  return lists.flatMap(({ title, items }) =>
+    section(
+      `### ${title}`,
+      items.map((item) => `- ${md(item)}`),
     ),
   );
+}
+
+function newBlocks({ title, summary, changes }: SinceWords): string[][] {
+  const changed = changes.flatMap(({ heading, details, screens }) => [
+    `- **${md(heading)}**${details.length > 0 ? ` (${md(details.join('; '))})` : ''}`,
+    ...screens.map(({ name, label, tone }) => `  - ${badge(label, tone)} ${md(name)}`),
+  ]);
+  return section(`## ${HEADINGS.changed}`, [md(`${title}: ${summary}`)], changed);
 }
 
 function walkthroughBlocks(walkthrough: Walkthrough): string[][] {
@@ -58,27 +57,32 @@ function walkthroughBlocks(walkthrough: Walkthrough): string[][] {
 }
 
 export function signOffMarkdown(signOff: SignOff): string {
-  const { name, open, headline, summary, about, faults, setAside, leftOut, since, walkthroughs } = signOff;
+  const { name, open, headline, summary, about, notes, faults, closed, setAside, leftOut, since, walkthroughs } =
+    signOff;
   const gaps = walkthroughs.flatMap((each) =>
     each.gaps.length > 0 ? [`- ${statusLine(each)}`, ...each.gaps.map((gap) => `  - ${md(gap)}`)] : [],
   );
   const blocks = [
     [`# ${name ? `${md(name)}: ${HEADINGS.report.toLowerCase()}` : HEADINGS.report}`],
     [badge(headline, open ? 'good' : 'bad')],
-    [md([...summary, ...(since ? [`${since.title}: ${since.summary}`] : [])].join(' '))],
+    [md([...summary, ...signOff.accepted].join(' '))],
     about.map(([term, value]) => `- ${term}: ${md(value)}`),
+    [notes?.trim() ?? ''],
+    ...(since ? newBlocks(since) : []),
+    ...section(`## ${HEADINGS.fixed}`, closed.flatMap(cardLines)),
     ...section(`## ${HEADINGS.faults}`, faults.flatMap(cardLines)),
     ...section(`## ${HEADINGS.gaps}`, gaps),
     ...(setAside.length > 0 ? section(`## ${HEADINGS.setAside}`, [LEADS.setAside], setAside.flatMap(cardLines)) : []),
-    ...(since ? sinceBlocks(since) : []),
     ...section(
-      `## ${HEADINGS.leftOut}`,
-      leftOut.map((each) => `- ${statusLine(each)}`),
+      `## ${HEADINGS.uncovered}`,
+      signOff.coverage.map(md),
+      ...section(
+        `### ${HEADINGS.leftOut}`,
+        leftOut.map((each) => `- ${statusLine(each)}`),
+      ),
+      ...listBlocks(signOff.uncovered),
     ),
-    ...section(
-      `## ${HEADINGS.unvisited}`,
-      signOff.unvisited.map((route) => `- ${md(route)}`),
-    ),
+    ...section(`## ${HEADINGS.checksChanged}`, ...listBlocks(since?.lists ?? [])),
     ...section(`## ${HEADINGS.overview}`, ...walkthroughs.flatMap(walkthroughBlocks)),
     ...(open ? section('## Sign-off', [`Signed off by: ${'\\_'.repeat(24)} Date: ${'\\_'.repeat(12)}`]) : []),
   ];

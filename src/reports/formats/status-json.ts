@@ -1,6 +1,7 @@
 // The status report as JSON.
 
 import type { Verdict } from '../../core/records.js';
+import { acceptancesIn } from '../../history/acceptances.js';
 import type { CheckStatus } from '../../history/check-status.js';
 import { whereOf } from '../../history/verdicts.js';
 import { redactAll } from '../../secrets/redact-data.js';
@@ -17,13 +18,14 @@ export function statusJson(report: StatusReport, redact: Redact, since: Since | 
   const { history } = project;
   const words = new StatusWords(project);
   const dismissals = dismissalsOf(history);
-  const verdictJson = ({ verdict, source, notes, run, by, at, via }: Verdict): object => ({
+  const verdictJson = ({ verdict, source, notes, run, by, at, via, imported }: Verdict): object => ({
     verdict: `${source}:${verdict}`,
     notes: notes && redact(notes),
     runId: run,
     by,
     at,
     via,
+    ...(imported && { importedBy: imported.by }),
   });
   const checkJson = (status: CheckStatus): object => {
     const { check, state, decision, waiting, issues, disagreeing } = status;
@@ -87,6 +89,17 @@ export function statusJson(report: StatusReport, redact: Redact, since: Since | 
     warnings,
     rerun,
     open,
+    accepted: report.accepted.isAccepted,
+    acceptances: acceptancesIn(history).map(({ id, by, at, importedBy, importedAt, accepts }) => ({
+      id,
+      by,
+      at,
+      importedBy,
+      importedAt,
+      commit: accepts.commit,
+      appVersion: accepts.appVersion,
+      isThisCode: project.isThisCode(accepts.code),
+    })),
     lastHeard: report.heard?.at ?? null,
     gitProblem: project.code.problem,
     closable: report.closable,

@@ -44,6 +44,11 @@ export function statusJunit({ scenarios, problems, open }: StatusReport, signOff
     name,
     cases,
     properties: { gate: open ? 'open' : 'shut', ...Object.fromEntries(facts) },
-    output: [`${headline}.`, ...summary, ...(since ? [`${since.title}: ${since.summary}`] : [])].join('\n'),
+    output: [
+      `${headline}.`,
+      ...summary,
+      ...signOff.accepted,
+      ...(since ? [`${since.title}: ${since.summary}`] : []),
+    ].join('\n'),
   });
 }

@@ -7,11 +7,12 @@ import { STATUSES } from '../../history/status.js';
 import type { Project } from '../../ledger/project.js';
 import type { Redact } from '../../secrets/registry.js';
 import { type Colors, indent, inert, inertLine } from '../../terminal/style.js';
+import { acceptanceLines } from '../acceptance-words.js';
 import { closableText } from '../closable-tickets.js';
 import type { Coverage } from '../coverage.js';
 import { heardWords } from '../heard-words.js';
 import { nextSteps, reviewCommand } from '../next-steps.js';
-import type { SinceWords } from '../sign-off/since-words.js';
+import type { SignOff } from '../sign-off/sign-off.js';
 import { dismissalsOf, noteOn, passedBy, reasonsOf } from '../status-reasons.js';
 import type { StatusReport } from '../status-report.js';
 import { byline, StatusWords } from '../status-words.js';
@@ -27,23 +28,25 @@ function heading({ repository, code }: Project): string {
   return `Status at ${shortSha(gitSha)}${isUncommitted(repository.describe(code)) ? ' with uncommitted changes' : ''}${version}`;
 }
 
-function sinceLines(c: Colors, { title, summary, changes, fixed, lists }: SinceWords): string[] {
+function sinceLines(c: Colors, { since, closed }: SignOff): string[] {
+  if (!since) return [];
+  const { title, summary, changes, lists, notCompared } = since;
   const block = (heading: string, items: string[]): string[] =>
     items.length > 0 ? [`  ${heading}`, ...items.map((item) => `    ${inertLine(item)}`)] : [];
   return [
     `${c.bold(inertLine(title))}: ${inertLine(summary)}`,
     ...block(
       HEADINGS.changed,
-      changes.flatMap(({ screens, words }) => [
-        ...words,
+      changes.flatMap(({ screens, heading, details }) => [
+        details.length > 0 ? `${heading} (${details.join('; ')})` : heading,
         ...screens.map(({ name, label }) => `  - ${name} (${label.toLowerCase()})`),
       ]),
     ),
     ...block(
       HEADINGS.fixed,
-      fixed.map(({ within, checkId, notes, text }) => `${within}: ${checkId} ${notes ?? text}`),
+      closed.map(({ within, checkId, notes, text }) => `${within}: ${checkId} ${notes ?? text}`),
     ),
-    ...lists.flatMap((each) => block(each.title, each.items)),
+    ...[...lists, ...notCompared].flatMap((each) => block(each.title, each.items)),
     '',
   ];
 }
@@ -52,7 +55,7 @@ export function statusText(
   c: Colors,
   report: StatusReport,
   redact: Redact,
-  since: SinceWords | null = null,
+  since: SignOff | null = null,
   coverage: Coverage | null = null,
 ): string {
   const { project } = report;
@@ -88,6 +91,7 @@ export function statusText(
     lines.push(`To judge the ${plural(waiting, 'waiting check')}:`, `  ${inertLine(reviewCommand(project))}`);
   if (report.rerun) lines.push('To rerun what is not clean:', `  ${inertLine(report.rerun)}`);
   for (const ticket of report.closable) lines.push(inertLine(redact(closableText(ticket))));
+  lines.push(...acceptanceLines(project, report.accepted).map((line) => inertLine(redact(line))));
   lines.push(...heardWords(report.heard).map((words) => c.yellow(words)));
   if (lines.at(-1) !== '') lines.push('');
   lines.push(STATUSES.map((status) => `${report.counts[status]} ${status}`).join(', '));

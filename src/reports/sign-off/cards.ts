@@ -2,8 +2,11 @@
 
 import { bareId } from '../../core/check-id.js';
 import { firstLine } from '../../core/errors.js';
+import { withoutPins } from '../../core/pins.js';
 import { uncomparedWords } from '../../core/question.js';
 import type { Attempt, Capture, ChangeDecision, Dismissal, Verdict } from '../../core/records.js';
+import type { Point, Rect } from '../../core/rect.js';
+import { surroundings } from '../../core/same-changes.js';
 import type { Scenario } from '../../core/scenario.js';
 import { BLANKS } from '../../core/screen.js';
 import { plural, someOf } from '../../core/text.js';
@@ -14,7 +17,9 @@ import { type Decision, isPass } from '../../history/verdicts.js';
 import type { Project } from '../../ledger/project.js';
 import { readRun } from '../../ledger/read-run.js';
 import { wordsOf } from '../changes.js';
+import { followPins } from '../follow-pins.js';
 import { shownCapture } from '../shown-capture.js';
+import type { Fixed } from '../since/closed-issues.js';
 import {
   checkWords,
   dayWords,
@@ -26,6 +31,8 @@ import {
   whyNotPassed,
 } from './plain-words.js';
 import { changedAreas, looksOf, pictureAmong, type ShownPicture } from './shown-picture.js';
+
+const ROOM_OF_A_PIN = { x: 100, y: 70, width: 440, height: 170 };
 
 export interface Card {
   tone: Tone;
@@ -43,6 +50,10 @@ export interface Card {
   /** For developers. */
   detail?: string | null;
   picture?: ShownPicture | null;
+  /** The place of a closed issue, before and now. */
+  fix?: [ShownPicture | null, ShownPicture | null];
+  /** The number of its screen, for an objection. */
+  screen?: number;
 }
 
 function limitsOf({ facts, downloads }: Capture): string[] {
@@ -112,8 +123,8 @@ export function changeCard(card: Card, decision: ChangeDecision, screens: string
   };
 }
 
-/** For a check with no open issue. */
-export function checkCard(project: Project, scenario: Scenario, status: CheckStatus): Card {
+/** For a check with no open issue. `marks` are what a pass outlines. */
+export function checkCard(project: Project, scenario: Scenario, status: CheckStatus, marks: Rect[]): Card {
   const { root, history, isThisCode } = project;
   const { state, check, decision } = status;
   const capture = shownCapture(project, status);
@@ -137,7 +148,6 @@ export function checkCard(project: Project, scenario: Scenario, status: CheckSta
   }
   const { verdict, source } = decision;
   const isSkip = state === 'skipped';
-  const marks = isThisCode(source.code) ? changedAreas(source) : [];
   return {
     ...about,
     tone: isSkip ? 'warn' : 'good',
@@ -149,6 +159,44 @@ export function checkCard(project: Project, scenario: Scenario, status: CheckSta
       ...limitsOf(capture),
     ],
     picture: pictureAmong(root, [capture, source], marks, verdict.notes),
+  };
+}
+
+function fixPictures({ root, history }: Project, { issue, pass, looksSame }: Fixed): Card['fix'] {
+  const raised = pictureAmong(root, looksOf(history, issue.capture), [], issue.verdict.notes);
+  if (!raised || raised.pins.length === 0) return undefined;
+  const fixed = looksSame ? null : pictureAmong(root, looksOf(history, pass.capture), []);
+  const places = fixed ? followPins(root, issue.capture, pass.capture, raised.pins) : [];
+  const around = (pins: Point[]): Rect => {
+    const areas = pins.map(({ x, y }) => ({ x, y, width: 0, height: 0 }));
+    return surroundings(
+      areas.map((area) => ({ now: area, was: area })),
+      'pixels',
+      ROOM_OF_A_PIN,
+    ).now;
+  };
+  return [
+    { ...raised, crop: around(raised.pins) },
+    fixed && { ...fixed, crop: around(raised.pins.map((pin, at) => places[at] ?? pin)) },
+  ];
+}
+
+export function closedCard(project: Project, closed: Fixed): Card {
+  const { issue, pass, wasReleased, looksSame } = closed;
+  return {
+    tone: looksSame ? 'warn' : 'good',
+    label: looksSame ? 'Closed without a change' : 'Fixed',
+    checkId: bareId(pass.capture.slot),
+    text: questionWords(pass.capture.question),
+    notes: issue.verdict.notes,
+    facts: [
+      `Raised ${signedWords(issue.verdict)}${wasReleased ? ', on an earlier release' : ''}.`,
+      looksSame
+        ? `The screen looks as it did, and was passed ${signedWords(pass.verdict)}.`
+        : `The fix was passed ${signedWords(pass.verdict)}.`,
+      ...(pass.verdict.notes ? [`Their note: ${withoutPins(pass.verdict.notes)}`] : []),
+    ],
+    fix: fixPictures(project, closed),
   };
 }
 

@@ -1,8 +1,10 @@
 // Steps, checks, dates and states in words for a client, who has never seen Gherkin.
 import { afterId, builtInStep, wordsOfCheck } from '../../core/check-id.js';
+import { isSelector, unquoted } from '../../core/quote.js';
 import type { Capture, Verdict } from '../../core/records.js';
 import { NO_ROLE, type PlannedCheck, type Scenario, type ScenarioRef, scenarioLabel } from '../../core/scenario.js';
 import { groupBy } from '../../core/text.js';
+import { importedWords } from '../../core/verdict.js';
 import type { CheckStatus } from '../../history/check-status.js';
 import type { ScenarioStatus, Status } from '../../history/status.js';
 
@@ -20,12 +22,37 @@ export function questionWords(question: string): string {
   return question.replace(/^[\p{Ll}\d]+(?:[-_][\p{Ll}\d]+)+(?=:\s|$)/u, (slug) => slug.replace(/[-_]/g, ' '));
 }
 
+const QUOTED = String.raw`"(?:[^"\\]|\\.)*"|(?<!\S)'(?:[^'\\]|\\.)*'|[“„][^“”]*[”“]`;
+const NAMED = new RegExp(
+  String.raw`(\b(?:shows?|contains?|value|with|choose|type|for|as|row|item) )?(\bthe (?:field |text of )?)?(${QUOTED})`,
+  'g',
+);
+/** A step tries a name as a selector last, so "report.csv" and "#1042" are most likely words on the page. */
+const SELECTOR =
+  /^(?:[#.][a-z_]|\[|\/\/|[a-z][a-z\d-]*(?:[#[]\S| > |:[a-z-]+\()|(?:a|button|div|form|input|li|span|table|td|tr|ul)\.)/i;
+
+/** A selector means nothing to a client. What a step looks for or types is text, whatever it looks like. */
+export function withoutSelectors(step: string): string {
+  return step.replace(
+    NAMED,
+    (all, beforeText: string | undefined, the: string | undefined, quoted: string, at: number) => {
+      const name = unquoted(quoted);
+      if (!isSelector(name) && (beforeText || !SELECTOR.test(name))) return all;
+      const before = `${beforeText ?? ''}${the?.includes('text') ? the : ''}`;
+      if (/ in $/.test(step.slice(0, at))) return 'one part of the page';
+      return the?.includes('field')
+        ? 'one field'
+        : `${before}${/\d $/.test(step.slice(0, at)) ? 'items of one kind' : 'one element'}`;
+    },
+  );
+}
+
 /** `body` is a step without its keyword. Of a check, only what it says is left. */
 export function stepWords(body: string): string {
   const { kind, argument = '' } = builtInStep(body) ?? {};
-  if (!kind) return body;
+  if (!kind) return withoutSelectors(body);
   if (kind === 'checklist') return 'a checklist that a person works through';
-  const trailing = kind === 'auto' ? wordsOfCheck(body) : '';
+  const trailing = kind === 'auto' ? withoutSelectors(wordsOfCheck(body)) : '';
   const name = questionWords(afterId(argument));
   // So few words are only the value that the check looks for.
   const parts = trailing.split(' ').length > 3 ? [trailing] : [name, trailing];
@@ -73,10 +100,12 @@ export function momentWords(at: string): string {
   return `${dayWords(at)}${Number.isNaN(Date.parse(at)) ? '' : ` at ${new Date(at).toISOString().slice(11, 16)} UTC`}`;
 }
 
+type Signed = Pick<Verdict, 'by' | 'at'> & { source?: string; imported?: { by: string | null } };
+
 /** `by Ada on 26 December 2026 at 14:03 UTC` */
-export function signedWords({ by, at, source }: Pick<Verdict, 'by' | 'at'> & { source?: string }): string {
+export function signedWords({ by, at, source, imported }: Signed): string {
   const who = source === 'claude' ? 'an AI model' : (by ?? 'an unnamed reviewer');
-  return `by ${who} on ${momentWords(at)}`;
+  return `by ${who} on ${momentWords(at)}${imported ? ` (${importedWords(imported)})` : ''}`;
 }
 
 /** `Chromium 156`. Only a capture knows the version. */

@@ -18,6 +18,9 @@ export interface ShownPicture {
   page?: Rect;
   isMasked?: boolean;
   caption?: string;
+  /** For one of a pair: the part that is shown, and how much it is enlarged. */
+  crop?: Rect;
+  zoom?: number;
 }
 
 export function changedAreas({ why }: Capture): Rect[] {

@@ -1,29 +1,38 @@
 // A release as its client is told of it. Every state in it is taken from the status report, and so from the gate.
 
+import type { SignOffForm } from '../../core/answer-file.js';
+import type { Cause } from '../../core/question.js';
 import type { Capture, ChangeDecision, PartStart } from '../../core/records.js';
 import { keyInAnyView, NO_ROLE, type ScenarioRef } from '../../core/scenario.js';
 import { groupBy, plural, shortSha } from '../../core/text.js';
 import { engineOf, viewWords } from '../../core/view.js';
+import type { TagFilter } from '../../features/tags.js';
 import { isUncommitted } from '../../git/code.js';
-import { tagOfHead } from '../../git/releases.js';
+import { tagOf } from '../../git/releases.js';
 import { isOnAnotherBranch } from '../../history/branches.js';
 import type { CheckStatus } from '../../history/check-status.js';
 import { openIssues } from '../../history/issues.js';
 import type { ScenarioStatus, Status } from '../../history/status.js';
 import { rejectedChangeOf } from '../../history/verdicts.js';
 import type { Project } from '../../ledger/project.js';
+import { redactAll } from '../../secrets/redact-data.js';
+import type { Redact } from '../../secrets/registry.js';
 import { readConfig } from '../../settings/config-file.js';
+import { acceptanceLines } from '../acceptance-words.js';
 import { type Coverage, coverageSentence } from '../coverage.js';
 import { heardWords } from '../heard-words.js';
 import { shownCapture } from '../shown-capture.js';
-import type { Since } from '../since/since.js';
+import { closedIssues } from '../since/closed-issues.js';
+import type { Place, Since } from '../since/since.js';
 import { reasonsOf } from '../status-reasons.js';
 import type { StatusReport } from '../status-report.js';
 import { StatusWords } from '../status-words.js';
+import { AnswerForm } from './answer-form.js';
 import {
   type Card,
   changeCard,
   checkCard,
+  closedCard,
   dismissalCard,
   failureCards,
   issueCard,
@@ -32,7 +41,8 @@ import {
   removedFailureCards,
 } from './cards.js';
 import { browserWords, checkWords, dayWords, distinctNames, whyNotClean, whyNotPassed } from './plain-words.js';
-import { type SinceWords, sinceWords } from './since-words.js';
+import { placeName, type SinceWords, sinceWords, type TitledList, titledLists } from './since-words.js';
+import { whatsNew } from './whats-new.js';
 
 export interface Walkthrough {
   title: string;
@@ -52,19 +62,39 @@ export interface SignOff {
   open: boolean;
   headline: string;
   summary: string[];
+  /** Who has accepted which version. */
+  accepted: string[];
   about: [name: string, value: string][];
+  /** The team's own Markdown. */
+  notes: string | null;
+  closed: Card[];
   /** Open issues, failures and whatever else shuts the gate. */
   faults: Card[];
   /** Dismissed issues and skipped checks. They do not shut the gate. */
   setAside: Card[];
   /** The scenarios that the tags do not select. */
   leftOut: Pick<Walkthrough, 'title' | 'status'>[];
-  /** Linked pages that no walkthrough goes through. */
-  unvisited: string[];
+  /** How many of the linked pages the walkthroughs go through. */
+  coverage: string[];
+  uncovered: TitledList[];
   since: SinceWords | null;
   walkthroughs: Walkthrough[];
   warnings: string[];
+  /** Null while the gate is shut. */
+  form: SignOffForm | null;
 }
+
+export interface SignOffOptions {
+  since?: Since | null;
+  selects?: TagFilter;
+  coverage?: Coverage | null;
+  listsPages?: boolean;
+  notes?: string | null;
+  redact?: Redact;
+}
+
+/** The rest of a screen's changes would only hide it under outlines. */
+const OUTLINED: Cause['kind'][] = ['words', 'harm', 'gone', 'added', 'image'];
 
 const distinct = (values: (string | undefined)[]): string[] => [...new Set(values.flatMap((value) => value || []))];
 
@@ -105,7 +135,7 @@ function aboutCode({ repository, code }: Project): SignOff['about'] {
   const isEdited = head !== null && isUncommitted(repository.describe(code));
   const commit = head && `${shortSha(head)}${isEdited ? ', with changes that are not committed' : ''}`;
   return [
-    ['Release', (!isEdited && tagOfHead(repository)) || ''],
+    ['Release', (!isEdited && tagOf(repository, 'HEAD')) || ''],
     ['App version', appVersion ?? ''],
     ['Commit', commit ?? 'not known'],
   ];
@@ -115,6 +145,7 @@ function walkthroughOf(
   project: Project,
   entry: ScenarioStatus,
   hasOneAddress: boolean,
+  cardOf: (place: Place) => Card,
 ): Omit<Walkthrough, 'title' | 'feature' | 'reasons'> {
   const { scenario, checks, status, failure, passed } = entry;
   const { parts, captures } = evidenceOf(project, entry);
@@ -153,7 +184,7 @@ function walkthroughOf(
             text: checkWords(scenario, each.check),
             facts: ['It is described at the top of this report.'],
           }
-        : checkCard(project, scenario, each),
+        : cardOf({ scenario, status: each }),
     ),
   };
 }
@@ -200,7 +231,7 @@ function endedIssues(project: Project, leftOut: ScenarioStatus[], nameOf: (ref: 
   // A screen that only waited is no issue.
   const dismissals = history
     .all('dismissal')
-    .filter(({ target }) => !history.get('capture', target))
+    .filter(({ target }) => !history.get('capture', target) && !history.get('answer', target))
     .sort((a, b) => (a.at < b.at ? 1 : -1));
   return [
     ...dismissals.flatMap((dismissal) => placed(dismissalCard(project, dismissal), dismissal.target)),
@@ -232,7 +263,7 @@ function summaryOf({ scenarios, leftOut, counts, open, problems, heard }: Status
   ];
   return [
     open
-      ? `${total === 1 ? 'The walkthrough has' : `All ${total} walkthroughs have`} passed on this version.`
+      ? `${total === 1 ? 'The walkthrough has' : `All ${total} walkthroughs have`} passed on this version${troubled > 0 ? '' : ', and no issue is open'}.`
       : `${[`${counts.clean} of ${plural(total, 'walkthrough')} passed on this version`, ...others].join('; ')}.`,
     ...(problems.length > 0 ? ['The record of the checks is incomplete.'] : []),
     ...heardWords(heard),
@@ -247,9 +278,7 @@ function summaryOf({ scenarios, leftOut, counts, open, problems, heard }: Status
 
 export function signOffOf(
   report: StatusReport,
-  since: Since | null,
-  coverage: Coverage | null = null,
-  listsPages = false,
+  { since, selects = (): boolean => true, coverage, listsPages, notes = null, redact = String }: SignOffOptions = {},
 ): SignOff {
   const { project, scenarios, leftOut, open } = report;
   const titles = new Map(project.features.map(({ file, title }) => [file, title || file]));
@@ -261,14 +290,27 @@ export function signOffOf(
   const words = new StatusWords(project);
   const runs = aboutRuns(project, scenarios);
   const hasOneAddress = !runs[0]?.[1].includes(', ');
+  const form = new AnswerForm(project);
+  const numberOf = (place: Place, capture: Capture | undefined): number | undefined =>
+    open && capture ? form.numberOf(capture, placeName(place, nameOf)) : undefined;
+  const cardOf = (place: Place): Card => {
+    const { causes = [], patches = [] } = since?.changed.find(({ status }) => status === place.status) ?? {};
+    const marks = patches.flatMap(({ cause = -1, now }) =>
+      OUTLINED.some((kind) => kind === causes[cause]?.kind) ? now : [],
+    );
+    const screen = numberOf(place, shownCapture(project, place.status));
+    return { ...checkCard(project, place.scenario, place.status, marks), screen };
+  };
   const walkthroughs = scenarios.map((entry) => ({
     title: nameOf(entry.scenario.ref),
     feature: featureOf(entry.scenario.ref),
     reasons: reasonsOf(words, entry),
-    ...walkthroughOf(project, entry, hasOneAddress),
+    ...walkthroughOf(project, entry, hasOneAddress, cardOf),
   }));
   const skips = walkthroughs.flatMap(({ title, checks }) =>
-    checks.filter(({ label }) => label === 'Skipped').map((card) => ({ ...card, within: title, picture: null })),
+    checks
+      .filter(({ label }) => label === 'Skipped')
+      .map((card) => ({ ...card, within: title, picture: null, screen: undefined })),
   );
   const setAside = [
     ...endedIssues(project, leftOut, nameOf),
@@ -282,21 +324,40 @@ export function signOffOf(
     ...(project.code.problem === null ? [] : [`git cannot tell which version this is: ${project.code.problem}`]),
   ];
   const about: SignOff['about'] = [...aboutCode(project), ...runs, ['Report of', dayWords(new Date().toISOString())]];
-  return {
-    name: readConfig(project.root).name,
+  const { name, volatileText } = readConfig(project.root);
+  const sinceThen =
+    since &&
+    sinceWords(
+      since,
+      whatsNew(project, since.changed, (place) => placeName(place, nameOf), numberOf),
+      nameOf,
+    );
+  const unvisited = (listsPages ? (coverage?.unvisited ?? []) : []).map(({ route, isNew }) =>
+    isNew ? `${route} (new)` : route,
+  );
+  const signOff: Omit<SignOff, 'form'> = {
+    name,
     open,
     headline: !open
       ? 'Not ready for release'
       : leftOut.length > 0
         ? 'The selected walkthroughs are ready for sign-off'
         : 'Ready for sign-off',
-    summary: [
-      ...summaryOf(report, setAside),
-      ...[(coverage?.unknown.length === 0 && coverageSentence(coverage)) || []].flat(),
+    summary: summaryOf(report, setAside),
+    accepted: acceptanceLines(project, report.accepted),
+    notes,
+    closed: (since?.fixed ?? closedIssues(project, null, selects, volatileText)).map((each) => {
+      const ref = project.history.attemptOf(each.pass.capture)?.scenario;
+      return {
+        ...closedCard(project, each),
+        within: ref && nameOf({ ...ref, viewName: project.views.nameOf(ref.view) }),
+      };
+    }),
+    coverage: [(coverage?.unknown.length === 0 && coverageSentence(coverage)) || []].flat(),
+    uncovered: [
+      ...titledLists({ 'Pages that no walkthrough goes through': unvisited }),
+      ...(sinceThen?.notCompared ?? []),
     ],
-    unvisited: (listsPages ? (coverage?.unvisited ?? []) : []).map(({ route, isNew }) =>
-      isNew ? `${route} (new)` : route,
-    ),
     about: about.filter(([, value]) => value !== ''),
     faults: [
       ...oncePerChange(scenarios.flatMap((entry) => faultsOf(project, entry, nameOf(entry.scenario.ref)))),
@@ -304,8 +365,11 @@ export function signOffOf(
     ],
     setAside,
     leftOut: leftOut.map(({ scenario, status }) => ({ title: nameOf(scenario.ref), status })),
-    since: since && sinceWords(project, since, nameOf),
+    since: sinceThen ?? null,
     walkthroughs,
     warnings: report.warnings,
   };
+  const version = about.find(([, value]) => value !== '')?.[1];
+  const subject = [name ?? 'Release', version].join(' ');
+  return { ...redactAll(signOff, redact), form: open ? form.of(subject, scenarios, redact) : null };
 }

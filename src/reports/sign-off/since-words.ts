@@ -1,95 +1,35 @@
 // What differs from an earlier release, in the words that every format uses.
-import { bareId } from '../../core/check-id.js';
 import type { ScenarioRef } from '../../core/scenario.js';
-import { groupBy, plural, shortSha } from '../../core/text.js';
-import type { Project } from '../../ledger/project.js';
-import type { ChangedScreen, Fixed, Place, Since } from '../since/since.js';
-import type { Card } from './cards.js';
-import { checkWords, questionWords, signedWords, type Tone } from './plain-words.js';
-import { pictureAmong, type ShownPicture } from './shown-picture.js';
+import { plural, shortSha } from '../../core/text.js';
+import type { Place, Since } from '../since/since.js';
+import { checkWords, questionWords } from './plain-words.js';
+import type { NewEntry } from './whats-new.js';
 
-export interface ChangeWords {
-  words: string[];
-  screens: { name: string; label: string; tone: Tone }[];
-  /** Of the first screen. */
-  was: ShownPicture | null;
-  now: ShownPicture | null;
+export interface TitledList {
+  title: string;
+  items: string[];
 }
 
 export interface SinceWords {
   title: string;
   summary: string;
-  changes: ChangeWords[];
-  fixed: Card[];
-  lists: { title: string; items: string[] }[];
+  changes: NewEntry[];
+  /** What was done to the walkthroughs. */
+  lists: TitledList[];
+  notCompared: TitledList[];
 }
 
 type NameOf = (ref: ScenarioRef) => string;
 
-const STATES: Partial<Record<string, [string, Tone]>> = {
-  passed: ['Passed', 'good'],
-  skipped: ['Skipped', 'warn'],
-  issue: ['Open issue', 'bad'],
-};
-
-function placeName({ scenario, status }: Place, nameOf: NameOf): string {
+export function placeName({ scenario, status }: Place, nameOf: NameOf): string {
   return `${nameOf(scenario.ref)} — ${checkWords(scenario, status.check).split('\n', 1)[0]}`;
 }
 
-/** Each change is told once, with the screens that have it. The most widespread comes first. */
-function changeWords({ root }: Project, changed: ChangedScreen[], nameOf: NameOf): ChangeWords[] {
-  const screensWith = (change: string): ChangedScreen[] => changed.filter(({ words }) => words.includes(change));
-  const all = new Set(changed.flatMap(({ words }) => words));
-  const together = groupBy(all, (change) =>
-    screensWith(change)
-      .map((screen) => changed.indexOf(screen))
-      .join(),
-  );
-  const told = [...together.values()].map((words) => {
-    const screens = screensWith(words[0] ?? '');
-    const [{ words: own = [], patches = [], now = [], was = [] } = {}] = screens;
-    const places = patches.filter(({ change }) => words.includes(own[change] ?? ''));
-    return {
-      words,
-      screens: screens.map((screen) => {
-        const [label, tone] = STATES[screen.status.state] ?? ['Not judged', 'warn'];
-        return { name: placeName(screen, nameOf), label, tone };
-      }),
-      was: pictureAmong(
-        root,
-        was,
-        places.map((patch) => patch.was),
-      ),
-      now: pictureAmong(
-        root,
-        now,
-        places.map((patch) => patch.now),
-      ),
-    };
-  });
-  return told.sort((a, b) => b.screens.length - a.screens.length);
+export function titledLists(lists: Record<string, string[]>): TitledList[] {
+  return Object.entries(lists).flatMap(([title, items]) => (items.length > 0 ? { title, items } : []));
 }
 
-function fixedCard({ history }: Project, { issue, pass, wasReleased, looksSame }: Fixed, nameOf: NameOf): Card {
-  const ref = history.attemptOf(pass.capture)?.scenario;
-  return {
-    tone: 'good',
-    label: looksSame || pass.verdict.notes ? 'Closed' : wasReleased ? 'Fixed' : 'Found and fixed since',
-    checkId: bareId(pass.capture.slot),
-    text: questionWords(pass.capture.question),
-    within: ref && nameOf(ref),
-    notes: issue.verdict.notes,
-    facts: [
-      `Raised ${signedWords(issue.verdict)}.`,
-      looksSame
-        ? `The screen looks as it did, and was passed ${signedWords(pass.verdict)}.`
-        : `The fix was passed ${signedWords(pass.verdict)}.`,
-      ...(pass.verdict.notes ? [`Their note: ${pass.verdict.notes}`] : []),
-    ],
-  };
-}
-
-export function sinceWords(project: Project, since: Since, nameOf: NameOf): SinceWords {
+export function sinceWords(since: Since, changes: NewEntry[], nameOf: NameOf): SinceWords {
   const { ref, commit, appVersion, changed, unchanged, notCompared, inexact, fixed, added, removed } = since;
   const name = commit.startsWith(ref) ? `commit ${shortSha(commit)}` : ref;
   const counted: [number, string, string][] = [
@@ -97,7 +37,7 @@ export function sinceWords(project: Project, since: Since, nameOf: NameOf): Sinc
     [unchanged, 'screen', 'unchanged'],
     [notCompared.length, 'screen', 'not compared'],
     [fixed.filter(({ looksSame }) => !looksSame).length, 'issue', 'fixed'],
-    [fixed.filter(({ looksSame }) => looksSame).length, 'issue', 'closed with the screen as it was'],
+    [fixed.filter(({ looksSame }) => looksSame).length, 'issue', 'closed without a change'],
     [added.length, 'walkthrough', 'added'],
     [removed.length, 'walkthrough', 'removed'],
     [since.checksAdded.length, 'check', 'added'],
@@ -118,7 +58,6 @@ export function sinceWords(project: Project, since: Since, nameOf: NameOf): Sinc
       ({ scenario, text, was }) => `${nameOf(scenario.ref)} — “${was}” is now “${text}”`,
     ),
     'Checks removed': checks(since.checksRemoved),
-    'Screens that could not be compared': notCompared.map((place) => `${placeName(place, nameOf)} (${place.why})`),
   };
   return {
     title: `Since ${name}${appVersion === null || appVersion === ref ? '' : ` (app version ${appVersion})`}`,
@@ -138,8 +77,10 @@ export function sinceWords(project: Project, since: Since, nameOf: NameOf): Sinc
         (file) => `${file} of that release cannot be read, so its walkthroughs were not compared.`,
       ),
     ].join(' '),
-    changes: changeWords(project, changed, nameOf),
-    fixed: fixed.map((each) => fixedCard(project, each, nameOf)),
-    lists: Object.entries(lists).flatMap(([title, items]) => (items.length > 0 ? { title, items } : [])),
+    changes,
+    lists: titledLists(lists),
+    notCompared: titledLists({
+      'Screens that could not be compared': notCompared.map((place) => `${placeName(place, nameOf)} (${place.why})`),
+    }),
   };
 }

@@ -4,13 +4,15 @@ import { compare } from '../../changes/compare-pixels.js';
 import { findChanges } from '../../changes/find-changes.js';
 import { differenceText, happeningChanges } from '../../changes/happenings.js';
 import type { Sight } from '../../changes/views.js';
-import type { Patch } from '../../core/question.js';
+import type { Cause, Patch, Why } from '../../core/question.js';
 import type { Capture } from '../../core/records.js';
-import { type Happening, type PictureData, screenOf } from '../../core/screen.js';
+import { HAPPENINGS, type Happening, type PictureData, screenOf } from '../../core/screen.js';
 import { valueRules } from '../../core/values.js';
 import { inLanguages, sameButVolatile, type TextRules } from '../../core/volatile-text.js';
+import type { History } from '../../history/history.js';
 import { loadOutline } from '../../ledger/outlines.js';
 import { hasPicture, loadPicture } from '../../ledger/pictures.js';
+import type { Project } from '../../ledger/project.js';
 
 /** A capture, then the passed one that it matches, if there is one. */
 export type Looks = Capture[];
@@ -18,12 +20,33 @@ export type Looks = Capture[];
 export interface Difference {
   /** None if the screens are the same. */
   words: string[];
+  /** Each line has one at least. */
+  causes: Cause[];
   patches: Omit<Patch, 'look'>[];
 }
 
 export type Compared = Difference | { notCompared: string };
 
-const SAME: Difference = { words: [], patches: [] };
+const SAME: Difference = { words: [], causes: [], patches: [] };
+
+/** A line that has no cause is known by its words. */
+function differenceIn(
+  words: string[],
+  causes: Cause[],
+  patches: Difference['patches'],
+  kind: Cause['kind'],
+): Difference {
+  const all = [...causes];
+  for (const [change, text] of words.entries())
+    if (![...causes, ...patches.filter(({ cause }) => cause !== undefined)].some((each) => each.change === change))
+      all.push({ key: text, kind, text, change });
+  const causeOf = (change: number): number => all.findIndex((cause) => cause.change === change);
+  return {
+    words,
+    causes: all,
+    patches: patches.map((patch) => ({ ...patch, cause: patch.cause ?? causeOf(patch.change) })),
+  };
+}
 
 async function sightOf(
   root: string,
@@ -62,10 +85,15 @@ async function byPixels(root: string, now: Capture, was: Capture): Promise<Compa
   if (!change) return { notCompared: 'it was pictured in another way then' };
   return change.pixels === 0
     ? SAME
-    : { words: ['it looks different'], patches: change.regions.map((rect) => ({ change: 0, now: rect, was: rect })) };
+    : differenceIn(
+        ['it looks different'],
+        [],
+        change.regions.map((rect) => ({ change: 0, now: rect, was: rect })),
+        'pixels',
+      );
 }
 
-function happenedDifferently(now: Capture, was: Capture, rules: TextRules): string[] {
+export function happenedDifferently(now: Capture, was: Capture, rules: TextRules): string[] {
   const all = inLanguages(
     [...rules, ...valueRules(now.facts?.values, [was.facts?.values], true)],
     now.facts?.languages,
@@ -91,21 +119,32 @@ function hasNewRule([now]: Looks, [was]: Looks): boolean {
   return hasOtherPixels && Boolean(isNewMask || (now?.facts?.steadied && !was?.facts?.steadied));
 }
 
-export async function compareScreens(root: string, now: Looks, was: Looks, rules: TextRules): Promise<Compared> {
-  const found = await differenceOf(root, now, was, rules);
+export async function compareScreens(project: Project, now: Looks, was: Looks, rules: TextRules): Promise<Compared> {
+  const found = await differenceOf(project, now, was, rules);
   return 'words' in found && found.words.length === 0 && hasNewRule(now, was)
     ? { notCompared: 'a part of it has been left out of comparisons since, and only the rest is known to be the same' }
     : found;
 }
 
-async function differenceOf(root: string, now: Looks, was: Looks, rules: TextRules): Promise<Compared> {
+/** What a reviewer was shown, if that was told against this very screen. */
+function askedAgainst(history: History, now: Looks, was: Looks): Why | undefined {
+  const screens = was.map(screenOf);
+  return now.find((capture) => {
+    const [{ why, slot }, ref] = [capture, history.attemptOf(capture)?.scenario];
+    const compared = (ref ? history.capturesOf(ref) : []).filter(
+      (other) => other.slot === slot && history.under(other.id, 'verdict').some(({ at }) => at === why?.before?.date),
+    );
+    const isPlain = ['screen-changed', ...HAPPENINGS].includes(why?.reason ?? '');
+    return (
+      why?.causes && isPlain && compared.length > 0 && compared.every((other) => screens.includes(screenOf(other)))
+    );
+  })?.why;
+}
+
+async function differenceOf({ root, history }: Project, now: Looks, was: Looks, rules: TextRules): Promise<Compared> {
   if (now.some((capture) => was.some((other) => screenOf(other) === screenOf(capture)))) return SAME;
-  // These are the words that the reviewer was shown.
-  const asked = now.find(
-    ({ why }) =>
-      why?.changes && why.reason === 'screen-changed' && was.some(({ picture }) => picture === why.earlierPicture),
-  );
-  if (asked?.why?.changes) return { words: asked.why.changes, patches: asked.why.patches ?? [] };
+  const asked = askedAgainst(history, now, was);
+  if (asked) return differenceIn(asked.changes ?? [], asked.causes ?? [], asked.patches ?? [], 'pixels');
 
   const [today, earlier] = [now, was].map((looks) => looks.find(({ picture }) => hasPicture(root, picture)));
   if (!today || !earlier) return { notCompared: 'one of its pictures is not in this folder' };
@@ -120,5 +159,5 @@ async function differenceOf(root: string, now: Looks, was: Looks, rules: TextRul
         notCompared:
           'it was pictured on another machine or browser then, and only its text and styles are known to be the same',
       }
-    : { words, patches: found.patches };
+    : differenceIn(words, found.causes, found.patches, 'happening');
 }

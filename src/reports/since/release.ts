@@ -4,7 +4,8 @@ import { type CodeVersion, UNKNOWN_CODE } from '../../core/records.js';
 import { ensure, shellQuote } from '../../core/text.js';
 import { commitOf } from '../../git/ancestry.js';
 import { codeId } from '../../git/code.js';
-import { ancestorsOf, commitNamed, innerCommit } from '../../git/releases.js';
+import { ancestorsOf, commitNamed, commitWithCode, innerCommit, tagOf, tagsSoFar } from '../../git/releases.js';
+import type { Acceptance } from '../../history/acceptances.js';
 import { ONE_LINE, type Today } from '../../history/today.js';
 import { isLegacyCode, partsOfLegacyCode } from '../../ledger/legacy/code.js';
 import { runFile } from '../../ledger/paths.js';
@@ -12,8 +13,11 @@ import type { Project } from '../../ledger/project.js';
 import { startOf } from '../../ledger/read-run.js';
 import type { RunEntry } from '../../ledger/run-entry.js';
 import { parseRecord } from '../../ledger/schemas.js';
+import { binCommand, fromHere } from '../../terminal/commands.js';
+import type { StatusReport } from '../status-report.js';
 
 const OPENING_BYTES = 512 * 1024;
+const TAGS_TRIED = 5;
 
 interface RunCode extends Pick<CodeVersion, 'commit' | 'appVersion'> {
   entry: RunEntry;
@@ -59,15 +63,14 @@ function versionAmong(runs: RunCode[], todays: string | null): string | null {
   return (runs.find(({ appVersion }) => appVersion !== null && appVersion !== todays) ?? runs[0])?.appVersion ?? null;
 }
 
-/** `ref` is git's name for a commit, or else a value that CABINET_VERIFY_APP_VERSION has had. */
-export function findRelease(project: Project, ref: string): Release {
-  const { root, repository, history } = project;
-  const runs = project.runs.map((entry) => codeOfRun(root, entry)).reverse();
+/** `ref` is git's name for a commit, or else a value that CABINET_VERIFY_APP_VERSION has had. `code` is that of an acceptance. */
+function releaseAt(project: Project, runs: RunCode[], ref: string, code?: string): Release | null {
+  const { repository, history } = project;
   const named = commitNamed(repository, ref);
   const ofVersion = runs.filter(({ appVersion }) => appVersion === ref);
   const commit = named ?? commitNamed(repository, ofVersion[0]?.commit ?? '-');
   const files = commit && repository.filesAt(commit);
-  if (!files) throw unknownRelease(project, ref);
+  if (!files) return null;
 
   const inner = innerCommit(repository, commit);
   const isAtCommit = (run: RunCode): boolean => run.commit === (isLegacyCode(run.code) ? inner : commit);
@@ -75,14 +78,16 @@ export function findRelease(project: Project, ref: string): Release {
   const hasContent = (run: RunCode): boolean =>
     (isAtCommit(run) && !run.uncommitted) ||
     run.code === ensure(ids, run.appVersion, () => codeId(files, run.appVersion));
-  const same = named ? runs.filter(hasContent) : ofVersion.filter(({ code }) => code === ofVersion[0]?.code);
+  const ofCode = runs.filter((run) => run.code === code);
+  const ofRef = named ? runs.filter(hasContent) : ofVersion.filter((run) => run.code === ofVersion[0]?.code);
+  const same = ofCode.length > 0 ? ofCode : ofRef;
   const appVersion = same.some((run) => run.appVersion === ref) ? ref : versionAmong(same, repository.appVersion);
   const exact = same.filter((run) => run.appVersion === appVersion);
   const ancestors = ancestorsOf(repository, commit);
   // Edits on top of the release's own commit came after it.
   const isEarlier = (run: RunCode): boolean =>
     ancestors.has(run.commit ?? '') && !isAtCommit(run) && !same.includes(run) && !project.isThisCode(run.code);
-  const codes = new Set(exact.map(({ code }) => code));
+  const codes = new Set(exact.map((run) => run.code));
   const recorded = (): string[] => runs.flatMap((run) => run.commit ?? []);
   return {
     ref,
@@ -93,8 +98,44 @@ export function findRelease(project: Project, ref: string): Release {
     asOfThen: {
       history,
       scenarios: [],
-      isThisCode: (code) => codes.has(code),
+      isThisCode: (id) => codes.has(id),
       ancestry: repository.ancestryOf({ files }, recorded, () => null, commit) ?? ONE_LINE,
     },
   };
+}
+
+function acceptedRelease(project: Project, runs: RunCode[], { accepts }: Acceptance): Release | null {
+  const { repository } = project;
+  const exact = commitWithCode(repository, accepts.commit, accepts.code, accepts.appVersion);
+  const release = releaseAt(project, runs, exact ?? accepts.commit ?? '-', accepts.code);
+  return release && { ...release, ref: (exact && tagOf(repository, exact)) || release.ref };
+}
+
+function runsOf({ root, runs }: Project): RunCode[] {
+  return runs.map((entry) => codeOfRun(root, entry)).reverse();
+}
+
+export function findRelease({ project, accepted: { own, earlier } }: StatusReport, ref: string): Release {
+  const [runs, acceptance] = [runsOf(project), ref === 'accepted' ? (own.at(-1) ?? earlier) : undefined];
+  const release = acceptance ? acceptedRelease(project, runs, acceptance) : releaseAt(project, runs, ref);
+  if (release) return release;
+  if (ref !== 'accepted' || project.code.problem !== null) throw unknownRelease(project, ref);
+  throw new VerifyError(
+    acceptance
+      ? `--since accepted needs the commit ${acceptance.accepts.commit ?? 'that was accepted'}, which this clone lacks. "git fetch" may bring it.`
+      : `--since accepted finds no accepted release. Import an acceptance, or bring in the team's: ${fromHere(binCommand('sync'))}`,
+  );
+}
+
+/** For a sign-off that names none: the last one that was accepted, or else the last tag that was run. Never this code. */
+export function usualRelease({ project, accepted: { earlier } }: StatusReport): Release | null {
+  const tags = tagsSoFar(project.repository).slice(0, TAGS_TRIED);
+  const runs = earlier || tags.length > 0 ? runsOf(project) : [];
+  const accepted = earlier && acceptedRelease(project, runs, earlier);
+  if (accepted) return accepted;
+  for (const tag of tags) {
+    const release = releaseAt(project, runs, tag);
+    if (release?.exact.length && !release.asOfThen.isThisCode(project.code.id)) return release;
+  }
+  return null;
 }

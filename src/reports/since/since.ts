@@ -1,21 +1,18 @@
 // What differs from an earlier release: screens, fixed issues and scenarios.
 import type { PageVisit } from '../../core/pages.js';
 import type { Capture } from '../../core/records.js';
-import { keyInAnyView, type Scenario, scenarioKey, withoutView } from '../../core/scenario.js';
+import { keyInAnyView, type Scenario, withoutView } from '../../core/scenario.js';
 import { groupBy } from '../../core/text.js';
 import type { TagFilter } from '../../features/tags.js';
-import { hasCodeOf, type Raised, showSameScreen } from '../../history/branches.js';
 import type { CheckStatus } from '../../history/check-status.js';
-import { allRaised, fixOf, lastingFixOf, unclosedIssues } from '../../history/issues.js';
-import type { Today } from '../../history/today.js';
-import { rejectedChangeOf } from '../../history/verdicts.js';
 import { readConfig } from '../../settings/config-file.js';
 import { shownCapture } from '../shown-capture.js';
 import type { StatusReport } from '../status-report.js';
 import { Baseline } from './baseline.js';
 import { type CheckNamed, checksComeAndGone, type Reworded } from './checks.js';
+import { closedIssues, type Fixed } from './closed-issues.js';
 import { compareScreens, type Difference, hidesSomething, type Looks } from './compare-screens.js';
-import { findRelease, type Release } from './release.js';
+import type { Release } from './release.js';
 import { pairScenarios } from './scenarios.js';
 
 export interface Place {
@@ -26,15 +23,6 @@ export interface Place {
 export interface ChangedScreen extends Place, Difference {
   now: Looks;
   was: Looks;
-}
-
-export interface Fixed {
-  issue: Raised;
-  pass: Raised;
-  /** Whether the release had it, as opposed to its being found since. */
-  wasReleased: boolean;
-  /** The screen that was passed is the rejected one, so the fault was either out of sight or has been accepted. */
-  looksSame: boolean;
 }
 
 export interface Since extends Pick<Release, 'ref' | 'commit' | 'appVersion'> {
@@ -68,36 +56,12 @@ function onceForAllViews<T extends { scenario: Scenario }>(items: T[]): T[] {
   );
 }
 
-/** A pass on the very screen and code that were rejected fixes nothing. Nor does one on a check that is faulty again. */
-function fixedSince(today: Today, then: Today, isLeftOut: (capture: Capture) => boolean): Fixed[] {
-  const { history } = today;
-  const checkOf = (capture: Capture): string => {
-    const ref = history.attemptOf(capture)?.scenario;
-    return `${ref && scenarioKey(ref)} ${capture.slot}`;
-  };
-  const open = new Set(unclosedIssues(today).map(({ capture }) => checkOf(capture)));
-  const fixed = allRaised(history).flatMap((issue): Fixed[] => {
-    const pass = lastingFixOf(today, issue);
-    const isSame = pass && (pass.capture.looksRejected || showSameScreen(history, pass.capture, issue.capture));
-    if (!pass || pass.capture === issue.capture || (isSame && pass.capture.code === issue.capture.code)) return [];
-    if (isLeftOut(pass.capture) || open.has(checkOf(pass.capture))) return [];
-    const wasReleased = hasCodeOf(then, issue.capture) !== false;
-    return wasReleased && fixOf(then, issue) ? [] : [{ issue, pass, wasReleased, looksSame: Boolean(isSame) }];
-  });
-  // An `I` on a change is one issue, which is fixed once it is on all of its screens.
-  const rejected = new Set(unclosedIssues(today).flatMap(({ verdict }) => rejectedChangeOf(verdict) ?? []));
-  const keyOf = ({ issue, pass }: Fixed): string =>
-    rejectedChangeOf(issue.verdict) ?? `${pass.verdict.id} ${issue.verdict.notes}`;
-  return [...new Map(fixed.map((each) => [keyOf(each), each])).values()].filter((each) => !rejected.has(keyOf(each)));
-}
-
 export async function sinceRelease(
   { project, scenarios }: StatusReport,
-  ref: string,
+  release: Release,
   selects: TagFilter,
 ): Promise<Since> {
-  const { root, history, isThisCode } = project;
-  const release = findRelease(project, ref);
+  const { root, isThisCode } = project;
   const { earlier, removed, unreadable } = pairScenarios(project, release);
   const baseline = new Baseline(project, release);
   const { volatileText } = readConfig(root);
@@ -106,13 +70,8 @@ export async function sinceRelease(
     const was = earlier.get(entry.scenario);
     return was ? { now: entry.scenario, was, entry } : [];
   });
-  const leftOut = new Set(project.scenarios.filter(({ tags }) => !selects(tags)).map((each) => scenarioKey(each.ref)));
-  const isLeftOut = (capture: Capture): boolean => {
-    const scenario = history.attemptOf(capture)?.scenario;
-    return scenario !== undefined && leftOut.has(scenarioKey(scenario));
-  };
   const since: Since = {
-    ref,
+    ref: release.ref,
     commit: release.commit,
     appVersion: release.appVersion,
     changed: [],
@@ -120,7 +79,7 @@ export async function sinceRelease(
     unchangedInPart: 0,
     notCompared: [],
     inexact: 0,
-    fixed: fixedSince(project, release.asOfThen, isLeftOut),
+    fixed: closedIssues(project, release.asOfThen, selects, volatileText),
     added: onceForAllViews(
       scenarios.flatMap(({ scenario }) =>
         earlier.has(scenario) || unreadable.includes(scenario.ref.file) ? [] : { scenario },
@@ -158,7 +117,7 @@ export async function sinceRelease(
       else if (!before) skip('no run of that release has pictured it');
       else {
         const looks = { now: looksOf(capture), was: looksOf(before.capture) };
-        const found = await compareScreens(root, looks.now, looks.was, volatileText);
+        const found = await compareScreens(project, looks.now, looks.was, volatileText);
         if ('notCompared' in found) skip(found.notCompared);
         else if (found.words.length === 0) since.unchanged++;
         else since.changed.push({ scenario, status, ...looks, ...found });

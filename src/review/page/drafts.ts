@@ -2,6 +2,7 @@
 import type { Point } from '../../core/rect.js';
 import type { Draft } from '../wire.js';
 import { checkKeyOf, draftOf, type Entry, hasNote, isGroup } from './entries.js';
+import { keep, recall } from './kept.js';
 import { get, post } from './server.js';
 import type { Store } from './state.js';
 
@@ -11,7 +12,7 @@ export class Drafts {
   readonly #store: Store;
   readonly #timers = new Map<string, ReturnType<typeof setTimeout>>();
   /** Those that the server has not yet confirmed. */
-  readonly #unsent: Record<string, Draft | null> = JSON.parse(localStorage.getItem('drafts') ?? '{}');
+  readonly #unsent: Record<string, Draft | null> = recall('localStorage', 'drafts', {});
 
   constructor(store: Store) {
     this.#store = store;
@@ -32,7 +33,7 @@ export class Drafts {
       () => false,
     );
     if (isSent && this.#unsent[key] === draft) delete this.#unsent[key];
-    localStorage.setItem('drafts', JSON.stringify(this.#unsent));
+    keep('localStorage', 'drafts', this.#unsent);
   }
 
   of(entry: Entry | undefined): Draft | undefined {
@@ -77,7 +78,7 @@ export class Drafts {
     const { [key]: old, ...others } = this.#store.state.drafts;
     if (!old && !draft) return;
     this.#unsent[key] = draft;
-    localStorage.setItem('drafts', JSON.stringify(this.#unsent));
+    keep('localStorage', 'drafts', this.#unsent);
     clearTimeout(this.#timers.get(key));
     this.#timers.set(
       key,

@@ -14,6 +14,7 @@ const EFFECTS: Partial<Record<string, Effect>> = {
   b: 'write',
   u: 'write',
   x: 'write',
+  t: 'write',
   i: 'note',
   n: 'note',
 };
@@ -32,6 +33,7 @@ export const KEYS: [keys: string[], does: string][] = [
   [['F'], 'Fit or full size'],
   [['O'], 'Open the screen of this look. Arrows go to the others, and Escape back'],
   [['X'], 'Take the open screen out of its group'],
+  [['T'], 'Give these changes titles, for the sign-off'],
   [['L'], 'Go to the question that a run is waiting for'],
   [['R'], 'Show what has arrived for this check meanwhile'],
   [['H'], 'See what the suggested rule would hide'],
@@ -82,6 +84,7 @@ function actionsOn(page: Page): Partial<Record<string, () => unknown>> {
     escape: () => group && navigator.show(group),
     l: () => live && navigator.show(lone(live)),
     r: () => page.news?.newer && navigator.show(page.news.newer.entry),
+    t: async () => (await typing.isMeant()) && page.askTitles(),
     h: () => judging.previewRule(),
     '/': () => {
       store.set({ isListing: true });
@@ -98,7 +101,8 @@ export function onKey(page: Page, event: KeyboardEvent): void {
   const isSaving = isBusy && page.store.state.isNoting && target.id !== 'search';
   const isNoting = page.store.state.isNoting && !isSaving;
   const moves = /^(arrow|page)/.test(name);
-  if (dialog || event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (dialog || target.closest('dialog') || event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (target.id === 'your-name') return;
   if (isNoting && name === 'escape') return void page.judging.cancelNotes();
   const isTyping = target.matches('textarea, input:not([type=range])') || (moves && target.matches('input'));
   const key = event.shiftKey && name.startsWith('arrow') ? `shift+${name}` : name;

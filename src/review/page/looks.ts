@@ -1,6 +1,7 @@
 // The changes of a group, each with its distinct looks and the surroundings in which they are shown.
-import { CAUSE_KINDS, type Cause, type Patch } from '../../core/question.js';
-import { type Rect, union } from '../../core/rect.js';
+import type { Cause, Patch } from '../../core/question.js';
+import type { Rect } from '../../core/rect.js';
+import { sameChanges, spanOf, surroundings } from '../../core/same-changes.js';
 import { ensure, groupBy, plural } from '../../core/text.js';
 import type { ReviewItem } from '../wire.js';
 import type { Entry } from './entries.js';
@@ -14,7 +15,6 @@ const SURROUNDINGS = {
 };
 /** Places that fit into this on one screen share a cutting. */
 const SHARED_CUTTING = { width: 220, height: 110 };
-const LONGEST_MOVE_IN_ONE_CUTTING = 400;
 const TITLES: Partial<Record<Cause['kind'], (count: number) => string>> = {
   icon: (count) => `${plural(count, 'change')} to icons`,
   nudge: (count) => plural(count, 'slight move'),
@@ -44,10 +44,6 @@ export interface SharedChange {
 
 type Place = Pick<Cutting, 'item' | 'patches'>;
 
-function spanOf(patches: Patch[], side: 'now' | 'was'): Rect {
-  return patches.map((patch) => patch[side]).reduce(union);
-}
-
 function joined(places: { item: ReviewItem; patch: Patch }[]): Place[] {
   const all: Place[] = [];
   for (const { item, patch } of places) {
@@ -60,23 +56,6 @@ function joined(places: { item: ReviewItem; patch: Patch }[]): Place[] {
     else all.push({ item, patches: [patch] });
   }
   return all;
-}
-
-/** Both sides have one size. A move shows only if both also have one origin. */
-function withSurroundings(place: Place, isMove: boolean, room: Rect & Pick<Cutting, 'zoom'>): Cutting {
-  const [now, was] = [spanOf(place.patches, 'now'), spanOf(place.patches, 'was')];
-  const both = isMove && Math.hypot(now.x - was.x, now.y - was.y) <= LONGEST_MOVE_IN_ONE_CUTTING && union(now, was);
-  const [a, b] = both ? [both, both] : [now, was];
-  const inner = { width: Math.max(a.width, b.width), height: Math.max(a.height, b.height) };
-  const width = Math.round(Math.max(room.width, inner.width + 2 * room.x));
-  const height = Math.round(Math.max(room.height, inner.height + 2 * room.y));
-  const around = ({ x, y }: Rect): Rect => ({
-    x: Math.round(x - (width - inner.width) / 2),
-    y: Math.round(y - (height - inner.height) / 2),
-    width,
-    height,
-  });
-  return { ...place, now: around(a), was: around(b), zoom: room.zoom };
 }
 
 function sharedChange(found: { item: ReviewItem; cause: Cause }[], { kind }: Cause): SharedChange {
@@ -94,7 +73,7 @@ function sharedChange(found: { item: ReviewItem; cause: Cause }[], { kind }: Cau
     kind,
     keys,
     items: [...new Set(found.map(({ item }) => item))],
-    cuttings: joined(looks).map((place) => withSurroundings(place, kind === 'move' || kind === 'nudge', room)),
+    cuttings: joined(looks).map((place) => ({ ...place, ...surroundings(place.patches, kind, room), zoom: room.zoom })),
     looks: looks.length,
     isMixed,
   };
@@ -109,16 +88,7 @@ export function sharedChanges(entry: Entry): SharedChange[] {
     const found = entry.items.flatMap((item) =>
       item.causes.flatMap((cause) => (keys.has(cause.key) && !cause.decided ? { item, cause } : [])),
     );
-    const byWords = groupBy(found, ({ cause }) => (TITLES[cause.kind] ? cause.kind : `: ${cause.text}`));
-    // What every screen tells in one line has happened to the same things.
-    const byLine = groupBy(
-      byWords.values(),
-      (same) => `${[...new Set(same.map(({ item, cause }) => `${item.id} ${cause.kind} ${cause.change}`))]}`,
-    );
-    return [...byLine.values()]
-      .map((all) => all.flat())
-      .flatMap((same) => (same[0] ? sharedChange(same, same[0].cause) : []))
-      .sort((a, b) => CAUSE_KINDS.indexOf(a.kind) - CAUSE_KINDS.indexOf(b.kind));
+    return sameChanges(found).map((same) => sharedChange(same, same[0].cause));
   });
 }
 

@@ -16,6 +16,7 @@ import {
   type Selection,
   upcoming,
 } from './entries.js';
+import { keep, recall } from './kept.js';
 import { loadPictures } from './pictures.js';
 import { get, pathOf, type Refusal, request } from './server.js';
 import type { Shown, Store } from './state.js';
@@ -80,7 +81,7 @@ export class Navigator {
     await this.#drafts.carryTo(entry);
     await Promise.race([loaded, new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_FOR_PICTURES_MS))]);
     if (move !== this.#moves) return;
-    sessionStorage.setItem('shown', entry.key);
+    keep('sessionStorage', 'shown', entry.key);
     this.#put({ kind: 'entry', entry, group, since: isUnasked ? performance.now() : Number.NEGATIVE_INFINITY });
     await loaded;
     store.set({});
@@ -173,7 +174,7 @@ export class Navigator {
 
   /** The check with a note that was begun comes first, then the one that this tab showed last. */
   async #resume(): Promise<Entry | undefined> {
-    const [{ drafts }, last] = [this.#store.state, sessionStorage.getItem('shown')];
+    const [{ drafts }, last] = [this.#store.state, recall('sessionStorage', 'shown', '')];
     const begun = Object.entries(drafts).filter(([, draft]) => isBegun(draft));
     const [key, draft] = begun.find(([key, { id }]) => key === last || id === last) ?? begun.at(-1) ?? [];
     const id = draft?.id ?? key;

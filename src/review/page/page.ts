@@ -6,11 +6,19 @@ import { changesOf, type ListedChange } from './changes.js';
 import { Drafts } from './drafts.js';
 import { type Entry, isGroup, lone } from './entries.js';
 import { Judging } from './judging.js';
-import { cuttingsOf } from './looks.js';
+import { cuttingsOf, sharedChanges } from './looks.js';
 import { Navigator } from './navigator.js';
 import { type News, newsOf } from './news.js';
+import { post } from './server.js';
 import { type Shown, Store } from './state.js';
 import { Typing } from './typing.js';
+
+interface TitledChange {
+  text: string;
+  title: string;
+  keys: string[];
+  item: ReviewItem;
+}
 
 export class Page {
   readonly store: Store;
@@ -42,6 +50,35 @@ export class Page {
           : [],
       );
     return this.#changes.get(state.shown) ?? [];
+  }
+
+  /** The changes on show, as their titles are now. */
+  get titled(): TitledChange[] {
+    const { entry, items } = this.store;
+    const [item] = entry?.items ?? [];
+    if (!entry || !item) return [];
+    const keysOf = (line: number): string[] => item.causes.flatMap(({ key, change }) => (change === line ? key : []));
+    const changes = isGroup(entry)
+      ? sharedChanges(entry).map(({ text, keys, items: [first = item] }) => ({ text, keys, item: first }))
+      : item.changes.map((text, line) => ({ text, keys: keysOf(line), item }));
+    return changes.flatMap((change) => {
+      const { causes } = items.find(({ id }) => id === change.item.id) ?? change.item;
+      const title = causes.find(({ key, title }) => title && change.keys.includes(key))?.title ?? '';
+      return change.keys.length > 0 ? { ...change, title } : [];
+    });
+  }
+
+  askTitles(): void {
+    if (this.titled.length > 0) this.store.set({ dialog: 'titles' });
+  }
+
+  async saveTitles(changes: TitledChange[]): Promise<void> {
+    this.store.set({ dialog: null });
+    for (const { item, keys, title } of changes)
+      await post('api/title', { id: item.id, runId: item.runId, causes: keys, text: title }).catch(
+        ({ message }: Error) => this.store.set({ error: `The title "${title}" was not saved. ${message}` }),
+      );
+    await this.navigator.refresh();
   }
 
   get news(): News | null {

@@ -2,6 +2,7 @@
 import type { Rect } from '../../core/rect.js';
 import { type Entry, isGroup } from './entries.js';
 import { type Cutting, cuttingsOf } from './looks.js';
+import { addressOf } from './server.js';
 
 export interface Size {
   width: number;
@@ -32,7 +33,7 @@ export function loadImage(path: string): Promise<HTMLImageElement | null> {
         if (!isThere) images.delete(path);
         resolve(isThere ? image : null);
       };
-      Object.assign(image, { onload: settle(true), onerror: settle(false), src: path });
+      Object.assign(image, { onload: settle(true), onerror: settle(false), src: addressOf(path) });
     });
   images.delete(path);
   images.set(path, loading);
@@ -64,7 +65,7 @@ async function pieceAt(whole: ImageBitmap, rect: Rect): Promise<Piece> {
 }
 
 async function cut(path: string | null, rects: [string, Rect][]): Promise<void> {
-  const response = path ? await fetch(path).catch(() => null) : null;
+  const response = path ? await fetch(addressOf(path)).catch(() => null) : null;
   const whole = response?.ok ? await createImageBitmap(await response.blob()).catch(() => null) : null;
   for (const [name, rect] of rects) pieces.set(name, whole && (await pieceAt(whole, rect)));
   whole?.close();

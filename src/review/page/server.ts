@@ -1,5 +1,6 @@
 // The page's talk with the review server.
 import type { ReviewItem } from '../wire.js';
+import { WithoutServer } from './without-server.js';
 
 export const NO_ANSWER =
   'The review server has stopped. Start cabinet-verify-review again and open the address that it prints. Your verdicts are saved, and so are the notes that you typed while it ran.';
@@ -13,8 +14,17 @@ export class Refusal extends Error {
   }
 }
 
+const data = globalThis.document?.getElementById('review')?.textContent;
+/** Null where the page has a server. */
+export const exported: WithoutServer | null = data ? new WithoutServer(JSON.parse(data)) : null;
+
+/** Where a picture or a download can be loaded from. */
+export function addressOf(path: string): string {
+  return exported?.addressOf(path) ?? path;
+}
+
 export async function request(path: string, init?: RequestInit): Promise<Response> {
-  const response = await fetch(path, init).catch(() => null);
+  const response = exported?.fetch(path, init) ?? (await fetch(path, init).catch(() => null));
   // A server that was started again on this port has another token.
   if (!response || response.status === 403) throw new Refusal(0, NO_ANSWER);
   if (!response.ok && response.status !== 304) throw new Refusal(response.status, await response.text());

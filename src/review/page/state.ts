@@ -1,6 +1,7 @@
 // All that the page knows. What the server says is kept apart from what is on show, which only the reviewer changes.
 import type { Draft, ReviewItem, ReviewState, RulePreview } from '../wire.js';
 import type { Entry, Selection } from './entries.js';
+import { keep, recall } from './kept.js';
 
 export type Mode = 'side' | 'slider' | 'changes';
 
@@ -43,7 +44,7 @@ export interface State extends Selection {
   /** The number of the patch that the viewer is at, or of a group's cutting, and how often it was asked to go there. */
   stop: { at: number; jumps: number };
   isListing: boolean;
-  dialog: 'keys' | RulePreview | null;
+  dialog: 'keys' | 'titles' | RulePreview | null;
 }
 
 export class Store {
@@ -58,7 +59,7 @@ export class Store {
     isBusy: false,
     said: '',
     error: null,
-    decisions: JSON.parse(sessionStorage.getItem('decisions') ?? '[]'),
+    decisions: recall('sessionStorage', 'decisions', []),
     mode: 'side',
     size: null,
     stop: { at: 0, jumps: 0 },
@@ -74,7 +75,7 @@ export class Store {
   /** Draws at once, so that the next key meets the page as it now is. */
   set(changes: Partial<State>): void {
     this.state = { ...this.state, ...changes };
-    if (changes.decisions) sessionStorage.setItem('decisions', JSON.stringify(changes.decisions));
+    if (changes.decisions) keep('sessionStorage', 'decisions', changes.decisions);
     this.#draw();
   }
 

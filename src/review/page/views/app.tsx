@@ -2,10 +2,12 @@
 import type { JSX } from 'preact';
 import { plural } from '../../../core/text.js';
 import { lone, matching } from '../entries.js';
+import { addressOf, exported } from '../server.js';
 import { Check } from './check.js';
 import { Button, type PageProps, titleOf } from './controls.js';
 import { Dialogs } from './dialogs.js';
 import { End } from './end.js';
+import { SaveBar } from './exported.js';
 import { List } from './list.js';
 
 function Top({ page: { store, navigator } }: PageProps): JSX.Element {
@@ -18,7 +20,7 @@ function Top({ page: { store, navigator } }: PageProps): JSX.Element {
   document.title = `${waiting ? `(${waiting}) ` : ''}Review · cabinet-verify`;
   return (
     <header class="top">
-      <img src="icon.svg" alt="" width="24" height="24" />
+      <img src={addressOf('icon.svg')} alt="" width="24" height="24" />
       <h1>
         Review <span id="project">{[server?.project, server?.runId].filter(Boolean).join(' · ')}</span>
       </h1>
@@ -55,6 +57,7 @@ export function App({ page }: PageProps): JSX.Element {
       <Top page={page} />
       <List page={page} />
       <main>
+        {exported && <SaveBar page={page} review={exported.review} />}
         {offline && (
           <p id="offline" class="alert" role="alert">
             {offline}

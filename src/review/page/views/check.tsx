@@ -9,9 +9,11 @@ import { Context } from './context.js';
 import { Button, type PageProps, titleOf, toneOf } from './controls.js';
 import { Group } from './group.js';
 import { Markdown } from './markdown.js';
+import { TitleButton } from './titles.js';
 import { Viewer } from './viewer.js';
 
-function About({ page: { isBlocking }, item }: PageProps & { item: ReviewItem }): JSX.Element {
+function About({ page, item }: PageProps & { item: ReviewItem }): JSX.Element {
+  const { isBlocking } = page;
   const { checkId, question, scenario, place, role, label, notes, by, at, picture, live } = item;
   const more = question.split('\n').slice(1).join('\n');
   return (
@@ -28,7 +30,8 @@ function About({ page: { isBlocking }, item }: PageProps & { item: ReviewItem })
         )}
         <span>{scenario}</span>
         {role !== 'unknown' && <span>as {role}</span>}
-        <code>{place}</code>
+        {place && <code>{place}</code>}
+        {item.causes.length > 0 && <TitleButton page={page} />}
       </p>
       <h2>
         <b>{checkId}</b> {titleOf(item)}

@@ -7,8 +7,10 @@ import { plural } from '../../../core/text.js';
 import type { RaisedPin, ReviewItem } from '../../wire.js';
 import { sizeOf } from '../pictures.js';
 import { type NamedPin, raisedPins } from '../pins.js';
+import { addressOf, exported } from '../server.js';
 import { Button, ChangeText, type PageProps } from './controls.js';
 import { Download } from './download.js';
+import { Title } from './titles.js';
 
 const HAPPENINGS = {
   dialog: 'Dialog',
@@ -53,7 +55,8 @@ function Accepted({ page }: PageProps): JSX.Element {
           .filter(({ isAccepted }) => isAccepted)
           .map(({ text, decided }) => (
             <li key={text}>
-              ✓ <ChangeText text={text} />
+              ✓ <Title page={page} text={text} />
+              <ChangeText text={text} />
               {decided?.by && ` · ${decided.by}`}
             </li>
           ))}
@@ -72,6 +75,7 @@ function Changes({ page }: PageProps): JSX.Element {
         {changes.map(({ text, patches, others, decided }) => {
           const words = (
             <>
+              <Title page={page} text={text} />
               <ChangeText text={text} />
               {others > 0 && <span class="quiet"> · also on {plural(others, 'other screen')}</span>}{' '}
               {decided && <span class="badge bad">Has an issue</span>}
@@ -121,7 +125,7 @@ function Earlier({
         {[by, date.slice(0, 10), gitSha.slice(0, 8), tone === 'bad' && where].filter(Boolean).join(' · ')}
       </span>{' '}
       {picture && (
-        <a href={picture} target="_blank" rel="noopener">
+        <a href={addressOf(picture)} target="_blank" rel="noopener">
           Its picture
         </a>
       )}
@@ -196,7 +200,7 @@ export function Context({ page, item }: ItemProps): JSX.Element {
               <li key={at}>{step}</li>
             ))}
           </ol>
-          <code class="quiet">{runId}</code>
+          {!exported && <code class="quiet">{runId}</code>}
         </Block>
       </section>
     </div>

@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { RulePreview } from '../../wire.js';
 import { KEYS } from '../keys.js';
 import { Button, type PageProps } from './controls.js';
+import { Titles } from './titles.js';
 
 function Keys(): JSX.Element {
   return (
@@ -78,6 +79,12 @@ export function Dialogs({ page }: PageProps): JSX.Element | null {
   useLayoutEffect(() => element.current?.showModal(), [dialog]);
   const close = (): void => store.set({ dialog: null });
   if (!dialog) return null;
+  if (dialog === 'titles')
+    return (
+      <dialog ref={element} aria-labelledby="dialog-title" onClose={close} onCancel={close}>
+        <Titles page={page} />
+      </dialog>
+    );
   return (
     <dialog ref={element} aria-labelledby="dialog-title" onClose={close} onCancel={close}>
       {dialog === 'keys' ? <Keys /> : <Rule page={page} preview={dialog} />}

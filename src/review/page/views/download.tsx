@@ -4,7 +4,7 @@ import Papa from 'papaparse';
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { ReviewFile } from '../../wire.js';
-import { request } from '../server.js';
+import { addressOf, request } from '../server.js';
 import { Button } from './controls.js';
 
 const MOST_ROWS = 500;
@@ -52,14 +52,18 @@ export function Download({ file: { name, url, shownAs, isChanged } }: { file: Re
     <div class="download">
       <p>
         <b>{name}</b>{' '}
-        <a href={url} download={name}>
+        <a href={addressOf(url)} download={name}>
           Save
         </a>{' '}
         {isFolded && <Button onPress={(): void => setFolded(false)}>Show the whole file</Button>}{' '}
         {remark && !isFolded && <span class="quiet">{remark}</span>}
       </p>
       {shownAs === 'image' && !remark && (
-        <img src={url} alt={name} onError={(): void => setContent({ remark: 'It cannot be shown as an image.' })} />
+        <img
+          src={addressOf(url)}
+          alt={name}
+          onError={(): void => setContent({ remark: 'It cannot be shown as an image.' })}
+        />
       )}
       {text && !isFolded && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard

@@ -3,8 +3,10 @@ import type { JSX } from 'preact';
 import { plural } from '../../../core/text.js';
 import type { ReviewGate } from '../../wire.js';
 import { FILTERS } from '../entries.js';
+import { exported } from '../server.js';
 import { Status } from './actions.js';
 import { Button, type PageProps } from './controls.js';
+import { LastStep } from './exported.js';
 
 function Gate({ gate: { open, summary, problems, scenarios } }: { gate: ReviewGate }): JSX.Element {
   return (
@@ -71,7 +73,7 @@ function Body({ page: { store, navigator } }: PageProps): JSX.Element {
     );
   const issues = items.filter(FILTERS.issues).length;
   const count = (...kinds: string[]): number => items.filter(({ kind }) => kinds.includes(kind)).length;
-  const isOpen = server?.gate.open && server.running.length === 0;
+  const isOpen = exported ? issues === 0 : server?.gate.open && server.running.length === 0;
   const outdated = items.filter((item) => item.outdated && !item.verdictId).length;
   return (
     <>
@@ -90,7 +92,7 @@ function Body({ page: { store, navigator } }: PageProps): JSX.Element {
       )}
       {outdated > 0 && <p>A new run is needed for {plural(outdated, 'check')} whose steps were edited.</p>}
       {server?.running[0] && <p>A run is still going. Its questions will appear here.</p>}
-      {server && <Gate gate={server.gate} />}
+      {exported ? <LastStep /> : server && <Gate gate={server.gate} />}
       {issues > 0 && (
         <Button tone="bad" onPress={(): void => navigator.select({ filter: 'issues', search: '' })}>
           Show the issues

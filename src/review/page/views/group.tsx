@@ -5,8 +5,10 @@ import { plural } from '../../../core/text.js';
 import type { ReviewCause, ReviewItem } from '../../wire.js';
 import { type Entry, partOf } from '../entries.js';
 import { cuttingsOf, type SharedChange, sharedChanges } from '../looks.js';
+import { addressOf } from '../server.js';
 import { Button, ChangeText, type PageProps, titleOf } from './controls.js';
 import { Look } from './cutting.js';
+import { Title, TitleButton } from './titles.js';
 
 type EntryProps = PageProps & { entry: Entry };
 
@@ -31,7 +33,7 @@ function EditedSteps({ item, onOpen }: { item: ReviewItem; onOpen(): void }): JS
       <span class="caption source">
         <b>{item.checkId}</b> {item.scenario}
       </span>
-      {item.picture && <img src={item.picture} alt={`The top of ${item.checkId}`} loading="lazy" />}
+      {item.picture && <img src={addressOf(item.picture)} alt={`The top of ${item.checkId}`} loading="lazy" />}
       <span>{item.steps.join('\n')}</span>
     </button>
   );
@@ -48,6 +50,7 @@ function Change({ page, entry, change }: EntryProps & { change: SharedChange }):
     <div class="shared">
       <div class="heading">
         <h3>
+          <Title page={page} text={text} />
           <ChangeText text={text} />
           <span class="quiet">{facts.map((fact) => fact && ` · ${fact}`)}</span>
         </h3>
@@ -118,6 +121,7 @@ export function Group({ page, entry }: EntryProps): JSX.Element {
           <span class="badge waiting">Waiting for review</span>
           <span id="rest">{restText(entry)}</span>
           {entry.items[0].isRetired && <span>An earlier look is back.</span>}
+          <TitleButton page={page} />
           {entry.items.some(({ suggestion }) => suggestion) && (
             <Button keyName="H" onPress={(): unknown => page.judging.previewRule()}>
               {entry.items.find(({ suggestion }) => suggestion)?.suggestion?.clock

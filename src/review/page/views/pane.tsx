@@ -3,6 +3,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import type { Point, Rect } from '../../../core/rect.js';
 import type { Size } from '../pictures.js';
 import type { NamedPin } from '../pins.js';
+import { addressOf } from '../server.js';
 import { Pins } from './pins.js';
 
 /** A mark as thin as this stands where something was added or is gone, and is drawn as one line. */
@@ -49,7 +50,7 @@ export function Frame({
       }}
     >
       {/* biome-ignore lint/a11y/useKeyWithClickEvents: the notes box has a button that adds a pin */}
-      <img src={path} alt={`The screen ${when}`} draggable={false} onClick={onClick} />
+      <img src={addressOf(path)} alt={`The screen ${when}`} draggable={false} onClick={onClick} />
       {marks.map(({ x, y, width, height }, at) => (
         <div
           key={at}
