@@ -7,8 +7,16 @@ import { areaOf, type Rect } from '../../core/rect.js';
 
 const LONGEST_SIDE = 16_383;
 const MOST_PIXELS = 10_000_000;
-/** What a page of text needs at least, and what lets it look as it did, in bytes for each pixel. */
-const [FRUGAL, AMPLE] = [0.025, 0.15];
+const LEAST_QUALITY = 30;
+/** Better ones, and how many times the bytes they take. */
+const QUALITIES = [
+  [85, 2.4],
+  [50, 1.4],
+] as const;
+/** At the least quality a screen takes about this share of its PNG, and at most so many bytes for each pixel. */
+const [SHARE_OF_PNG, DENSEST] = [0.38, 0.055];
+/** The bytes go with this power of the scale: a smaller picture has more detail in each pixel. */
+const GROWTH = 1.5;
 const NARROWEST = 64;
 
 export interface Shrunk {
@@ -30,22 +38,25 @@ export async function lossless(png: Buffer): Promise<Buffer | null> {
   return webp && webp.length < png.length ? webp : null;
 }
 
+/** Encoding takes most of a page's time, so the first try is aimed to fit. */
 export async function shrink(png: Buffer, area: Rect, bytes: number): Promise<Shrunk> {
   const { x: left, y: top, width, height } = area;
-  const pixels = Math.min(MOST_PIXELS, bytes / FRUGAL);
-  let scale = Math.min(1, LONGEST_SIDE / Math.max(width, height), Math.sqrt(pixels / areaOf(area)));
-  let quality = bytes > AMPLE * areaOf(area) ? 85 : 50;
-  for (;;) {
+  const whole = sizeOfPng(png) ?? area;
+  const expected = areaOf(area) * Math.min(DENSEST, (SHARE_OF_PNG * png.length) / (whole.width * whole.height));
+  // Text suffers less from a lower quality than from a smaller size.
+  let quality = QUALITIES.find(([, cost]) => cost * expected < bytes)?.[0] ?? LEAST_QUALITY;
+  const fitting = (size: number): number => ((0.9 * bytes) / size) ** (1 / GROWTH);
+  const largest = Math.min(1, LONGEST_SIDE / Math.max(width, height), Math.sqrt(MOST_PIXELS / areaOf(area)));
+  for (let scale = Math.min(largest, fitting(expected)); ; ) {
     const [across, down] = [width, height].map((side) => Math.max(1, Math.floor(side * scale)));
     const webp = await opened(png)
       .extract({ left, top, width, height })
       .resize(across, down, { fit: 'fill' })
-      .webp({ quality, effort: 3 })
+      .webp({ quality, effort: 2 })
       .toBuffer();
     if (webp.length <= bytes || width * scale <= NARROWEST) return { webp, scale };
-    // Text suffers less from a lower quality than from a smaller size.
-    const saved = quality > 30 ? 0.75 : 1;
-    scale *= Math.min(quality > 30 ? 1 : 0.95, 0.97 * Math.sqrt(bytes / (saved * webp.length)));
-    quality = 30;
+    const cost = QUALITIES.find(([each]) => each === quality)?.[1] ?? 1;
+    scale *= Math.min(1, fitting(webp.length / cost));
+    quality = LEAST_QUALITY;
   }
 }

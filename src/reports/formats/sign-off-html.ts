@@ -102,7 +102,7 @@ export function signOffHtml(root: string, signOff: SignOff): AsyncIterable<strin
   const subject = `For ${[...(name ? [name] : []), ...version].join(', ')}. ${summary.join(' ')}`;
   const answer = form && markup`<div id="answer-form"><p>${LEADS.noScript}</p></div>`;
   const body = markup`${name && markup`<p class="kicker">${HEADINGS.report}</p>`}<h1>${name ?? HEADINGS.report}</h1>
-<div class="outcome ${open ? 'good' : faults.length > 0 ? 'bad' : 'warn'}"><p><strong>${headline}</strong>${form && markup`<a class="button" href="#answer">Go to your answer</a>`}</p>
+<div class="outcome ${open ? 'good' : faults.length > 0 ? 'bad' : 'warn'}"><p><strong>${headline}</strong>${form && markup`<a class="button" href="#answer">Accept or object</a>`}</p>
 <p>${summary.join(' ')}</p>${signOff.accepted.map((line) => markup`<p>${line}</p>`)}</div>
 <dl class="about">${about.map(([term, value]) => markup`<div><dt>${term}</dt><dd>${value}</dd></div>`)}</dl>
 <p class="lead quiet">${LEADS.report}</p>

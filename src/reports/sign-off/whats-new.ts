@@ -1,6 +1,6 @@
 // What is new in a release: one entry for each change, with the one place that shows it best.
 
-import { CAUSE_KINDS, type Cause, type Patch } from '../../core/question.js';
+import { CAUSE_KINDS, type Cause } from '../../core/question.js';
 import { changeOf } from '../../core/queue.js';
 import type { Capture } from '../../core/records.js';
 import { areaOf, contains, overlaps, type Rect } from '../../core/rect.js';
@@ -40,7 +40,7 @@ export interface NewEntry {
 interface Found {
   item: { id: string; screen: ChangedScreen };
   cause: Cause;
-  patches: Omit<Patch, 'look'>[];
+  patches: ChangedScreen['patches'];
 }
 
 interface Example extends Found {
@@ -73,7 +73,9 @@ function exampleOf(same: [Found, ...Found[]], outlineOf: (screen: ChangedScreen)
       was: { ...around.was, height: Math.min(around.was.height, TALLEST) },
     };
     const own = same.flatMap(({ item, patches }) => (item.id === id ? patches : []));
-    const inside = own.filter((other) => other === patch || contains(crops.now, other.now));
+    const inside = own.filter(
+      (other) => other === patch || (contains(crops.now, other.now) && contains(crops.was, other.was)),
+    );
     const outer = inside.filter(
       (each, at) =>
         !inside.some(
@@ -81,9 +83,10 @@ function exampleOf(same: [Found, ...Found[]], outlineOf: (screen: ChangedScreen)
         ),
     );
     const others = screen.patches.filter((other) => !own.includes(other) && overlaps(crops.now, other.now));
-    const texts = outlineOf(screen).filter(({ text, box }) => text && contains(crops.now, box));
+    const texts = outlineOf(screen).filter(({ text, box }) => text && overlaps(crops.now, box));
     const size = Math.min(areaOf(patch.now) / areaOf(ROOM), 0.5) - Math.max(0, crops.now.width / ROOM.width - 1);
-    const score = Math.min(outer.length, 4) + Math.min(texts.length, 3) - Math.min(others.length / 2, 1.5) + size;
+    const looks = new Set(outer.map((each) => each.look ?? each)).size;
+    const score = Math.min(looks, 4) + 0.6 * Math.min(texts.length, 3) - Math.min(others.length / 4, 1) + size;
     return { example: { ...found, patches: outer, crops }, score };
   });
   return scored.sort((a, b) => b.score - a.score)[0]?.example ?? same[0];

@@ -22,7 +22,7 @@ export interface Difference {
   words: string[];
   /** Each line has one at least. */
   causes: Cause[];
-  patches: Omit<Patch, 'look'>[];
+  patches: (Omit<Patch, 'look'> & { look?: string })[];
 }
 
 export type Compared = Difference | { notCompared: string };
