@@ -40,6 +40,12 @@ const FAULTS = [
     'ensure(followers, history.attemptOf(capture)?.scenario.view,',
     'ensure(followers, undefined,',
   ],
+  [
+    'An imported pass closes an issue that its page did not show',
+    'ledger/give-verdict.ts',
+    'knew?.includes(id) ?? true',
+    'true',
+  ],
 ];
 
 async function isFound(file, right, wrong) {

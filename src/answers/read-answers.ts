@@ -82,7 +82,12 @@ function answerIn(block: string): AnswerFile {
 
 /** Each distinct answer between its two lines. A thread may quote one several times. */
 function blocksIn(text: string): string[] {
-  const letters = (each: string): string => each.replace(NOISE, '').replace(/[^A-Za-z0-9+/]/g, '');
+  const letters = (each: string): string =>
+    each
+      .replace(/&(#43|#x2b|plus);/gi, '+')
+      .replace(/&(#47|#x2f|sol);/gi, '/')
+      .replace(NOISE, '')
+      .replace(/[^A-Za-z0-9+/]/g, '');
   const blocks = letters(text)
     .split(letters(markerOf('BEGIN')))
     .slice(1)

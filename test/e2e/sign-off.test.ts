@@ -67,7 +67,9 @@ test('from an issue and its ticket, through the fix, to a page that is signed', 
 
   const page = await openPage(pathToFileURL(p.path(PAGE)).href);
   // Nobody was ever shown these two screens side by side.
-  expect(await page.locator('.check .text').first().innerText()).toMatch(/41.*43/);
+  expect(await page.locator('.new h3').innerText()).toMatch(/41.*43/);
+  // The basket was wrong in between, and is as it was in the release.
+  expect(await page.locator('#walkthrough-1 .mark').count()).toBe(0);
   expect(await page.locator('main').innerText()).toMatch(/Corner Shop.*Ready for sign-off.*Chromium \d+.*Signature/s);
   expect(await violations(page)).toEqual([]);
   const figure = page.locator('figure').last();
@@ -80,7 +82,8 @@ test('from an issue and its ticket, through the fix, to a page that is signed', 
   ]) {
     await page.emulateMedia({ media });
     await page.setViewportSize({ width, height: 800 });
-    expect(await figure.locator('.window').evaluate(shownPart), `${media} ${width}`).toSatisfy(isReadable);
+    const shown = media === 'print' ? page.locator('.new .now') : figure;
+    expect(await shown.locator('.window').evaluate(shownPart), `${media} ${width}`).toSatisfy(isReadable);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
   }
   await figure.getByText('Show the whole screen').click();
@@ -92,6 +95,23 @@ test('from an issue and its ticket, through the fix, to a page that is signed', 
     code: 2,
     output: expect.stringContaining('name of a file'),
   });
+});
+
+test('a wrong download that is put right is called fixed, although the picture stays', async () => {
+  const offer = (total) => `<a download="orders.csv" href="data:text/csv,total%0A${total}">Export</a>`;
+  const p = await project({
+    scenarios: { Export: [visit(), 'I click the link', ask('1.01')] },
+    steps:
+      "Given('I click the link', async function () { await Promise.all([this.page.waitForEvent('download'), this.page.click('a')]); });",
+    pages: { '/': offer(21) },
+    env: REUSE,
+  });
+  await p.run({ answer: 'I wrong total' });
+  p.pages['/'] = offer(12);
+  p.write({ '../app.txt': 'fix' });
+  await p.run();
+  await p.bin('report-status', ['--markdown', 'reports/release.md']);
+  expect(p.read('reports/release.md')).toMatch(/\*\*Fixed\*\* in Export.*wrong total/s);
 });
 
 test('205 pictures of 2 MB make a page of under 25 MB, in under 400 MB of memory', async () => {

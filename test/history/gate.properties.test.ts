@@ -36,8 +36,10 @@ function shuffled(values, seed) {
 test('after every step, the status is that of the model', async () => {
   const said = [];
   let retired = 0;
+  const imports = {};
   const atEnd = (team) => {
     retired += team.retired;
+    for (const [kind, count] of Object.entries(team.imports)) imports[kind] = (imports[kind] ?? 0) + count;
   };
   const afterEach = (team, member) => {
     const statuses = member.clone.statuses();
@@ -56,6 +58,7 @@ test('after every step, the status is that of the model', async () => {
   expect(shareOf('either')).toBeLessThan(MOST_UNDECIDED);
   expect(shareOf('clean')).toBeGreaterThan(0.1);
   expect(retired).toBeGreaterThan(20);
+  for (const [kind, count] of Object.entries(imports)) expect(count, `imports: ${kind}`).toBeGreaterThan(5);
 });
 
 test('the pruned index gives the status that all the records do, in any order', async () => {

@@ -2,6 +2,7 @@
 import { appendFileSync, rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, vi } from 'vitest';
+import { Client, importInto } from '../support/answers.ts';
 import { Clone } from '../support/clone.ts';
 import { stage } from '../support/stand-ins.ts';
 import { isPassed, lookOf, mayReuse, mustReuse, openIssues } from './model.ts';
@@ -36,6 +37,12 @@ export const histories = fc.array(
       words: fc.array(fc.constantFrom('P', 'P', 'N', 'I', 'S', 'S'), { minLength: 1, maxLength: 3 }),
     }),
     step(2, 'slip', { pick: fc.nat(3), word: fc.constantFrom('P', 'I', 'S') }),
+    step(4, 'sendOut', {
+      saves: fc.array(fc.tuple(fc.nat(2), fc.constantFrom(...'PPPNIS')), { minLength: 1, maxLength: 3 }),
+      meanwhile: fc.constantFrom(null, 'I', 'P'),
+      first: fc.option(fc.nat(2), { freq: 3 }),
+    }),
+    step(4, 'bringIn', { pick: fc.nat(5) }),
     step(2, 'checkout', { version: fc.nat(1) }),
     step(1, 'edit', { what: fc.constantFrom('title', 'wording', 'number', 'file'), group: fc.nat(1) }),
     step(3, 'merge', {}),
@@ -50,6 +57,9 @@ export class Team {
   members = [0, 1].map(() => ({ clone: new Clone(''), known: new Set(), version: 0, long: null, runs: new Set() }));
   /** How often a retired look has come back. */
   retired = 0;
+  /** The files that clients have saved, and how often each kind of import was met. */
+  saved = [];
+  imports = { late: 0, twice: 0, outOfOrder: 0, rejectedSince: 0 };
   #runs = 0;
   #ticks = 0;
 
@@ -195,15 +205,70 @@ export class Team {
     for (const word of words) await this.#giveVerdict(member, pick, word);
   }
 
-  async #giveVerdict(member, pick, word) {
-    const capture = [...member.known].filter(({ type }) => type === 'capture').at(-1 - pick);
-    const code = this.codeOf(member);
+  #canModel(member, capture, word) {
     const { name, question } = this.scenario(capture?.uid);
     // The model does not order two captures that did not know of each other.
     const isOrdered = (issue) =>
       issue.capture === capture || issue.capture.knew.has(capture) || capture.knew.has(issue.capture);
-    if (!capture || !openIssues(member.known, capture.uid, code).every(isOrdered)) return;
-    if ((capture.name !== name || capture.question !== question) && word !== 'I' && word !== 'S') return;
+    if (!capture || !openIssues(member.known, capture.uid, this.codeOf(member)).every(isOrdered)) return false;
+    return (capture.name === name && capture.question === question) || word === 'I' || word === 'S';
+  }
+
+  /** A client answers what waits, and saves after each answer. The team may judge the same screen before a file is back. */
+  async sendOut(member, { saves, meanwhile, first }) {
+    if (!member.clone.items().some(({ waiting }) => waiting))
+      await this.run(member, { attempts: [{ uid: 2, result: 'passed', answer: 'deferred', picture: 'B' }] });
+    const [client, knew, code, from] = [
+      Client.ofReview(member.clone),
+      new Set(member.known),
+      this.codeOf(member),
+      this.saved.length,
+    ];
+    const given = [];
+    for (const [pick, word] of saves) {
+      const screen = client.all[pick % client.all.length];
+      const capture = [...knew].find(({ id }) => id === screen?.id);
+      if (!this.#canModel(member, capture, word)) continue;
+      given.push({ type: 'verdict', capture, word, code, client, answer: given.length });
+      this.saved.push({ client, knew, text: client.give(word, screen).save(), given: [...given] });
+    }
+    const at = [...member.known]
+      .filter(({ type }) => type === 'capture')
+      .reverse()
+      .indexOf(given[0]?.capture);
+    if (meanwhile && at >= 0) await this.#giveVerdict(member, at, meanwhile);
+    if (first !== null && given.length > 0) await this.#import(member, this.saved[from + (first % given.length)]);
+  }
+
+  async bringIn(member, { pick }) {
+    const file = this.saved.at(-1 - (pick % this.saved.length));
+    const isHere = ({ capture }) => member.known.has(capture);
+    if (file?.given.every(isHere) && member.runs.has(file.client.run)) await this.#import(member, file);
+  }
+
+  /** An answer knows what its page knew, and the same person's earlier answers. */
+  async #import(member, { client, knew, text, given }) {
+    await importInto(member.clone, text);
+    const own = () => [...member.known].filter((event) => event.client === client);
+    const had = new Set(own().map(({ answer }) => answer));
+    const news = [...member.known].filter((event) => !knew.has(event) && event.client !== client);
+    const isAbout = (capture) => given.some((answer) => answer.capture.uid === capture?.uid);
+    this.imports.late += Number(
+      had.size < given.length && news.some((event) => event.type === 'capture' && isAbout(event)),
+    );
+    this.imports.twice += Number(had.size === given.length);
+    this.imports.outOfOrder += Number(had.size > given.length);
+    this.imports.rejectedSince += Number(
+      had.size < given.length && news.some(({ word, capture }) => word === 'I' && isAbout(capture)),
+    );
+    for (const answer of given)
+      if (!had.has(answer.answer)) member.known.add({ ...answer, knew: new Set([...knew, ...own()]) });
+  }
+
+  async #giveVerdict(member, pick, word) {
+    const capture = [...member.known].filter(({ type }) => type === 'capture').at(-1 - pick);
+    const code = this.codeOf(member);
+    if (!this.#canModel(member, capture, word)) return;
     await member.clone.review(capture.run, word, ({ id }) => id === capture.id);
     if (word === 'S' && capture.restsOn && isPassed(member.known, capture.restsOn))
       this.#add(member, null, { type: 'verdict', capture: capture.restsOn, word, code });

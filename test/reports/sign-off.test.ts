@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { marked } from 'marked';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { dismiss } from '../../src/ledger/dismiss.ts';
 import { loadProject } from '../../src/ledger/project.ts';
 import { escapeMarkdown } from '../../src/reports/formats/escape.ts';
@@ -10,6 +10,7 @@ import { runJson } from '../../src/reports/formats/run-json.ts';
 import { runJunit } from '../../src/reports/formats/run-junit.ts';
 import { runMarkdown } from '../../src/reports/formats/run-markdown.ts';
 import { runText } from '../../src/reports/formats/run-text.ts';
+import { stepWords } from '../../src/reports/sign-off/plain-words.ts';
 import { colors, inert } from '../../src/terminal/style.ts';
 import { histories, Team } from '../history/play-history.ts';
 import { Clone } from '../support/clone.ts';
@@ -108,11 +109,39 @@ describe("the release's page", () => {
     );
   });
 
+  test("lists an issue that another reviewer's pass has overruled, but not a reviewer's own correction", async () => {
+    const clone = await passed({ One: 'I', Two: 'I' });
+    await clone.review(null, 'P', 0);
+    vi.stubEnv('CABINET_VERIFY_REVIEWER', 'Grace');
+    await clone.review(null, 'P', 1);
+    expect((await exportsOf(clone)).signOff.closed).toMatchObject([
+      { label: 'Closed without a change', within: 'Two', notes: 'clipped' },
+    ]);
+  });
+
+  test("has the team's notes on top, with nothing in them that runs or loads", async () => {
+    const notes =
+      '### New\n\n**Faster** <script>a()</script><pre><img src=x>\n\n![logo](http://a.test/l.png) [x](javascript:a())';
+    const [, shown] = /class="notes">(.*?)<\/section>/s.exec((await exportsOf(await passed(), { notes })).html);
+    expect(shown).toMatch(/^<h2>New<\/h2><p><strong>Faster<\/strong> &lt;script&gt;.*logo x/s);
+    expect(shown).not.toMatch(/<(script|img|a)\b/);
+  });
+
   test('lists an issue whose check was deleted', async () => {
     const clone = await passed({ Five: 'I' });
     clone.edit(`Feature: F\n${NAMES.slice(0, 4).map(scenario).join('')}`);
     expect((await exportsOf(clone)).html).toMatch(/No longer checked.*clipped/s);
   });
+});
+
+test.each([
+  ['check "1.01" the page shows "Gift" in "#id_tags_to"', 'the page shows "Gift" in one part of the page'],
+  ['check "1.01" the field "#id_category" has the value "#toys"', 'one field has the value "#toys"'],
+  ['check "1.01" there are 3 "css=.card"', 'there are 3 items of one kind'],
+  [`I click 'a[href="/x"]' in the row "report.csv"`, 'I click one element in the row "report.csv"'],
+  ['I click "#1042"', 'I click "#1042"'],
+])('the step %s reads without a selector', (step, words) => {
+  expect(stepWords(step)).toBe(words);
 });
 
 describe('JUnit', () => {

@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
+import { Client, importInto } from '../support/answers.ts';
 import { exportsOf } from '../support/exports.ts';
 import { Remote } from '../support/team.ts';
 
@@ -145,9 +146,14 @@ describe('fixed issues', () => {
   test('do not count an issue whose very screen was then passed', async () => {
     const clone = await released({ One: 'I', Two: 'P' });
     await fix(clone, 'next');
-    expect((await exportsOf(clone, { since: 'v1' })).html).toContain(
-      'unchanged, 1 issue closed with the screen as it was.',
-    );
+    expect((await exportsOf(clone, { since: 'v1' })).html).toContain('unchanged, 1 issue closed without a change.');
+  });
+
+  test('are called fixed also where the pass has a note', async () => {
+    const clone = await released({ One: 'I@B', Two: 'P' });
+    clone.change('fix');
+    await clone.run({ One: 'N', Two: 'P' });
+    expect((await exportsOf(clone, { since: 'v1' })).html).toMatch(/>Fixed<.*clipped.*Their note: warmer/s);
   });
 
   test.each(['deferred@B', 'P@B', 'deferred@C'])('leave out an issue whose check is then met as "%s"', async (word) => {
@@ -165,6 +171,20 @@ describe('fixed issues', () => {
     await clone.run({ One: 'I@B' });
     expect((await since(clone)).fixed).toEqual([]);
   });
+});
+
+test('"accepted" is the release that was accepted last, in whichever order the answers came', async () => {
+  const clone = await released();
+  await expect(since(clone, 'accepted')).rejects.toThrow('finds no accepted release');
+  const first = (await Client.ofSignOff(clone)).accept();
+  clone.write({ 'app.js': 'accepted before it was committed' });
+  await clone.run({ One: 'P@B', Two: 'P' }, REUSE);
+  for (const text of [(await Client.ofSignOff(clone)).accept(), first]) await importInto(clone, text);
+  clone.change('second', {});
+  clone.git('tag', 'v2');
+  clone.change('next');
+  await clone.run({ One: 'P@B', Two: 'P' }, REUSE);
+  expect(await since(clone, 'accepted')).toMatchObject({ ref: 'v2', unchanged: 2 });
 });
 
 test('a name that git does not know is refused with the fix', async () => {

@@ -24,7 +24,10 @@ export async function openReview(url) {
   const page = await openPage('about:blank');
   const trouble = [];
   page.on('dialog', (dialog) => trouble.push(dialog.message())).on('pageerror', (error) => trouble.push(error));
-  page.on('request', (sent) => sent.url().startsWith(url) || trouble.push(sent.url()));
+  page.on(
+    'request',
+    (sent) => sent.url().startsWith(url) || /^(blob|data):/.test(sent.url()) || trouble.push(sent.url()),
+  );
   await page.goto(url);
   const at = async (checkId) => {
     await shows(page.locator('#about h2 b')).toHaveText(checkId);
