@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-const { main, reportLastCommand } = require('./load-reports.cjs')('last');
+const { main, reportLastCommand } = require('../dist/src/reports/formats/bins.cjs');
 
 main(reportLastCommand);

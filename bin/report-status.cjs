@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-const { main, reportStatusCommand } = require('./load-reports.cjs')('status');
+const { main, reportStatusCommand } = require('../dist/src/reports/formats/bins.cjs');
 
 main(reportStatusCommand);

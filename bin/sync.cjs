@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-const { main, syncCommand } = require('./load-reports.cjs')('sync');
+const { main, syncCommand } = require('../dist/src/reports/formats/bins.cjs');
 
 main(syncCommand);

@@ -40,8 +40,6 @@ buildSync({
   outfile: 'dist/src/reports/formats/bins.cjs',
   format: 'cjs',
   minify: true,
-  // A script that is compiled from a cache cannot use import().
-  supported: { 'dynamic-import': false },
   define: { 'import.meta.url': 'moduleUrl', BUILT_VERSION: JSON.stringify(version) },
   banner: {
     js: `${licences('chalk/license', 'valibot/LICENSE.md', '@exodus/bytes/LICENSE', 'diff/LICENSE', 'marked/LICENSE')}'use strict';\nconst moduleUrl = require('node:url').pathToFileURL(__filename).href;`,

@@ -12,7 +12,7 @@ const LAYERS = [
   ['ledger', 'internals', 'downloads', 'mail'],
   ['browser', 'judges', 'reports'],
   ['driver'],
-  ['capture', 'filing', 'run'],
+  ['capture', 'filing', 'prune', 'run'],
   ['checks', 'review'],
   ['steps', 'answers'],
   ['preflight', 'recorder'],

@@ -5,7 +5,6 @@ import { parseReply, parseReplyFile } from '../src/core/reply.ts';
 import { makeRow, rowProblem } from '../src/core/row.ts';
 import { parseManualChecklist } from '../src/features/checklist.ts';
 import { parseLedgerLine, scopeOfDamagedRow } from '../src/ledger/parse-row.ts';
-import { plainPass } from '../src/ledger/plain-pass.ts';
 import { parseRecord, recordLine } from '../src/ledger/schemas.ts';
 import { escapeXml } from '../src/reports/formats/escape.ts';
 import { parseEnvFile } from '../src/settings/env-file.ts';
@@ -150,16 +149,6 @@ test('a ledger line comes back whole; torn anywhere, it is damage that names no 
       expect([file, checkId]).toEqual([row.scenarioFile, '1.01']);
     },
   );
-});
-
-test('the quick reader of plain passes agrees with JSON, or leaves the line to it', () => {
-  const row = rowOf('auto:pass');
-  const line = JSON.stringify(row);
-  expect(plainPass(line)).toEqual(row);
-  holds(fc.nat(line.length), fc.nat(2), soup('"', '\\', '\\"', '0', ',', '\t'), (at, dropped, added) => {
-    const edited = line.slice(0, at) + added + line.slice(at + dropped);
-    if (plainPass(edited)) expect(plainPass(edited)).toEqual(JSON.parse(edited));
-  });
 });
 
 test('a field of any other value is either refused or still makes a valid row', () => {

@@ -9,10 +9,10 @@ import { causesOf, changeSetOf } from '../history/causes.js';
 import { type Given, restingOnAccepted } from '../history/decisions.js';
 import { restore } from '../history/prune.js';
 import { gateOf } from '../history/status.js';
-import { append, type Entry, store } from '../ledger/append.js';
+import { append, type Entry, store, whileLocked } from '../ledger/append.js';
 import { decide, giveTitle } from '../ledger/decide.js';
 import { reviewerName } from '../ledger/give-verdict.js';
-import { loadProject, type Project } from '../ledger/project.js';
+import { loadProject, type Project, prunedRun } from '../ledger/project.js';
 import { readRun } from '../ledger/read-run.js';
 import { verdictEntry } from '../ledger/settle.js';
 import { Listing } from '../review/listing.js';
@@ -38,7 +38,9 @@ export class Import {
     const { history } = this.project;
     const screens = [...file.answers.flatMap((each) => each.screens), ...file.titles.map(({ screen }) => screen)];
     for (const run of new Set([file.run, ...screens.map((screen) => screen.run)])) {
-      if (!this.project.runs.some(({ id }) => id === run))
+      const isHere = this.project.runs.some(({ id }) => id === run);
+      if (!isHere && this.project.pruned.runs.has(run)) throw prunedRun(root, run);
+      if (!isHere)
         throw new VerifyError(
           `It is about the run ${JSON.stringify(run)}, which is not in this folder. If it is of this project, sync first: ${fromHere(binCommand('sync'))}`,
         );
@@ -60,6 +62,7 @@ export class Import {
   #capture({ run, id, code, picture }: ShownScreen): Capture {
     const capture = this.project.history.get('capture', id);
     if (capture?.run === run && capture.code === code && capture.picture === picture) return capture;
+    if (!capture && this.project.pruned.runs.has(run)) throw prunedRun(this.project.root, run);
     throw new VerifyError(
       capture
         ? `It names another picture or code for ${capture.slot} than the record has. Send a new page.`
@@ -141,12 +144,18 @@ export class Import {
 
   /** The receipt comes last, so an import that is cut short can be repeated. */
   async write(): Promise<void> {
-    const { project, file, accepts } = this;
+    const { project, file } = this;
     const { root, history } = project;
     const write = (entries: () => Entry[]): Promise<void> => append(root, entries, history);
     for (const { id } of this.withdrawn.toReversed()) await write(() => undoEntries(project, id, file.name) ?? []);
     const listing = new Listing(project, gateOf(project).scenarios);
     for (const answer of file.answers) if (!this.isKnown(answer)) await write(() => this.#entriesFor(answer, listing));
+    await whileLocked(root, () => this.#finish());
+  }
+
+  #finish(): void {
+    const { project, file, accepts } = this;
+    const { history } = project;
     for (const { id, screen, causes, text } of file.titles)
       if (!this.isKnown({ id })) giveTitle(project, this.#capture(screen), causes, text, this.#signed(id));
     const { run, sheet, serial, name: by, at } = file;

@@ -1,10 +1,13 @@
 // One look at a page: its picture, the same with volatile text steadied, and what happened on the way there.
 
+import { join } from 'node:path';
 import { sha256 } from '../core/ids.js';
-import type { PictureFacts } from '../core/screen.js';
+import { hidesAll, type PictureFacts } from '../core/screen.js';
 import { digestsOfFiles } from '../driver/style-files.js';
 import type { Noted } from '../driver/watcher.js';
+import { touch } from '../files/write.js';
 import type { StoredPicture } from '../history/reuse.js';
+import { loadPicture } from '../ledger/pictures.js';
 import type { Camera } from './camera.js';
 import { type Happened, keyOf } from './happenings.js';
 import { once, type Shot } from './shot.js';
@@ -52,17 +55,35 @@ export class Screen {
     return this.real.swept.leftOut.length > 0;
   }
 
-  /** `known` are stored pictures, of which one may be this very picture. */
+  /** Whether a stored picture that this screen matches says all that one of its own would: under today's rules, and hiding as much. */
+  #isShownBy(root: string, { path, facts, hide }: StoredPicture): boolean {
+    const { real, camera } = this;
+    const isWhole = facts?.settled && facts.outline && (facts.steadied || !real.swept.hasVolatileText);
+    const isAlike = facts?.environment === real.swept.environment && `${facts.maskRules}` === `${real.maskRules}`;
+    const files = [path, facts?.outline, facts?.steadied?.picture].filter((file) => file !== undefined);
+    return (
+      Boolean(isWhole && isAlike) &&
+      hidesAll({ hide }, camera.options.hide) &&
+      files.every((file) => touch(join(root, file)))
+    );
+  }
+
+  /** `known` are stored pictures, of which one may be this very picture. For a reuse, `reused` are those of its pass. */
   async store(
     root: string,
     known: StoredPicture[],
-    isReused: boolean,
+    reused: StoredPicture[],
   ): Promise<{ picture: string; facts: PictureFacts }> {
     const { environment, parts, leftOut, passedOver } = this.real.swept;
     const makeUp = await this.makeUp();
+    const standIn = reused.find((each) => this.#isShownBy(root, each) && loadPicture(root, each.path));
+    if (standIn?.facts) {
+      const borrowed = standIn.facts.windows === this.real.windows ? undefined : true;
+      return { picture: standIn.path, facts: { ...standIn.facts, ...makeUp, borrowed } };
+    }
     const twin = known.find(({ facts }) => facts?.windows === this.real.windows);
     const { picture, ...data } = await this.real.store(root, twin?.path);
-    const steadied = isReused && twin ? twin.facts?.steadied : await this.#storeSteadied(root, known);
+    const steadied = (reused.length > 0 && twin?.facts?.steadied) || (await this.#storeSteadied(root, known));
     const keys = [...new Set(this.happened.map(keyOf))].sort();
     const some = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
     const facts: PictureFacts = {

@@ -1,8 +1,10 @@
 // Pictures that can be compared: one that was just taken, and one that is stored. Costly parts are made on first use.
 
+import { join } from 'node:path';
 import type { Masked } from '../changes/masks.js';
 import { sha256 } from '../core/ids.js';
 import type { Mask, Outline, PictureData } from '../core/screen.js';
+import { touch } from '../files/write.js';
 import { loadOutline, outlinePath, storeByContent } from '../ledger/outlines.js';
 import { loadPicture, storePicture } from '../ledger/pictures.js';
 import { joinPicture } from './join-picture.js';
@@ -62,7 +64,8 @@ export class Shot implements Picture {
 
   /** `known` is a stored picture with the same pixels, which saves joining this one. */
   async store(root: string, known?: string): Promise<PictureData & { picture: string }> {
-    const picture = known && loadPicture(root, known) ? known : storePicture(root, await this.png());
+    const picture =
+      known && touch(join(root, known)) && loadPicture(root, known) ? known : storePicture(root, await this.png());
     return {
       picture,
       ...this.size,

@@ -190,7 +190,7 @@ async function see(
   const isAsLast = last !== undefined && (await matcher.looksLike(screen, last));
   const stored = [...recall.passed, ...(recall.sameCode ? [recall.sameCode] : [])];
   return {
-    ...(await screen.store(root, stored, Boolean(reuse && match))),
+    ...(await screen.store(root, stored, reuse && match ? [match.passed, match.passed.reusedAs ?? []].flat() : [])),
     downloads: linksTo(session, screen.happened),
     matches: match?.passed.pass,
     differs: !match && !reuse && recall.passed.length + recall.retired.length > 0,

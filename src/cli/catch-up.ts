@@ -3,17 +3,40 @@ import { codeOf, messageOf, VerifyError } from '../core/errors.js';
 import { shellQuote } from '../core/text.js';
 import { GitRefusal, hasRecord } from '../git/record-ref.js';
 import { Marks, markOf } from '../git/remotes.js';
-import { loadProject, type Project } from '../ledger/project.js';
+import { loadProject, openRepository, type Project } from '../ledger/project.js';
 import { type Heard, lastHeard } from '../ledger/sync/heard.js';
 import { fetchLackingCommits } from '../ledger/sync/lacking-commits.js';
-import { recordRefOf, sync } from '../ledger/sync/sync.js';
+import { bringBack, type Choice } from '../ledger/sync/past.js';
+import { recordRefOf } from '../ledger/sync/remote-record.js';
+import { sync } from '../ledger/sync/sync.js';
 import { binCommand, fromHere } from '../terminal/commands.js';
 import { cannotFetch, recordIsGone } from './remote-words.js';
+
+export function runsOfThisCode(root: string): Choice {
+  return (lacking) => {
+    const { id: code } = openRepository(root).read();
+    return lacking.flatMap(([id, { codes, doubtsUpTo }]) =>
+      codes.includes(code) && doubtsUpTo !== undefined ? id : [],
+    );
+  };
+}
+
+/** From the past of each remote that this clone has synced with. False if nothing came. */
+export async function bringRuns(root: string, choice: Choice, warn: (text: string) => void): Promise<boolean> {
+  try {
+    return (await bringBack(root, new Marks(root).remotes, choice)).words !== null;
+  } catch (error) {
+    if (!(error instanceof GitRefusal)) throw error;
+    warn(`old runs that the team's record has set aside are needed, and cannot be fetched: ${error.message}`);
+    return false;
+  }
+}
 
 async function problemWith(root: string, remote: string, warn: (text: string) => void): Promise<string | null> {
   try {
     const { wasGone, warnings } = await sync(root, { remote, dryRun: false, onlyIn: true, redact: String });
     for (const warning of warnings) warn(warning);
+    await bringBack(root, [remote], runsOfThisCode(root));
     const command = `${binCommand('sync')}${remote === 'origin' ? '' : ` --remote ${shellQuote(remote)}`}`;
     return wasGone ? `${recordIsGone(remote, recordRefOf(root))}.\nPut it back with: ${fromHere(command)}` : null;
   } catch (error) {

@@ -28,7 +28,8 @@ export function checkExportNames(files: Record<string, string | undefined>, inpu
   }
 }
 
-function sizeText(bytes: number): string {
+export function sizeText(bytes: number): string {
+  if (bytes >= 1e9) return `${(bytes / 1e9).toFixed(1)} GB`;
   return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 

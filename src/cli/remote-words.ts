@@ -31,3 +31,7 @@ export function cannotSend(what: string, remote: string, ref: string, words: str
 export function recordIsGone(remote: string, ref: string): string {
   return `${withoutCredentials(remote)} has no ${ref}, though this clone has had the record from there: "git push --mirror" deletes it, a move to another host may leave it behind, and a new "syncRef" starts empty`;
 }
+
+export function cannotRewrite(remote: string, words: string): string {
+  return `Could not prune the record on ${withoutCredentials(remote)}. ${gitSays(words)}\nNothing of it is lost. That needs an account that may force a push to it, and delete the refs of its past.`;
+}

@@ -1,11 +1,18 @@
-// cabinet-verify-report-last: one run's report, in each of its forms. What a plain call does not need is loaded late.
+// cabinet-verify-report-last: one run's report, in each of its forms.
 
 import { UsageError, VerifyError } from '../core/errors.js';
 import { shellQuote } from '../core/text.js';
-import { loadProject, type ProjectOptions, runNamed } from '../ledger/project.js';
+import { fileActions, runsLeftToFile } from '../filing/file-actions.js';
+import { findTracker } from '../filing/trackers.js';
+import { mergeRuns } from '../ledger/merge.js';
+import { loadProject, type ProjectOptions, prunedRun, runNamed } from '../ledger/project.js';
 import { lastRunOf } from '../ledger/run-entry.js';
+import { settle } from '../ledger/settle.js';
 import { closableText } from '../reports/closable-tickets.js';
+import { runHtml } from '../reports/formats/run-html.js';
 import { runJson } from '../reports/formats/run-json.js';
+import { runJunit } from '../reports/formats/run-junit.js';
+import { runMarkdown } from '../reports/formats/run-markdown.js';
 import { runText } from '../reports/formats/run-text.js';
 import { loadRunReport, type RunReport } from '../reports/run-report.js';
 import { fromHere } from '../terminal/commands.js';
@@ -38,17 +45,13 @@ function checkUsage({ flags, positionals }: Own): void {
 
 async function chooseRun({ root, flags, positionals, warn }: Own): Promise<ProjectOptions['run']> {
   if (!flags.merge) return runNamed(root, positionals[0]);
-  const { runIds, warnings } = (await import('../ledger/merge.js')).mergeRuns(root, positionals);
+  const { runIds, warnings } = mergeRuns(root, positionals);
   for (const warning of warnings) warn(warning);
-  await (await import('../ledger/settle.js')).settle(root);
+  await settle(root);
   return (runs) => lastRunOf(runs.filter(({ id }) => runIds.includes(id)));
 }
 
 async function file({ root, flags, c, redact, print, warn }: Own, report: RunReport): Promise<number> {
-  const [{ fileActions, runsLeftToFile }, { findTracker }] = await Promise.all([
-    import('../filing/file-actions.js'),
-    import('../filing/trackers.js'),
-  ]);
   const tracker = findTracker(root, process.env);
   const how = { tracker, redact, warn, includeNotes: flags['include-notes'], dryRun: flags['dry-run'] };
   const filings = await fileActions(root, report.runId, how);
@@ -92,14 +95,14 @@ Reports on the latest run, or on the one named: issues and failures first.
     checkUsage(context);
     const project = loadProject(root, { run: await chooseRun(context), quick: true });
     if (!project.run) throw new VerifyError('The merged folders hold no run that can be read.');
+    if (project.pruned.runs.has(project.run.id)) throw prunedRun(root, project.run.id);
     const report = loadRunReport(project, project.run, redact);
     for (const warning of report.warnings) warn(warning);
-    if (flags.html)
-      await exportFile(flags.html, (await import('../reports/formats/run-html.js')).runHtml(root, report));
-    if (flags.junit) await exportFile(flags.junit, (await import('../reports/formats/run-junit.js')).runJunit(report));
+    if (flags.html) await exportFile(flags.html, runHtml(root, report));
+    if (flags.junit) await exportFile(flags.junit, runJunit(report));
     warnIfCode(project, [flags.html, flags.junit], warn);
     if (flags['file-actions']) return file(context, report);
-    if (flags.markdown) print((await import('../reports/formats/run-markdown.js')).runMarkdown(report));
+    if (flags.markdown) print(runMarkdown(report));
     else print(flags.json ? inertJson(runJson(report)) : runText(c, root, report));
     return flags.merge && report.missingShards.length > 0 ? 1 : 0;
   },

@@ -5,6 +5,7 @@ import { UsageError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 import { tagFilter } from '../features/tags.js';
 import { readText } from '../files/text-file.js';
+import { whileLocked } from '../ledger/append.js';
 import { dismiss } from '../ledger/dismiss.js';
 import { loadProject } from '../ledger/project.js';
 import { coverageOf } from '../reports/coverage.js';
@@ -14,11 +15,11 @@ import { statusJson } from '../reports/formats/status-json.js';
 import { statusJunit } from '../reports/formats/status-junit.js';
 import { statusText } from '../reports/formats/status-text.js';
 import { signOffOf } from '../reports/sign-off/sign-off.js';
-import { findRelease, usualRelease } from '../reports/since/release.js';
+import { findRelease, runsSetAside, usualRelease } from '../reports/since/release.js';
 import { sinceRelease } from '../reports/since/since.js';
 import { statusReport } from '../reports/status-report.js';
 import { inertJson, inertLine } from '../terminal/style.js';
-import { catchUp, unheardRecord } from './catch-up.js';
+import { bringRuns, catchUp, unheardRecord } from './catch-up.js';
 import type { Command } from './command.js';
 import { checkExportNames, exportFile, warnIfCode } from './export-file.js';
 
@@ -85,11 +86,17 @@ In one that has not, they say to sync first if origin has such a record.
       const [id, reason] = [flags.dismiss?.trim(), flags.reason?.trim()];
       if (!id || !reason || reason === '…')
         throw new UsageError('--dismiss ID and --reason TEXT go together. Say in the reason why it no longer matters.');
-      process.stderr.write(`Dismissed ${inertLine(dismiss(loadProject(root), id, reason))}.\n`);
+      const dismissed = await whileLocked(root, () => dismiss(loadProject(root), id, reason));
+      process.stderr.write(`Dismissed ${inertLine(dismissed)}.\n`);
     }
     const isOffline = flags.offline === true || !(flags.check || html || markdown || junit);
-    const { project, heard } = await catchUp(root, isOffline, warn);
-    const own = statusReport(project, selects, heard);
+    const { project: first, heard } = await catchUp(root, isOffline, warn);
+    const before = statusReport(first, selects, heard);
+    const compares = !flags.offline && Boolean(flags.since ?? html ?? markdown);
+    const hasMore =
+      compares && (await bringRuns(root, (lacking) => runsSetAside(before, flags.since?.trim(), lacking), warn));
+    const own = hasMore ? statusReport(loadProject(root), selects, heard) : before;
+    const { project } = own;
     const unheard = own.open && !heard && !isOffline ? await unheardRecord(root) : null;
     const report = unheard ? { ...own, open: false, problems: [unheard] } : own;
     for (const warning of report.warnings) warn(warning);

@@ -90,6 +90,8 @@ export interface PictureFacts extends PictureData {
   /** The same screen with placeholders for its volatile text, if it has any. */
   steadied?: PictureData & { picture: string };
   happenings?: Happening[];
+  /** The picture is that of the pass that it reuses. The screen's own differed only in what is not compared. */
+  borrowed?: true;
   /** Tells screens apart where the picture alone would not. */
   screen?: string;
   /** A digest of the markup, style sheets and their images. No font changes it. */

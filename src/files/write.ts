@@ -11,11 +11,13 @@ import {
   readSync,
   renameSync,
   rmSync,
+  utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { codeOf } from '../core/errors.js';
 
 function temporaryFor(path: string): string {
   mkdirSync(dirname(path), { recursive: true });
@@ -23,13 +25,24 @@ function temporaryFor(path: string): string {
 }
 
 /** Readers see the old file or the new one, never a part. */
-export function writeWhole(path: string, data: string | Uint8Array): void {
+export function writeWhole(path: string, data: string | Uint8Array, { sync }: Pick<AppendOptions, 'sync'> = {}): void {
   const temporary = temporaryFor(path);
   try {
-    writeFileSync(temporary, data);
+    writeFileSync(temporary, data, { flush: sync ?? false });
     renameSync(temporary, path);
   } finally {
     rmSync(temporary, { force: true });
+  }
+}
+
+/** Marks a file as in use just now. False if it is not there. */
+export function touch(path: string): boolean {
+  try {
+    utimesSync(path, new Date(), new Date());
+    return true;
+  } catch (error) {
+    // It may be another user's.
+    return codeOf(error) !== 'ENOENT';
   }
 }
 

@@ -5,7 +5,8 @@ import { newId } from '../core/ids.js';
 import { RecordRef } from '../git/record-ref.js';
 import { Marks } from '../git/remotes.js';
 import { addToReceipts, readClaims } from '../ledger/receipts.js';
-import { recordRefOf, sync } from '../ledger/sync/sync.js';
+import { recordRefOf } from '../ledger/sync/remote-record.js';
+import { sync } from '../ledger/sync/sync.js';
 import type { Redact } from '../secrets/registry.js';
 import { binCommand, fromHere } from '../terminal/commands.js';
 

@@ -29,6 +29,9 @@ export interface Entry {
   size: number | null;
 }
 
+/** What a commit gets: bytes, or a file that git has already. */
+export type TreeFile = [path: string, content: Buffer | Entry];
+
 /** Carries git's own words. */
 export class GitRefusal extends VerifyError {}
 
@@ -37,13 +40,9 @@ export function holdsBytes({ oid, size }: Entry, bytes: Buffer): boolean {
   return size === bytes.length && hash(oid.length === 40 ? 'sha1' : 'sha256', object(), 'hex') === oid;
 }
 
-function tipIn(listed: string, name: string): string | null {
-  return (
-    listed
-      .split('\n')
-      .map((line) => line.split('\t'))
-      .find(([, each]) => each === name)?.[0] ?? null
-  );
+/** By the names of the refs. A tag gives the commit that it is of. */
+function tipsIn(listed: string): Map<string, string> {
+  return new Map([...listed.matchAll(/^(\w+)\t(.*?)(?:\^\{\})?$/gm)].map(([, oid = '', name = '']) => [name, oid]));
 }
 
 /** For a remote that nobody has chosen to sync with. It asks for no password, and takes silence for a no. */
@@ -58,7 +57,7 @@ export async function hasRecord(cwd: string, remote: string, name: string): Prom
   }, ANSWER_WITHIN_MS);
   const listed = await text(child.stdout).catch(() => '');
   clearTimeout(timer);
-  return tipIn(listed, name) !== null;
+  return tipsIn(listed).has(name);
 }
 
 export class RecordRef {
@@ -80,29 +79,38 @@ export class RecordRef {
     return spawn('git', call.args, { cwd: this.#cwd, env: call.env });
   }
 
-  async #git(args: string[], input: AsyncIterable<string | Buffer> | string[] = []): Promise<string> {
+  async #git(args: string[], input: (string | Buffer)[] = []): Promise<string> {
     const child = this.#spawn(args);
-    const [stdout, stderr, [status], unwritten] = await Promise.all([
+    const [stdout, stderr, [status]] = await Promise.all([
       text(child.stdout),
       text(child.stderr),
       once(child, 'close'),
-      pipeline(input, child.stdin).catch((error: unknown) => error),
+      pipeline(input, child.stdin).catch(() => {}),
     ]).catch((error: unknown) => {
       throw new VerifyError(`git cannot be run: ${messageOf(error)}. Install git 2.29 or later.`);
     });
-    if (unwritten instanceof VerifyError) throw unwritten;
     if (status !== 0) throw new GitRefusal(withoutCredentials(stderr.trim()) || `git ended with ${status}`);
     return stdout;
   }
 
+  async tips(pattern: string): Promise<Map<string, string>> {
+    return tipsIn(await this.#git(['ls-remote', '--', this.#address, pattern]));
+  }
+
   /** Null while nobody has sent anything. */
   async tip(): Promise<string | null> {
-    return tipIn(await this.#git(['ls-remote', '--', this.#address, this.#name]), this.#name);
+    return (await this.tips(this.#name)).get(this.#name) ?? null;
   }
 
   /** It writes no ref, so syncs in the worktrees of one repository are not in each other's way. */
-  async fetch(): Promise<void> {
-    await this.#git(['fetch', ...ONLY_OBJECTS, '--no-filter', '--', this.#address, this.#name]);
+  async fetch(name = this.#name): Promise<void> {
+    await this.#git(['fetch', ...ONLY_OBJECTS, '--no-filter', '--', this.#address, name]);
+  }
+
+  /** The folders of all projects, each with its tree. */
+  async folders(tip: string): Promise<[string, string][]> {
+    const listed = await this.#git(['ls-tree', '-z', '--full-tree', `${tip}^{commit}`]);
+    return [...listed.matchAll(/\d+ tree (\w+)\t([^\0\n]*)\0/g)].map(([, oid = '', name = '']) => [name, oid]);
   }
 
   /** A branch that people commit to must not be taken for the record, and be written to. */
@@ -146,31 +154,36 @@ export class RecordRef {
     return Buffer.concat(chunks).subarray(head.length, -1);
   }
 
-  /** A commit that adds these files to its parent, or null if there are none. */
-  async commit(parent: string | null, files: AsyncIterable<[path: string, bytes: Buffer]>): Promise<string | null> {
+  /** A commit that adds these files and folders to its parent. */
+  async commit(parent: string | null, files: TreeFile[], trees: [name: string, oid: string][]): Promise<string> {
     const known = tryGit(this.#cwd, ['var', 'GIT_COMMITTER_IDENT']).stdout.toString().trim();
     const committer = known || `${NOBODY} ${Math.floor(Date.now() / 1000)} +0000`;
-    let size = 0;
-    async function* stream(): AsyncGenerator<string | Buffer> {
-      const changes: string[] = [];
-      for await (const [path, bytes] of files) {
-        const mark = changes.push(`M 100644 :${changes.length + 1} ${path}\n`);
-        size += bytes.length;
-        yield* [`blob\nmark :${mark}\ndata ${bytes.length}\n`, bytes];
-      }
-      if (changes.length === 0) return;
-      const mark = `:${changes.length + 1}`;
-      const head = `commit ${SCRATCH_REF}\nmark ${mark}\ncommitter ${committer}\ndata <<END\n${MESSAGE}\nEND\n`;
-      yield `${head}${parent ? `from ${parent}\n` : ''}${changes.join('')}\nget-mark ${mark}\nreset ${SCRATCH_REF}\n`;
-    }
-    const commit = await this.#git(['fast-import', '--quiet', '--date-format=raw'], stream());
-    this.#bytes = size;
-    return commit.trim() || null;
+    const head = `commit ${SCRATCH_REF}\nmark :1\ncommitter ${committer}\ndata <<END\n${MESSAGE}\nEND\n`;
+    const stream = [
+      `${head}${parent ? `from ${parent}\n` : ''}`,
+      ...trees.map(([name, oid]) => `M 040000 ${oid} ${name}\n`),
+      ...files.flatMap(([path, content]) =>
+        Buffer.isBuffer(content)
+          ? [`M 100644 inline ${path}\ndata ${content.length}\n`, content, '\n']
+          : `M 100644 ${content.oid} ${path}\n`,
+      ),
+      `\nget-mark :1\nreset ${SCRATCH_REF}\n`,
+    ];
+    this.#bytes = files.reduce(
+      (sum, [, content]) => sum + (Buffer.isBuffer(content) ? content.length : (content.size ?? 0)),
+      0,
+    );
+    return (await this.#git(['fast-import', '--quiet', '--date-format=raw'], stream)).trim();
+  }
+
+  /** With `instead`, the commit takes the place of that one, unless somebody has added to it. */
+  pushRecord(commit: string, instead?: string): Promise<void> {
+    return this.push([`${commit}:${this.#name}`], instead ? [`--force-with-lease=${this.#name}:${instead}`] : []);
   }
 
   /** The project's hooks, signatures and push options are about its code, so they are left out. */
-  async push(commit: string): Promise<void> {
-    const onlyThat = ['--no-verify', '--no-signed', '--no-follow-tags', '--recurse-submodules=no'];
+  async push(refspecs: string[], flags: string[] = []): Promise<void> {
+    const onlyThat = [...flags, '--no-verify', '--no-signed', '--no-follow-tags', '--recurse-submodules=no'];
     const settings = [
       ...(isAddress(this.#address) ? [] : [`remote.${this.#address}.mirror=false`]),
       'push.pushOption=',
@@ -178,7 +191,7 @@ export class RecordRef {
       // What exceeds this is sent in chunks, which some proxies refuse, and curl 8.7 garbles for git before 2.45.
       `http.postBuffer=${Math.min(2 * this.#bytes + ROOM_FOR_TREES, 2 ** 31 - 1)}`,
     ].flatMap((setting) => ['-c', setting]);
-    await this.#git([...settings, 'push', '--quiet', ...onlyThat, '--', this.#address, `${commit}:${this.#name}`]);
+    await this.#git([...settings, 'push', '--quiet', ...onlyThat, '--', this.#address, ...refspecs]);
   }
 
   close(): void {

@@ -31,6 +31,22 @@ export function tagsSoFar({ top }: Repository): string[] {
   return [...(log ?? '').matchAll(/tag: ([^,\s]+)/g)].map(([, tag = '']) => tag);
 }
 
+/** The commits of all tags, the latest first, and of the branches. With `days`, only branches with a commit since. */
+export function refTips({ top }: Repository, days = Number.POSITIVE_INFINITY): { tags: string[]; branches: string[] } {
+  const listed = (...refs: string[]): string[][] => {
+    const format = '--format=%(creatordate:unix) %(objectname) %(*objectname)';
+    const lines = answer(top, ['for-each-ref', '--sort=-creatordate', format, ...refs])?.split('\n') ?? [];
+    return lines.filter(Boolean).map((line) => line.trim().split(' '));
+  };
+  const recent = listed('refs/heads', 'refs/remotes').filter(
+    ([time]) => Date.now() / 1000 - Number(time) < days * 86_400,
+  );
+  return {
+    tags: listed('refs/tags').map((words) => words.at(-1) ?? ''),
+    branches: recent.map(([, commit = '']) => commit),
+  };
+}
+
 /** The commit that has this code: `near`, or one of the next that follow it here, as edits are committed later. */
 export function commitWithCode(
   repository: Repository,

@@ -67,11 +67,17 @@ export function mayBeOpen(history: History, attempt: Attempt): boolean {
   );
 }
 
+/** The name under which a failure is settled for all code but its own. */
+export function elsewhere(attempt: string): string {
+  return `${attempt} elsewhere`;
+}
+
 /** A failure on this code is superseded only by an attempt on this code, and any other by one whose work this code has. */
 export function isOpenFailure({ history, isThisCode, ancestry }: Omit<Today, 'scenarios'>, attempt: Attempt): boolean {
   if (!mayBeOpen(history, attempt)) return false;
   const successors = successorsOf(history, attempt);
   if (isThisCode(attempt.code)) return !successors.some((later) => ranOn(history, later, isThisCode));
+  if (history.naming(elsewhere(attempt.id), 'settled').length > 0) return false;
   const isHere = ({ code, part }: Attempt): boolean => {
     const start = history.get('start', part);
     if (!start || isThisCode(code)) return true;

@@ -7,7 +7,7 @@ import { scenarioKey } from '../core/scenario.js';
 import { screenOf } from '../core/screen.js';
 import { groupBy } from '../core/text.js';
 import { isUnjudged, newestOf } from './check-status.js';
-import { byOrder, confirms, hasPassed, isBadNews, mayBeOpen, ranOn, successorsOf } from './failures.js';
+import { byOrder, confirms, elsewhere, hasPassed, isBadNews, mayBeOpen, ranOn, successorsOf } from './failures.js';
 import { byRank, History } from './history.js';
 import { lastSightings, sameIdCaptures } from './issues.js';
 import { evidenceOfLooks } from './looks.js';
@@ -69,7 +69,7 @@ function needs(history: History, record: AnyRecord): (AnyRecord | undefined)[] {
 }
 
 /** These records, and all that they need. */
-function withNeeds(history: History, records: (AnyRecord | undefined)[]): Set<AnyRecord> {
+export function withNeeds(history: History, records: (AnyRecord | undefined)[]): Set<AnyRecord> {
   const kept = new Set(records.filter((record) => record !== undefined));
   for (const record of kept) for (const needed of needs(history, record)) if (needed) kept.add(needed);
   return kept;
@@ -79,7 +79,10 @@ function withNeeds(history: History, records: (AnyRecord | undefined)[]): Set<An
 function stillFailing(history: History, attempts: Attempt[], codes: IsCode[]): Attempt[] {
   const failed = attempts.filter((attempt) => mayBeOpen(history, attempt));
   const superseded = failed.filter((attempt) => successorsOf(history, attempt).length > 0);
-  const old = superseded.slice(0, -SUPERSEDED_KEPT);
+  const old = [
+    ...superseded.slice(0, -SUPERSEDED_KEPT),
+    ...failed.filter(({ id }) => isSettled(history, elsewhere(id))),
+  ];
   return failed.filter((attempt) => !old.includes(attempt) || codes.some((isCode) => isCode(attempt.code)));
 }
 
@@ -193,7 +196,8 @@ function settledIds(history: History, kept: Set<AnyRecord>, codes: IsCode[]): st
     ),
   );
   return [...kept].flatMap((record) => {
-    if (record.type === 'attempt') return isBadNews(history, record) && !failing.has(record) ? record.id : [];
+    if (record.type === 'attempt' && isBadNews(history, record) && !failing.has(record))
+      return mayBeOpen(history, record) ? elsewhere(record.id) : record.id;
     if (record.type === 'capture') return isReplaced(record.id) ? record.id : [];
     return record.type === 'start'
       ? problemsOf(history, record.run)
@@ -205,9 +209,9 @@ function settledIds(history: History, kept: Set<AnyRecord>, codes: IsCode[]): st
 
 /**
  * A history that gives the same answers for the versions of the code in `codes`, and for any that no record has.
- * The runs in `wholeRuns` lose no record.
+ * It also has each record that `isWanted`.
  */
-export function prune(history: History, codes: string[], wholeRuns: string[] = []): History {
+export function prune(history: History, codes: string[], isWanted: (record: AnyRecord) => boolean): History {
   const tests: IsCode[] = [() => false, ...codes.map((kept) => (code: string) => code === kept)];
   const scenarios = new Map(history.all('attempt').map(({ scenario }) => [scenarioKey(scenario), scenario]));
   const kept = withNeeds(history, [
@@ -224,22 +228,39 @@ export function prune(history: History, codes: string[], wholeRuns: string[] = [
     ...history.all('title'),
     ...history.all('answer'),
     // A later file from the same page may repeat or withdraw what was imported.
-    ...[...history.records()].filter((record) => 'imported' in record || wholeRuns.includes(record.run)),
+    ...[...history.records()].filter((record) => 'imported' in record || isWanted(record)),
   ]);
   return new History([...kept, settled(settledIds(history, kept, tests))]);
 }
 
+export function isByPerson({ type }: AnyRecord): boolean {
+  return ['verdict', 'decision', 'undo', 'title', 'answer', 'dismissal'].includes(type);
+}
+
 /**
- * Adds the records of a run to a history that was pruned with them in it.
- * Whatever bad news it lacks was dropped for a reason, and does not count again.
+ * Bad news that a pruning has dropped was dropped for a reason. For each such record of one run, this gives its id and the
+ * name under which it stays settled. On a version of the code that was not kept, it counts again wherever it is found.
  */
+export function madeGoodIn(records: AnyRecord[], isKept: IsCode): [id: string, name: string][] {
+  const run = new History(records);
+  return records.flatMap((record): [string, string][] => {
+    const { id } = record;
+    if (record.type === 'start')
+      return problemsOf(run, record.run).flatMap((problem) =>
+        namesOf(problem)
+          .slice(0, isKept(problem.code) ? 2 : 1)
+          .map((name): [string, string] => [id, name]),
+      );
+    if (record.type === 'attempt' && isBadNews(run, record)) return [[id, isKept(record.code) ? id : elsewhere(id)]];
+    return record.type === 'capture' && isKept(record.code) && isUnjudged(run, record) ? [[id, id]] : [];
+  });
+}
+
+/** Adds the records of a run to a history that was pruned with them in it. */
 export function restore(history: History, records: AnyRecord[]): void {
   const missing = records.filter(({ id }) => !history.has(id));
   if (missing.length === 0) return;
-  const run = new History(records);
-  const ids = missing.flatMap((record) => {
-    if (record.type === 'start') return problemsOf(run, record.run).flatMap(namesOf);
-    return record.type === 'capture' || (record.type === 'attempt' && isBadNews(run, record)) ? record.id : [];
-  });
-  for (const record of [...missing, settled(ids)]) history.add(record);
+  const names = madeGoodIn(records, () => true).flatMap(([id, name]) => (history.has(id) ? [] : name));
+  const captures = missing.flatMap(({ type, id }) => (type === 'capture' ? id : []));
+  for (const record of [...missing, settled([...names, ...captures])]) history.add(record);
 }

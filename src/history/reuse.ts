@@ -31,6 +31,8 @@ import {
 export interface StoredPicture {
   path: string;
   facts?: PictureFacts;
+  /** The `hide` rules under which it was taken. */
+  hide?: string[];
   /** When its run began. */
   at?: string;
 }
@@ -42,7 +44,7 @@ export interface PassedPicture extends StoredPicture {
   isOfAnotherBranch?: boolean;
   /** Pictures that were given an `I` which this pass did not know of. A screen like one of them is asked. */
   rejected: StoredPicture[];
-  /** The latest reuse of the pass, where that has an outline or masks which the pass lacks. */
+  /** The latest reuse of the pass, where that has an outline, masks or rules which the pass lacks. */
   reusedAs?: StoredPicture;
   /** The environment of the pass, if this picture was carried over from there. */
   carriedFrom?: string;
@@ -102,7 +104,7 @@ export interface Recall {
 const DORMANT_COMPARED = 5;
 
 function pictureOf(capture: Capture | undefined): StoredPicture[] {
-  return capture?.picture ? [{ path: capture.picture, facts: capture.facts }] : [];
+  return capture?.picture ? [{ path: capture.picture, facts: capture.facts, hide: capture.hide }] : [];
 }
 
 function refOf({ verdict }: Decision): VerdictRef {
@@ -115,8 +117,9 @@ function betterKnown({ verdict, source }: Decision, captures: Capture[]): Stored
       ({ handling, matches, carried }) => handling === 'reused' && !carried && matches?.verdict === verdict.id,
     ),
   );
-  const knowsMore = reuse?.facts?.outline && `${reuse.facts.maskRules}` !== `${source.facts?.maskRules}`;
-  return knowsMore ? reuse : undefined;
+  const rulesOf = ({ facts, hide }: Omit<StoredPicture, 'path'>): string =>
+    `${facts?.maskRules} ${hide} ${Boolean(facts?.steadied)} ${facts?.settled}`;
+  return reuse?.facts?.outline && rulesOf(reuse) !== rulesOf(source) ? reuse : undefined;
 }
 
 /** The pictures that stand for a pass in other environments. They outlast a further pass on the same screen. */
@@ -247,7 +250,8 @@ export function recall(today: Today, ref: ScenarioRef, check: Check, issues: Iss
     return passed.length === 0 && latest.source.picture ? 'not-passed' : null;
   };
   const blocked = whyBlocked();
-  const sameCode = asked.findLast(({ code, picture }) => picture && isThisCode(code));
+  const last = asked.findLast(({ code, picture }) => picture && isThisCode(code));
+  const sameCode = last?.facts?.borrowed ? matchOf(history, last)?.source : last;
   const doubted = closed.find(
     (issue) =>
       issue.isDormant && latest?.verdict.closes.includes(issue.verdict.id) && !isOnAnotherBranch(today, issue.capture),

@@ -25,6 +25,7 @@ export type Cause =
   | 'checks-not-run'
   | 'all-skipped'
   | 'other-code'
+  | 'pruned'
   | 'steps-edited';
 
 export interface ScenarioStatus {
@@ -159,6 +160,8 @@ function scenarioStatus(today: Today, scenario: Scenario, issues: Issue[], close
     return is('unverdicted', 'all-skipped');
   if (some('unjudged')) return is('unverdicted');
   if (!ranOn(history, passed, isThisCode)) return is('stale', 'other-code');
+  if ((history.get('start', passed.part)?.order ?? 0) <= (today.prunedUpTo ?? Number.NEGATIVE_INFINITY))
+    return is('stale', 'pruned');
   if (passed.stepsHash !== scenario.stepsHash) return is('stale', 'steps-edited');
   return is(some('stale') ? 'stale' : 'clean');
 }

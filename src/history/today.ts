@@ -27,6 +27,8 @@ export interface Today {
   /** Whether a recorded code id stands for the content that is here now. */
   isThisCode(code: string): boolean;
   ancestry: Ancestry;
+  /** Runs of this code have been pruned, so those up to this order make nothing clean. */
+  prunedUpTo?: number;
 }
 
 /** For code that comes after all that was recorded. */

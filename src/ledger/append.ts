@@ -1,11 +1,11 @@
 // Writes records with their rows into the ledgers of the runs that took the pictures.
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import type { WrittenRecord } from '../core/records.js';
 import type { VerdictRow } from '../core/row.js';
 import { groupBy } from '../core/text.js';
 import { acquireLock } from '../files/lock.js';
 import type { History } from '../history/history.js';
-import { reviewLockPath, runDir } from './paths.js';
+import { reportsDir, reviewLockPath, runDir } from './paths.js';
 import { readRun } from './read-run.js';
 import { appendRecords, appendRows, distinctRow } from './write-run.js';
 
@@ -22,10 +22,19 @@ export function store({ root, history }: { root: string; history: History }, rec
   history.add(record);
 }
 
-/** `entriesOf` looks at the history while no review server or sync in this folder can add to it. `history` is told of them. */
-export async function append(root: string, entriesOf: () => Entry[], history?: History): Promise<void> {
-  const lock = await acquireLock(reviewLockPath(root));
+/** No review server, import, sync or prune in this folder changes a run's files meanwhile. */
+export async function whileLocked<T>(root: string, work: () => T): Promise<T> {
+  const lock = existsSync(reportsDir(root)) ? await acquireLock(reviewLockPath(root)) : null;
   try {
+    return work();
+  } finally {
+    await lock?.release();
+  }
+}
+
+/** `entriesOf` looks at the history under that lock. `history` is told of them. */
+export function append(root: string, entriesOf: () => Entry[], history?: History): Promise<void> {
+  return whileLocked(root, () => {
     for (const [runId, entries] of groupBy(entriesOf(), ({ row }) => row.runId)) {
       const { rows, takenDigests } = readRun(root, runId);
       const written = entries.map(({ row: draft, record }) => {
@@ -42,7 +51,5 @@ export async function append(root: string, entriesOf: () => Entry[], history?: H
       );
       for (const { record } of written) history?.add(record);
     }
-  } finally {
-    await lock.release();
-  }
+  });
 }

@@ -128,7 +128,7 @@ export class HistoryIndex {
     this.restoreReusedPasses();
     const recent = this.#codes.slice(-CODES_KEPT);
     this.#codes = this.#codes.filter((code) => recent.includes(code) || this.#todaysCodes.includes(code));
-    this.history = prune(this.history, this.#codes, this.#wholeRuns);
+    this.history = prune(this.history, this.#codes, ({ run }) => this.#wholeRuns.includes(run));
   }
 
   #addGrowth(entry: RunEntry): boolean {

@@ -10,7 +10,8 @@ import { readText } from '../files/text-file.js';
 import { appendLines, writeWhole } from '../files/write.js';
 import { capturesIn, picturesOf } from './capture-files.js';
 import { linesIn, missingFrom } from './lines.js';
-import { possibleRunIds, reportsDir, runFile } from './paths.js';
+import { PRUNED_FILE, possibleRunIds, reportsDir, runFile } from './paths.js';
+import { hasWhole, joinPruned, readPruned, writePruned } from './pruned.js';
 import { isRun, readRun, type StoredRun } from './read-run.js';
 import { touchLedger } from './write-run.js';
 
@@ -75,12 +76,28 @@ function sourceRoot(folder: string): string {
   return found;
 }
 
+/** A run that is not whole there must not pass for whole here. */
+function mergePruned(root: string, source: string): void {
+  const [ours, theirs] = [readPruned(root), readPruned(source)];
+  if ((ours.damaged ?? theirs.damaged) !== undefined)
+    throw new VerifyError(
+      `${join(ours.damaged === undefined ? source : root, PRUNED_FILE)} cannot be read. Restore it.`,
+    );
+  for (const [id, run] of theirs.runs)
+    if (ours.runs.has(id) || run.removed || !hasWhole(root, id, run))
+      ours.runs.set(id, joinPruned(ours.runs.get(id), run));
+  for (const name of theirs.settled) ours.settled.add(name);
+  if (theirs.runs.size > 0) writePruned(root, ours);
+}
+
 export function mergeRuns(root: string, folders: string[]): Merged {
   const sources = folders.map(sourceRoot);
   const seen = new Set<string>();
   const warnings: string[] = [];
   for (const source of sources) {
-    for (const id of runsIn(source)) {
+    if (realpathSync(source) !== realpathSync(root)) mergePruned(root, source);
+    const { runs } = readPruned(root);
+    for (const id of runsIn(source).filter((each) => !runs.get(each)?.removed)) {
       seen.add(id);
       if (realpathSync(source) === realpathSync(root)) continue;
       warnings.push(...copyFiles(source, root, readRun(source, id)));

@@ -6,7 +6,7 @@ import { LIMITS } from '../core/limits.js';
 import type { PageVisit } from '../core/pages.js';
 import { isStoredOutline, type Outline } from '../core/screen.js';
 import { readText } from '../files/text-file.js';
-import { writeWhole } from '../files/write.js';
+import { touch, writeWhole } from '../files/write.js';
 import { OutlineSchema } from './schemas.js';
 
 export function outlinePath(outline: unknown): string {
@@ -30,6 +30,6 @@ export function loadOutline(root: string, path: string | undefined): Outline | n
 
 export function storeByContent(root: string, value: Outline | PageVisit[]): string {
   const path = outlinePath(value);
-  if (!loadByContent(root, path)) writeWhole(join(root, path), JSON.stringify(value));
+  if (!touch(join(root, path)) || !loadByContent(root, path)) writeWhole(join(root, path), JSON.stringify(value));
   return path;
 }

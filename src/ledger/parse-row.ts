@@ -3,7 +3,6 @@ import { bareId } from '../core/check-id.js';
 import type { Damage } from '../core/records.js';
 import { makeRow, rowProblem, type VerdictRow } from '../core/row.js';
 import { isRecord, parseJson } from '../core/text.js';
-import { plainPass } from './plain-pass.js';
 
 export type DamageScope = Pick<Damage, 'file' | 'title' | 'checkId'>;
 
@@ -29,8 +28,6 @@ export function scopeOfDamagedRow(text: string): DamageScope {
 
 /** A row, 0.2.3's header line, or the reason that it is neither. */
 export function parseLedgerLine(text: string): VerdictRow | 'header' | { problem: string } {
-  const pass = plainPass(text);
-  if (pass) return pass;
   const value = parseJson(text);
   if (value === undefined) return { problem: 'not valid JSON' };
   if (isRecord(value) && value.kind === 'run-start' && value.verdict === undefined) return 'header';

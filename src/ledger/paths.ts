@@ -1,6 +1,6 @@
 // Where things lie under `reports/`, and which runs there are.
 import { readdirSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { basename, join, sep } from 'node:path';
 import { codeOf } from '../core/errors.js';
 import { isLitter } from '../files/litter.js';
 
@@ -31,6 +31,8 @@ export function summaryPath(root: string, runId: string): string {
 
 /** From the e2e folder, as are the two marks. */
 export const RECEIPTS_FILE = 'reports/filed.v1.ndjson';
+
+export const PRUNED_FILE = 'reports/pruned.v1.json';
 
 /** Says that the run was made in another clone. */
 export function fetchedMark(runId: string): string {
@@ -81,12 +83,14 @@ export function runIdAt(time: Date): string {
   return `run-${time.toISOString().replace(/[:.]/g, '-')}`;
 }
 
+const NO_RUNS = ['outlines', basename(RECEIPTS_FILE), basename(PRUNED_FILE)];
+
 /** Every name that may be a run's: that of a `.jsonl` file, or of a folder, whose ledger may have been lost. */
 export function possibleRunIds(root: string): string[] {
   const ids = new Set<string>();
   try {
     for (const name of readdirSync(reportsDir(root))) {
-      if (name.startsWith('.') || isLitter(name) || name.endsWith('.summary.json') || name === 'outlines') continue;
+      if (name.startsWith('.') || isLitter(name) || name.endsWith('.summary.json') || NO_RUNS.includes(name)) continue;
       if (name.endsWith('.jsonl')) ids.add(name.slice(0, -'.jsonl'.length));
       else ids.add(name);
     }

@@ -1,12 +1,12 @@
 // Keeps each picture once, under the hash of its content.
-import { existsSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../core/ids.js';
 import { sizeOfPng } from '../core/png.js';
 import { isStoredPicture } from '../core/screen.js';
 import { fileWithin } from '../files/paths.js';
 import { readBytes } from '../files/text-file.js';
-import { writeWhole } from '../files/write.js';
+import { touch, writeWhole } from '../files/write.js';
 
 const MOST_BYTES = 256 * 1024 * 1024;
 
@@ -17,7 +17,7 @@ export function picturePath(png: Buffer): string {
 export function storePicture(root: string, png: Buffer): string {
   const path = picturePath(png);
   const file = join(root, path);
-  if (!existsSync(file) || statSync(file).size !== png.length || !loadPicture(root, path)) writeWhole(file, png);
+  if (!touch(file) || !loadPicture(root, path)) writeWhole(file, png);
   return path;
 }
 

@@ -11,11 +11,13 @@ import { ONE_LINE, type Today } from '../history/today.js';
 import { readConfig } from '../settings/config-file.js';
 import { checkSettings, type Settings } from '../settings/settings.js';
 import { readViews, type Views } from '../settings/views.js';
+import { binCommand, fromHere } from '../terminal/commands.js';
 import { readCache, writeCache } from './cache.js';
 import { HistoryIndex, type SavedIndex, type ScenariosIn } from './history-index.js';
 import { isAtCommit, isLegacyCode, standsFor } from './legacy/code.js';
 import { homeView } from './legacy/views.js';
 import { reportsDir } from './paths.js';
+import { type Pruned, readPruned, recordsOfPruned } from './pruned.js';
 import { readRun, type StoredRun } from './read-run.js';
 import { isUnchanged, latestRunHere, type RunEntry } from './run-entry.js';
 
@@ -35,6 +37,7 @@ export interface Project extends Today {
   warnings: string[];
   /** Oldest first. */
   runs: RunEntry[];
+  pruned: Pruned;
   /** The run that was asked for. The history holds all of its records. */
   run?: StoredRun;
   /** The scenarios of a file as they are written, with no view. */
@@ -89,6 +92,14 @@ function legacyNamesOf(code: Code, repository: Repository, runs: RunEntry[]): st
   return candidates.filter((id) => standsFor(id, repository, code));
 }
 
+export function prunedRun(root: string, id: string): VerifyError {
+  return new VerifyError(
+    readPruned(root).runs.get(id)?.past
+      ? `The team's record has set ${id} aside. To bring its past here: ${fromHere(`${binCommand('sync')} --all`)}`
+      : `${id} has been pruned.`,
+  );
+}
+
 /** The latest of the runs, or the one that a person named. Only a name from the folder's own listing is ever used as a path. */
 export function runNamed(root: string, named: string | undefined): (runs: RunEntry[], code: Code) => RunEntry {
   const wanted = named?.replace(/^(\.\/)?reports\//, '').replace(/\.(summary\.json|jsonl)$/, '');
@@ -97,6 +108,7 @@ export function runNamed(root: string, named: string | undefined): (runs: RunEnt
     if (run) return run;
     if (wanted === undefined)
       throw new VerifyError(`No runs in ${reportsDir(root)} yet. Start one with: npm run verify`);
+    if (readPruned(root).runs.has(wanted)) throw prunedRun(root, wanted);
     throw new VerifyError(`No run "${named}" in ${reportsDir(root)}. A run's id is the name of its .jsonl file there.`);
   };
 }
@@ -152,7 +164,8 @@ export function loadProject(
   const run = chosen && readRun(root, chosen.id, !chosen.warnings && isUnchanged(root, chosen, false));
   if (chosen && run) index.restoreRun(run, chosen);
   if (run) index.restoreReusedPasses();
-  const { history } = index;
+  const [{ history }, pruned] = [index, readPruned(root)];
+  for (const record of recordsOfPruned(pruned)) history.add(record);
   // A feature outside features/ counts from the time that it is first run.
   const files = new Set([
     ...featureFiles(root),
@@ -167,6 +180,9 @@ export function loadProject(
     ...history.all('attempt').map(({ scenario }) => scenario.view),
     ...(settings ? views.walked().map(({ view }) => view) : []),
   ]);
+  const doubts = [...pruned.runs.values()].flatMap(({ codes, doubtsUpTo }) =>
+    codes.includes(code.id) ? (doubtsUpTo ?? []) : [],
+  );
   const recorded = (): string[] => history.all('start').flatMap((part) => commitOf(part) ?? []);
   const ancestry = repository.ancestryOf(code, recorded, () => readCache(root, 'ancestry'));
   return {
@@ -179,6 +195,8 @@ export function loadProject(
     views,
     isThisCode: (id) => id !== UNKNOWN_CODE && (id === code.id || sameContent.ids.includes(id)),
     ancestry: ancestry ?? ONE_LINE,
+    pruned,
+    prunedUpTo: doubts.length > 0 ? Math.max(...doubts) : undefined,
     doubtAbout: (part) => (part && ancestry?.doubtAbout(part)) ?? 'lacking',
     saveAncestry: () => ancestry?.hasLearnt && writeCache(root, 'ancestry', ancestry.answers),
     repository,

@@ -73,16 +73,26 @@ export function addDamage(
   run.warnings.push(`${place} ${isLast ? 'is one of many lines that cannot be read' : problem}`);
 }
 
-/** Null if there is no such file. */
-function textOf(root: string, run: StoredRun, file: keyof typeof RUN_FILES): string | null {
-  const path = runFile(root, run.id, file);
-  try {
-    return statSync(path, MAY_BE_MISSING) ? readText(path, LIMITS.ledgerBytes) : null;
-  } catch (error) {
-    if (codeOf(error) !== 'ENOTDIR')
-      addDamage(run, RUN_FILES[file](run.id), file, `cannot be read (${messageOf(error)})`, {});
-    return null;
-  }
+/** Null for a file that is not there. */
+export type RunTexts = Record<keyof typeof RUN_FILES, string | null>;
+
+type OnError = (file: keyof RunTexts, error: unknown) => void;
+
+/** In this order, a run that is still going shows no row without its record. */
+export function textsOf(root: string, id: string, onError?: OnError): RunTexts {
+  const textOf = (file: keyof RunTexts): string | null => {
+    const path = runFile(root, id, file);
+    try {
+      return statSync(path, MAY_BE_MISSING) ? readText(path, LIMITS.ledgerBytes) : null;
+    } catch (error) {
+      // A prune may just have deleted it.
+      if (codeOf(error) === 'ENOTDIR' || codeOf(error) === 'ENOENT') return null;
+      if (!onError) throw error;
+      onError(file, error);
+      return null;
+    }
+  };
+  return { ledger: textOf('ledger'), records: textOf('records'), events: textOf('events') };
 }
 
 function readRows(run: StoredRun, text: string): void {
@@ -211,9 +221,8 @@ export function isRun(root: string, id: string): boolean {
   return /^\s*([^\s{[]|\{\s*"runId")|"(runStartedAt|scenarioFile)"\s*:/.test(startOf(ledger, 64 * 1024));
 }
 
-/** `isChecked` says that the index has just found its files as they were when it read them without damage. */
-export function readRun(root: string, id: string, isChecked = false): StoredRun {
-  const run: StoredRun = {
+function emptyRun(id: string): StoredRun {
+  return {
     id,
     lines: [],
     rows: new Map(),
@@ -226,12 +235,27 @@ export function readRun(root: string, id: string, isChecked = false): StoredRun 
     damage: [],
     warnings: [],
   };
-  // In this order, a run that is still going shows no row without its record.
-  const ledger = textOf(root, run, 'ledger');
+}
+
+export function runFromTexts(
+  id: string,
+  { ledger, records, events }: RunTexts,
+  isChecked = false,
+  run = emptyRun(id),
+): StoredRun {
   readRows(run, ledger ?? '');
-  pairRows(run, readRecords(run, textOf(root, run, 'records') ?? '', isChecked), ledger !== null);
-  run.events = textOf(root, run, 'events') ?? '';
+  pairRows(run, readRecords(run, records ?? '', isChecked), ledger !== null);
+  run.events = events ?? '';
   return run;
+}
+
+/** `isChecked` says that the index has just found its files as they were when it read them without damage. */
+export function readRun(root: string, id: string, isChecked = false): StoredRun {
+  const run = emptyRun(id);
+  const texts = textsOf(root, id, (file, error) =>
+    addDamage(run, RUN_FILES[file](id), file, `cannot be read (${messageOf(error)})`, {}),
+  );
+  return runFromTexts(id, texts, isChecked, run);
 }
 
 /** A number that changes whenever the file does: every write sets its ctime, which no program can set back. */

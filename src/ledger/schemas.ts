@@ -59,6 +59,7 @@ export const FactsSchema = v.object({
       }),
     ),
   ),
+  borrowed: v.optional(v.literal(true)),
   screen: v.optional(text),
   markup: v.optional(text),
   crowding: v.optional(text),

@@ -1,13 +1,13 @@
 // Creates a run's files and appends to them.
 
-import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { codeOf, messageOf, VerifyError } from '../core/errors.js';
 import { LIMITS, notesProblem, sizeLabel } from '../core/limits.js';
 import type { WrittenRecord } from '../core/records.js';
 import { rowDigest, rowProblem, type VerdictRow } from '../core/row.js';
 import { someOf } from '../core/text.js';
 import { type HumanVerdictChar, VERDICT_WORDS } from '../core/verdict.js';
-import { appendLines } from '../files/write.js';
+import { appendLines, touch } from '../files/write.js';
 import { redactKeys } from '../secrets/redact-data.js';
 import { RUN_FILES, reportsDir, runDir, runFile, runIdAt } from './paths.js';
 import { recordLine } from './schemas.js';
@@ -47,11 +47,7 @@ export function createRun(
 
 /** Tells a reader that looks only at ledgers that the run has more. */
 export function touchLedger(root: string, runId: string): void {
-  try {
-    utimesSync(runFile(root, runId, 'ledger'), new Date(), new Date());
-  } catch {
-    // The ledger is missing or another user's. The status report looks at the records too.
-  }
+  touch(runFile(root, runId, 'ledger'));
 }
 
 export function appendRecords(root: string, runId: string, records: WrittenRecord[], sync = false): void {

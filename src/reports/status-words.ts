@@ -193,6 +193,8 @@ export class StatusWords {
         return ['all of its human checks were skipped'];
       case 'other-code':
         return [`last ran ${this.#ranWhere(passed?.id ?? '')}`];
+      case 'pruned':
+        return ['runs of this code have been pruned or set aside, so what is left of them proves nothing'];
       case 'steps-edited':
         return ['its steps were edited after it last ran'];
       default:

@@ -2,7 +2,7 @@
 import type { Capture } from '../core/records.js';
 import { isStoredPicture } from '../core/screen.js';
 import { keptApart } from '../ledger/apart.js';
-import { append } from '../ledger/append.js';
+import { append, whileLocked } from '../ledger/append.js';
 import { giveTitle } from '../ledger/decide.js';
 import { reviewerName } from '../ledger/give-verdict.js';
 import { loadPicture } from '../ledger/pictures.js';
@@ -96,7 +96,7 @@ export class ReviewApi {
       case 'api/title': {
         const { causes, text, ...check } = titleRequest(body);
         const [capture, signed] = [this.#capture(check), { by: reviewerName(root), at: new Date().toISOString() }];
-        return giveTitle(queue.current().project, capture, causes, text, signed);
+        return whileLocked(root, () => giveTitle(queue.current().project, capture, causes, text, signed));
       }
       case 'api/rule':
         return addRules(root, this.#capture(ruleRequest(body)));

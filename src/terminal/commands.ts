@@ -7,7 +7,7 @@ import { findRoot } from '../files/paths.js';
  * Where the bin is not installed, plain `npx` would run whatever the registry has under its name.
  * Without `--`, npx would keep the bin's flags for itself.
  */
-export function binCommand(name: 'record' | 'review' | 'sync'): string {
+export function binCommand(name: 'prune' | 'record' | 'review' | 'sync'): string {
   return `npx --no -- cabinet-verify-${name}`;
 }
 

@@ -10,6 +10,7 @@ import { markEnded } from '../../src/ledger/live-runs.ts';
 import { mergeRuns } from '../../src/ledger/merge.ts';
 import { loadProject, runNamed } from '../../src/ledger/project.ts';
 import { settle } from '../../src/ledger/settle.ts';
+import { pruneFolder } from '../../src/prune/folder.ts';
 import { statusJson } from '../../src/reports/formats/status-json.ts';
 import { loadRunReport } from '../../src/reports/run-report.ts';
 import { statusReport } from '../../src/reports/status-report.ts';
@@ -28,6 +29,11 @@ export const FILE = 'features/a.feature';
 const NOTES = { I: 'clipped', N: 'warmer' };
 /** In memory where that is possible, as every verdict is flushed. */
 export const TEMPORARY = existsSync('/dev/shm') ? '/dev/shm' : tmpdir();
+
+/** The head of a PNG of one pixel is all that anything but a comparison reads. */
+const pngOf = (screen) =>
+  Buffer.concat([Buffer.from('89504e470d0a1a0a0000000d494844520000000100000001', 'hex'), Buffer.from(screen)]);
+export const pictureOf = (screen) => `screenshots/${sha256(pngOf(screen), 32)}.png`;
 
 class Stopped extends Error {}
 
@@ -66,7 +72,8 @@ export class Run {
       planned: !check.custom,
     };
     const reached = await this.host.reach(attempt, question);
-    const picture = `screenshots/${sha256(screen, 32)}.png`;
+    const picture = pictureOf(screen);
+    if (this.clone.keepsPictures) this.clone.write({ [picture]: pngOf(screen) });
     const match = reached.passed.find(({ path }) => path === picture);
     const shows = match ? [] : reached.dormant.filter(({ path }) => path === picture).map(({ issue }) => issue);
     const { retired } = reached.retired.find(({ path }) => !match && path === picture) ?? {};
@@ -237,6 +244,8 @@ export class Clone {
     this.merge(other);
     await settle(this.root);
   }
+
+  prune = (options) => pruneFolder(this.root, { keepDays: 0, dryRun: false, ...options }, null);
 
   /** `item` is what `review` gave. */
   undo = (item) => undo(this.root, new ReviewQueue(this.root, null, String), item);

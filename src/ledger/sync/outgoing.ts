@@ -14,10 +14,13 @@ import { type Redact, secrets } from '../../secrets/registry.js';
 import { capturesIn, picturesOf } from '../capture-files.js';
 import { needsTranslating } from '../legacy/read-legacy.js';
 import { meaningOf } from '../legacy/row-meaning.js';
+import { linesIn } from '../lines.js';
 import { parseLedgerLine } from '../parse-row.js';
-import { RECEIPTS_FILE, RUN_FILES, uncommittedMark } from '../paths.js';
-import { readRun, type StoredRun } from '../read-run.js';
+import { PRUNED_FILE, RECEIPTS_FILE, RUN_FILES, uncommittedMark } from '../paths.js';
+import { type Pruned, prunedText, readPruned } from '../pruned.js';
+import { readRun, runFromTexts, type StoredRun, textsOf } from '../read-run.js';
 import { saysUncommitted } from '../summary.js';
+import { peoplesLines, textOfLines } from '../thin-run.js';
 import { type Compared, compareLines } from './compare-lines.js';
 import { Moved } from './moved.js';
 import { LINE_FILES, sharedAs } from './shared-paths.js';
@@ -27,10 +30,14 @@ import type { TeamRecord } from './team-record.js';
 type File = [path: string, bytes: Buffer];
 
 /** Nobody needs to see a screen that matches a passed one, whose picture can stand in for it. */
-function isToBeSeen({ id, matches, carried, handling, hidesMore }: Capture, { records }: StoredRun): boolean {
+function isToBeSeen({ id, matches, carried, handling, hidesMore, facts }: Capture, { records }: StoredRun): boolean {
   const isJudged = (): boolean => records.some((record) => record.type === 'verdict' && record.capture === id);
   return (
-    !matches || Boolean(carried?.isFirst || hidesMore) || handling === 'asked' || handling === 'deferred' || isJudged()
+    !matches ||
+    Boolean(carried?.isFirst || hidesMore || facts?.borrowed) ||
+    handling === 'asked' ||
+    handling === 'deferred' ||
+    isJudged()
   );
 }
 
@@ -54,13 +61,18 @@ export class Outgoing {
   readonly #root: string;
   readonly #record: TeamRecord;
   readonly #redact: Redact;
+  readonly #ours: Pruned;
   readonly #there: Set<string>;
 
   constructor(root: string, record: TeamRecord, redact: Redact) {
     this.#root = root;
     this.#record = record;
     this.#redact = redact;
-    this.#there = new Set(record.files.keys());
+    this.#ours = readPruned(root);
+    const removed = [this.#ours, record.pruned].flatMap(({ runs }) =>
+      [...runs.values()].flatMap((run) => run.removed?.files ?? []),
+    );
+    this.#there = new Set([...record.files.keys(), ...removed]);
   }
 
   #withheld(path: string, why: string): File[] {
@@ -103,7 +115,7 @@ export class Outgoing {
     ];
     for (const path of paths) {
       const files = this.#there.has(path) || !sharedAs(path) ? [] : this.#file(path);
-      if (!files) this.unfinished.add(run.id);
+      if (!files && !this.#ours.runs.has(run.id)) this.unfinished.add(run.id);
       yield* files ?? [];
     }
     const mark = uncommittedMark(run.id);
@@ -114,7 +126,31 @@ export class Outgoing {
   /** The lines that are there stay first, so that git stores only the rest. */
   #joined(path: string, { bytes, theirs, outgoing }: Compared): File[] {
     if (!bytes || (outgoing.length === 0 && this.#there.has(path))) return [];
-    return [[path, Buffer.from([...theirs, ...outgoing].map((line) => `${line}\n`).join(''))]];
+    return [[path, Buffer.from(textOfLines([...theirs, ...outgoing]))]];
+  }
+
+  /** A run that the record has pruned gets only what people have added to it. Null if there is nothing such. */
+  #onlyPeoples(id: string, compared: Map<string, Compared>): StoredRun | null {
+    const { records, ledger } = textsOf(this.#root, id);
+    const lines = peoplesLines(id, { records: linesIn(records ?? ''), ledger: linesIn(ledger ?? '') });
+    const allowed = new Set([...lines.records, ...lines.ledger]);
+    for (const each of compared.values()) each.outgoing = each.outgoing.filter((line) => allowed.has(line));
+    if ([...compared.values()].every(({ outgoing }) => outgoing.length === 0)) return null;
+    return runFromTexts(id, { records: textOfLines(lines.records), ledger: textOfLines(lines.ledger), events: null });
+  }
+
+  /** A run that is not whole here, and of which the record has less than all, must not pass for whole there. */
+  #pruned(): File[] {
+    const [ours, theirs] = [this.#ours, this.#record.pruned];
+    const lacking = [...ours.runs].filter(
+      ([id, { bytes, removed }]) =>
+        !theirs.runs.has(id) &&
+        (removed ? !this.#record.runs.has(id) : (this.#record.files.get(RUN_FILES.records(id))?.size ?? 0) < bytes),
+    );
+    if (lacking.length === 0) return [];
+    const added = lacking.map(([id, run]) => [id, { ...run, isOwn: undefined, restored: undefined }] as const);
+    const runs = new Map([...theirs.runs, ...added]);
+    return [[PRUNED_FILE, Buffer.from(prunedText({ runs, settled: new Set([...theirs.settled, ...ours.settled]) }))]];
   }
 
   async *#ofRun(id: string): AsyncGenerator<File> {
@@ -122,7 +158,9 @@ export class Outgoing {
     // In this order, a run that is still going sends no row without its record, and no record without its picture.
     for (const path of LINE_FILES.toReversed().map((file) => RUN_FILES[file](id)))
       compared.set(path, await compareLines(this.#root, this.#record, path));
-    const run = readRun(this.#root, id);
+    const isPruned = this.#record.pruned.runs.has(id);
+    const run = isPruned ? this.#onlyPeoples(id, compared) : readRun(this.#root, id);
+    if (!run) return;
     const ledger = compared.get(RUN_FILES.ledger(id));
     if (ledger) ledger.outgoing = ledger.outgoing.map((line) => withoutPasswords(line, run, this.#redact));
     const files = [...compared].flatMap(([path, each]) => this.#joined(path, each));
@@ -142,7 +180,10 @@ export class Outgoing {
   /** `runs` are those that may differ, and `spoilt` the files of which the record has a bad copy. */
   async *files(runs: string[], spoilt: Set<string>): AsyncGenerator<File> {
     for (const path of spoilt) yield* this.#file(path) ?? [];
-    for (const id of runs) {
+    yield* this.#pruned();
+    for (const id of runs.filter(
+      (each) => !(this.#ours.runs.get(each) ?? this.#record.pruned.runs.get(each))?.removed,
+    )) {
       yield* this.#ofRun(id);
       // The lock has to be kept fresh.
       await otherWork();

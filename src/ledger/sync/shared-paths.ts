@@ -2,10 +2,10 @@
 
 import { sha256 } from '../../core/ids.js';
 import { isStoredOutline, isStoredPicture } from '../../core/screen.js';
-import { RECEIPTS_FILE, RUN_FILES, uncommittedMark } from '../paths.js';
+import { PRUNED_FILE, RECEIPTS_FILE, RUN_FILES, uncommittedMark } from '../paths.js';
 
 export type Shared =
-  { kind: 'picture' | 'outline' | 'receipts' } | { kind: 'lines' | 'download' | 'mark'; run: string };
+  { kind: 'picture' | 'outline' | 'receipts' | 'pruned' } | { kind: 'lines' | 'download' | 'mark'; run: string };
 
 /** In the order of writing: a record comes before its row. */
 export const LINE_FILES = ['events', 'records', 'ledger'] as const;
@@ -16,7 +16,7 @@ function isPlainName(name: string): boolean {
 }
 
 export function isSharedRun(id: string): boolean {
-  return isPlainName(id) && !/^outlines$|^filed\.v1\.ndjson|\.(jsonl|summary\.json)$/i.test(id);
+  return isPlainName(id) && !/^outlines$|^filed\.v1\.ndjson|^pruned\.v1\.json|\.(jsonl|summary\.json)$/i.test(id);
 }
 
 /** `path` is from the e2e folder. Null if such a file does not travel. */
@@ -25,6 +25,7 @@ export function sharedAs(path: string): Shared | null {
   const [top, name = '', ...rest] = (path as string).split('/');
   if (isStoredOutline(path)) return { kind: 'outline' };
   if (path === RECEIPTS_FILE) return { kind: 'receipts' };
+  if (path === PRUNED_FILE) return { kind: 'pruned' };
   const run = rest.length === 0 ? name.replace(/\.jsonl$/, '') : name;
   if (top !== 'reports' || !isSharedRun(run)) return null;
   if (LINE_FILES.some((file) => RUN_FILES[file](run) === path)) return { kind: 'lines', run };

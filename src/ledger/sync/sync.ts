@@ -6,21 +6,21 @@ import { VerifyError } from '../../core/errors.js';
 import { sha256 } from '../../core/ids.js';
 import { acquireLock, type Lock } from '../../files/lock.js';
 import { tryGit } from '../../git/git.js';
-import { GitRefusal, RECORD_REF, RecordRef } from '../../git/record-ref.js';
-import { type Endpoint, endpointsOf, Marks, withoutCredentials } from '../../git/remotes.js';
+import { GitRefusal, type RecordRef, type TreeFile } from '../../git/record-ref.js';
+import { type Endpoint, type Marks, withoutCredentials } from '../../git/remotes.js';
 import type { Redact } from '../../secrets/registry.js';
-import { readConfig } from '../../settings/config-file.js';
 import { readCache, writeCache } from '../cache.js';
-import { possibleRunIds, RECEIPTS_FILE, reportsDir, syncingPath, syncLockPath } from '../paths.js';
+import { PRUNED_FILE, possibleRunIds, RECEIPTS_FILE, syncingPath, syncLockPath } from '../paths.js';
 import { isRun } from '../read-run.js';
 import { currentSignature } from '../run-entry.js';
 import { settle } from '../settle.js';
 import { noteHeard } from './heard.js';
 import { Moved } from './moved.js';
 import { Outgoing } from './outgoing.js';
-import { isSharedRun, placeInTree, projectFolder } from './shared-paths.js';
+import { inParts, RemoteRecord } from './remote-record.js';
+import { isSharedRun } from './shared-paths.js';
 import { Intake } from './take-in.js';
-import { TeamRecord } from './team-record.js';
+import type { TeamRecord } from './team-record.js';
 
 /** Of each round of syncs that push at once, one gets through. */
 const MOST_ROUNDS = 60;
@@ -44,6 +44,7 @@ export interface Synced {
   refusal: string | null;
   /** The remote had a record when this clone last asked, and had none now. */
   wasGone: boolean;
+  hasPushed: boolean;
   problems: string[];
   warnings: string[];
 }
@@ -61,36 +62,27 @@ interface Level {
 /** By address, and apart for syncs that only take in. */
 type Levels = Record<string, Level>;
 
+/** Null once it is there, `moved` if somebody else was first, and otherwise git's words. */
+type Pushed = { refusal: string } | 'moved' | null;
+
 interface Local {
   signatures: Map<string, string>;
   digest: string;
 }
 
 function localState(root: string): Local {
-  const ids = possibleRunIds(root).filter((id) => `reports/${id}` !== RECEIPTS_FILE);
+  const ids = possibleRunIds(root);
   const signatures = new Map(ids.map((id) => [id, currentSignature(root, id).join()]));
-  const others = [RECEIPTS_FILE, 'screenshots', 'reports/outlines'].map(
+  const others = [RECEIPTS_FILE, PRUNED_FILE, 'screenshots', 'reports/outlines'].map(
     (path) => statSync(join(root, path), { throwIfNoEntry: false })?.ctimeMs,
   );
   return { signatures, digest: sha256([...signatures, ...others, existsSync(syncingPath(root))].join(), 32) };
 }
 
-function folderOf(root: string): string {
-  const { problem, stdout } = tryGit(root, ['rev-parse', '--show-prefix']);
-  if (problem !== null)
-    throw new VerifyError(`${problem}\nThe record travels through git, so run this in a clone of the project.`);
-  if (!existsSync(join(root, 'features')) && !existsSync(reportsDir(root)))
-    throw new VerifyError(`There is no features/ in ${root}. Run this in the project's e2e folder.`);
-  return projectFolder(stdout.toString().replace(/\n$/, ''));
-}
-
-export function recordRefOf(root: string): string {
-  return readConfig(root).syncRef ?? RECORD_REF;
-}
-
 /** With one address of the remote. It adds what it does to `synced`. */
 class Sync {
   readonly #root: string;
+  readonly #remote: RemoteRecord;
   readonly #endpoint: Endpoint;
   readonly #ref: RecordRef;
   readonly #marks: Marks;
@@ -99,14 +91,15 @@ class Sync {
   readonly #sends: boolean;
   readonly #levelKey: string;
   readonly #intake: Intake;
-  #folder = '';
   #level: Level | undefined;
   #lock: Lock | null = null;
 
-  constructor(root: string, endpoint: Endpoint, marks: Marks, options: SyncOptions, synced: Synced) {
+  constructor(root: string, remote: RemoteRecord, options: SyncOptions, synced: Synced) {
     this.#root = root;
+    const { endpoint, ref, marks } = remote;
+    this.#remote = remote;
     this.#endpoint = endpoint;
-    this.#ref = new RecordRef(root, endpoint.address, recordRefOf(root));
+    this.#ref = ref;
     this.#marks = marks;
     this.#options = options;
     this.#synced = synced;
@@ -115,10 +108,6 @@ class Sync {
     this.#intake = new Intake(root, options.dryRun, synced.taken, () => {
       if (this.#lock?.lost) throw new VerifyError('Another sync has taken over in this folder. Run this again.');
     });
-  }
-
-  async #recordAt(tip: string | null): Promise<TeamRecord> {
-    return new TeamRecord(this.#ref, tip ? await this.#ref.list(tip, this.#folder) : new Map());
   }
 
   #differing(record: TeamRecord, { signatures }: Local): string[] {
@@ -134,21 +123,24 @@ class Sync {
     if (!dryRun && (tip || !onlyIn)) this.#marks.keep(this.#endpoint, tip);
   }
 
-  async #commit(tip: string | null, files: AsyncIterable<[string, Buffer]>): Promise<string | null> {
-    const folder = this.#folder;
-    async function* placed(): AsyncGenerator<[string, Buffer]> {
-      for await (const [path, bytes] of files) yield [`${folder}/${placeInTree(path)}`, bytes];
+  /** Pushes part after part. Gives the record's new commit, and what stopped it if not all is there. */
+  async #send(tip: string | null, files: AsyncIterable<TreeFile>): Promise<[string | null, Pushed]> {
+    let head = tip;
+    for await (const part of inParts(files)) {
+      if (this.#options.dryRun) continue;
+      const commit = await this.#remote.commit(head, part);
+      const pushed = await this.#push(commit, head);
+      if (pushed) return [head, pushed];
+      head = commit;
+      this.#keep(head);
     }
-    if (!this.#options.dryRun) return this.#ref.commit(tip, placed());
-    for await (const _counted of files);
-    return null;
+    return [head, null];
   }
 
-  /** Null once it is there, `moved` if somebody else was first, and otherwise git's words. */
-  async #push(commit: string, tip: string | null): Promise<{ refusal: string } | 'moved' | null> {
+  async #push(commit: string, tip: string | null): Promise<Pushed> {
     for (let tries = 1; ; tries++) {
       try {
-        await this.#ref.push(commit);
+        await this.#ref.pushRecord(commit);
         return null;
       } catch (error) {
         if (!(error instanceof GitRefusal)) throw error;
@@ -164,7 +156,7 @@ class Sync {
     const done = [...local.signatures].filter(([id]) => !outgoing.unfinished.has(id));
     const level: Level = {
       tip,
-      folder: this.#folder,
+      folder: this.#remote.folder,
       local: outgoing.problems.length > 0 ? '' : local.digest,
       runs: Object.fromEntries(done.map(([id, signature]) => [id, `${signature} ${record.versionOf(id)}`])),
     };
@@ -172,7 +164,9 @@ class Sync {
   }
 
   #outgoingFiles(record: TeamRecord, local: Local, outgoing: Outgoing): AsyncIterable<[string, Buffer]> {
-    const runs = this.#differing(record, local).filter((id) => local.signatures.has(id));
+    const runs = this.#differing(record, local)
+      .filter((id) => local.signatures.has(id))
+      .sort();
     for (const id of runs.filter((each) => !isSharedRun(each))) {
       outgoing.unfinished.add(id);
       outgoing.problems.push(
@@ -187,8 +181,10 @@ class Sync {
     const [root, ref, intake, synced] = [this.#root, this.#ref, this.#intake, this.#synced];
     const { dryRun, redact } = this.#options;
     if (tip && tip !== this.#marks.tipAt(this.#endpoint)) await ref.fetch();
+    // The record may have been started anew since it was asked for its commit.
+    if (tip && tryGit(root, ['cat-file', '-e', tip]).problem !== null) return false;
     if (tip) await ref.checkIsRecord(tip);
-    const record = await this.#recordAt(tip);
+    const record = await this.#remote.at(tip);
     if (!this.#marks.tipAt(this.#endpoint) || tip) this.#keep(tip);
     if (!isTakenIn) await intake.takeFrom(record, this.#differing(record, localState(root)));
     if (!dryRun && synced.taken.runs.size > 0) await settle(root);
@@ -196,12 +192,13 @@ class Sync {
     // Taken before the runs are read, so that a verdict which is given meanwhile goes with the next sync.
     const local = localState(root);
     const outgoing = new Outgoing(root, record, redact);
-    const commit = this.#sends ? await this.#commit(tip, this.#outgoingFiles(record, local, outgoing)) : null;
-    const pushed = commit ? await this.#push(commit, tip) : null;
+    const [head, pushed] = this.#sends
+      ? await this.#send(tip, this.#outgoingFiles(record, local, outgoing))
+      : [tip, null];
     if (pushed === 'moved') return false;
-    if (!pushed) this.#keep(commit ?? tip);
-    if (!dryRun && !pushed)
-      this.#noteLevel(commit ?? tip, commit ? await this.#recordAt(commit) : record, local, outgoing);
+    if (!pushed) this.#keep(head);
+    if (!dryRun && !pushed) this.#noteLevel(head, head === tip ? record : await this.#remote.at(head), local, outgoing);
+    synced.hasPushed ||= head !== tip;
     if (pushed || !synced.sent.words) synced.sent = outgoing.moved;
     synced.refusal ??= pushed?.refusal ?? null;
     synced.problems = [...new Set([...synced.problems, ...outgoing.problems])];
@@ -216,10 +213,10 @@ class Sync {
     // It is awaited only once the folder has been looked at.
     asked.catch(() => {});
     const [levels, local] = [readCache<Levels>(root, 'synced') ?? {}, localState(root)];
-    this.#folder = folderOf(root);
+    const { folder } = this.#remote;
     const marked = this.#marks.tipAt(this.#endpoint);
     let tip = await asked;
-    const known = [levels[this.#endpoint.mark], levels[this.#levelKey]].filter((each) => each?.folder === this.#folder);
+    const known = [levels[this.#endpoint.mark], levels[this.#levelKey]].filter((each) => each?.folder === folder);
     this.#level = known.find((each) => each?.tip === tip) ?? known.at(-1);
     this.#synced.wasGone ||= Boolean(marked) && tip === null;
     if (marked === tip && this.#level?.tip === tip && this.#level.local === local.digest) return;
@@ -251,14 +248,16 @@ export async function sync(root: string, options: SyncOptions): Promise<Synced> 
     sent: new Moved(),
     refusal: null,
     wasGone: false,
+    hasPushed: false,
     problems: [],
     warnings: [],
   };
-  const [marks, takenIn] = [new Marks(root), new Set<string>()];
-  for (const endpoint of endpointsOf(root, remote)) {
+  const takenIn = new Set<string>();
+  for (const record of RemoteRecord.of(root, remote)) {
+    const { endpoint, marks } = record;
     // A push address that no sync has reached may be there to forbid pushes.
     if (onlyIn && endpoint.role === 'push' && marks.tipAt(endpoint) === undefined) continue;
-    await new Sync(root, endpoint, marks, options, synced).run(takenIn).catch((error: unknown) => {
+    await new Sync(root, record, options, synced).run(takenIn).catch((error: unknown) => {
       if (onlyIn || endpoint.role !== 'push' || !(error instanceof GitRefusal)) throw error;
       synced.refusal ??= error.message;
     });

@@ -3,7 +3,10 @@ import { LIMITS, sizeLabel } from '../../core/limits.js';
 import { decodeText } from '../../files/text-file.js';
 import type { Entry, RecordRef } from '../../git/record-ref.js';
 import { linesIn } from '../lines.js';
-import { RUN_FILES } from '../paths.js';
+import { PRUNED_FILE, RUN_FILES } from '../paths.js';
+import { type Pruned, parsePruned } from '../pruned.js';
+import type { RunTexts } from '../read-run.js';
+import { textOfLines } from '../thin-run.js';
 import { LINE_FILES, placeInTree, sharedAs } from './shared-paths.js';
 
 /** Why the entry is not read, or null. */
@@ -18,9 +21,16 @@ export class TeamRecord {
   readonly runs = new Set<string>();
   /** Paths in the tree that this release would not have sent. */
   readonly strays: string[] = [];
+  pruned: Pruned = parsePruned(null);
   readonly #ref: RecordRef;
 
-  constructor(ref: RecordRef, listed: Map<string, Entry>) {
+  static async of(ref: RecordRef, listed: Map<string, Entry>): Promise<TeamRecord> {
+    const record = new TeamRecord(ref, listed);
+    if (record.files.has(PRUNED_FILE)) record.pruned = parsePruned((await record.lines(PRUNED_FILE)).join(''));
+    return record;
+  }
+
+  private constructor(ref: RecordRef, listed: Map<string, Entry>) {
     this.#ref = ref;
     for (const [place, entry] of listed) {
       const path = place.slice(3);
@@ -38,6 +48,17 @@ export class TeamRecord {
 
   bytes(entry: Entry): Promise<Buffer> {
     return this.#ref.read(entry);
+  }
+
+  async textsOf(run: string): Promise<RunTexts> {
+    const textOf = async (path: string): Promise<string | null> =>
+      this.files.has(path) ? textOfLines(await this.lines(path)) : null;
+    const { ledger, records, events } = RUN_FILES;
+    return {
+      ledger: await textOf(ledger(run)),
+      records: await textOf(records(run)),
+      events: await textOf(events(run)),
+    };
   }
 
   /** A file that is not read may have held an issue. It gives one line, which every reader takes for damage. */

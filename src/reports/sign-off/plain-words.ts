@@ -146,6 +146,7 @@ export function whyNotClean({ cause, attempts }: ScenarioStatus): string | null 
     'checks-not-run': 'Some of its automatic checks have not been run.',
     'all-skipped': 'The reviewer skipped all of its checks.',
     'other-code': 'It was last run on another version.',
+    pruned: 'Its runs on this version have been removed from the record.',
     'steps-edited': 'It has been edited since it was last run.',
   };
   return cause ? words[cause] : null;

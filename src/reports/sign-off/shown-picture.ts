@@ -45,7 +45,10 @@ export function pictureAmong(
     marks,
     page: shown.facts?.parts?.[0],
     isMasked: Boolean(shown.facts?.masks.length),
-    caption: shown.picture === first?.picture ? undefined : 'The picture is the one that was passed.',
+    caption:
+      shown.picture === first?.picture && !shown.facts?.borrowed
+        ? undefined
+        : 'The picture is the one that was passed.',
   };
 }
 

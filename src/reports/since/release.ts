@@ -10,6 +10,7 @@ import { ONE_LINE, type Today } from '../../history/today.js';
 import { isLegacyCode, partsOfLegacyCode } from '../../ledger/legacy/code.js';
 import { runFile } from '../../ledger/paths.js';
 import type { Project } from '../../ledger/project.js';
+import type { PrunedRun } from '../../ledger/pruned.js';
 import { startOf } from '../../ledger/read-run.js';
 import type { RunEntry } from '../../ledger/run-entry.js';
 import { parseRecord } from '../../ledger/schemas.js';
@@ -19,7 +20,7 @@ import type { StatusReport } from '../status-report.js';
 const OPENING_BYTES = 512 * 1024;
 const TAGS_TRIED = 5;
 
-interface RunCode extends Pick<CodeVersion, 'commit' | 'appVersion'> {
+export interface RunCode extends Pick<CodeVersion, 'commit' | 'appVersion'> {
   entry: RunEntry;
   code: string;
   uncommitted: boolean;
@@ -64,7 +65,7 @@ function versionAmong(runs: RunCode[], todays: string | null): string | null {
 }
 
 /** `ref` is git's name for a commit, or else a value that CABINET_VERIFY_APP_VERSION has had. `code` is that of an acceptance. */
-function releaseAt(project: Project, runs: RunCode[], ref: string, code?: string): Release | null {
+export function releaseAt(project: Project, runs: RunCode[], ref: string, code?: string): Release | null {
   const { repository, history } = project;
   const named = commitNamed(repository, ref);
   const ofVersion = runs.filter(({ appVersion }) => appVersion === ref);
@@ -111,7 +112,8 @@ function acceptedRelease(project: Project, runs: RunCode[], { accepts }: Accepta
   return release && { ...release, ref: (exact && tagOf(repository, exact)) || release.ref };
 }
 
-function runsOf({ root, runs }: Project): RunCode[] {
+/** Newest first. */
+export function runsOf({ root, runs }: Project): RunCode[] {
   return runs.map((entry) => codeOfRun(root, entry)).reverse();
 }
 
@@ -138,4 +140,35 @@ export function usualRelease({ project, accepted: { earlier } }: StatusReport): 
     if (release?.exact.length && !release.asOfThen.isThisCode(project.code.id)) return release;
   }
   return null;
+}
+
+/** Of the runs that the team's record has set aside, those that `--since` would read for `ref`. */
+export function runsSetAside(
+  { project, accepted }: StatusReport,
+  ref: string | undefined,
+  lacking: [string, PrunedRun][],
+): string[] {
+  const { repository } = project;
+  const acceptance =
+    ref === 'accepted' ? (accepted.own.at(-1) ?? accepted.earlier) : ref ? undefined : accepted.earlier;
+  const names = acceptance ? [] : ref ? [ref] : tagsSoFar(repository).slice(0, 2);
+  const ofName = (name: string): [string, PrunedRun][] => {
+    const commit = commitNamed(repository, name);
+    const files = commit && repository.filesAt(commit);
+    if (!files) return lacking.filter(([, { appVersion }]) => appVersion === name);
+    const ids = new Map<string | undefined, string>();
+    const exact = lacking.filter(
+      ([, run]) =>
+        run.commit === commit ||
+        run.codes.includes(ensure(ids, run.appVersion, () => codeId(files, run.appVersion ?? null))),
+    );
+    if (exact.length > 0 || releaseAt(project, runsOf(project), name)?.exact.length) return exact;
+    const ancestors = ancestorsOf(repository, commit);
+    return lacking.filter(([, run]) => ancestors.has(run.commit ?? '')).slice(-1);
+  };
+  const runs = [
+    ...lacking.filter(([, { codes }]) => acceptance && codes.includes(acceptance.accepts.code)),
+    ...names.flatMap(ofName),
+  ];
+  return runs.flatMap(([id, { doubtsUpTo }]) => (doubtsUpTo === undefined ? [] : id));
 }

@@ -124,7 +124,7 @@ export async function sinceRelease(
         if (
           'words' in found &&
           found.words.length === 0 &&
-          capture.picture !== before.capture.picture &&
+          (capture.picture !== before.capture.picture || capture.facts?.borrowed) &&
           hidesSomething(capture)
         )
           since.unchangedInPart++;
