@@ -11,7 +11,7 @@ const range = (count) => Array.from({ length: count }, (_, index) => index + 1);
 const QUICK_PAIRS = 15;
 const PEAK = `data:text/javascript,import{writeFileSync}from'fs';process.on('exit',()=>writeFileSync('reports/peak',String(process.resourceUsage().maxRSS)))`;
 
-function featureText() {
+export function featureText() {
   const steps = (s) =>
     range(10).map((n) =>
       n % 5
@@ -23,8 +23,8 @@ function featureText() {
     .join('')}`;
 }
 
-/** Copies one real run back in time, an hour apart, with ids and ranks of its own. With `rowsAlone` it copies only the ledger. */
-function copier(from, runId, to, rowsAlone) {
+/** Copies one real run back in time, an hour apart, with ids and ranks of its own. */
+function copier(from, runId, to) {
   const read = (name) => readFileSync(join(from, 'reports', name), 'utf8');
   const [ledger, records] = [read(`${runId}.jsonl`), read(`${runId}/records.v2.ndjson`)];
   const all = records
@@ -47,7 +47,7 @@ function copier(from, runId, to, rowsAlone) {
     writeFiles(to, {
       [`reports/${id}.jsonl`]: ledger.replaceAll(runId, id).replaceAll(at, startedAt),
       [`reports/${id}.summary.json`]: '{}',
-      ...(!rowsAlone && { [`reports/${id}/records.v2.ndjson`]: moved }),
+      [`reports/${id}/records.v2.ndjson`]: moved,
     });
     return id;
   };
@@ -85,7 +85,7 @@ export async function history(e2e) {
   const [cwd, fresh] = ['history', 'no-history'].map((name) => sibling(e2e, name, files));
   const env = { CABINET_VERIFY_DEV_URL: site.url };
   const [{ runId }] = await whileAnswering(cwd, timeCucumber(cwd, env), () => 'P');
-  const copy = copier(cwd, runId, cwd, false);
+  const copy = copier(cwd, runId, cwd);
   const ids = [runId];
   const bare = () => timeNode(['-e', '0'], cwd);
   const bin = (name, ...flags) => timeNode([...flags, `node_modules/.bin/cabinet-verify-${name}`], cwd);
@@ -131,14 +131,4 @@ export async function history(e2e) {
       if (!kept.has(name)) rmSync(join(cwd, 'reports', name), { recursive: true });
   }
   site.close();
-
-  rmSync(join(fresh, 'reports'), { recursive: true });
-  range(1000).forEach(copier(cwd, runId, fresh, true));
-  for (const name of ['report-status', 'report-last'])
-    await compare(
-      `1000 runs of rows alone: ${name}`,
-      () => timeNode([`node_modules/.bin/cabinet-verify-${name}`], fresh),
-      bare,
-      QUICK_PAIRS,
-    );
 }

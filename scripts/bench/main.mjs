@@ -4,7 +4,20 @@ import { cpus, tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { installProject } from '../lib/project.mjs';
 
-const GROUPS = ['suite', 'screens', 'checks', 'steps', 'groups', 'review', 'history', 'sync', 'page', 'example'];
+const GROUPS = [
+  'suite',
+  'screens',
+  'checks',
+  'steps',
+  'groups',
+  'review',
+  'history',
+  'upgrade',
+  'sync',
+  'year',
+  'page',
+  'example',
+];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : GROUPS;
 if (chosen.some((name) => !GROUPS.includes(name))) throw new Error(`Choose from: ${GROUPS.join(', ')}`);
 

@@ -23,6 +23,7 @@ export function extractCheckIdFromStep(text: string): string | null {
 
 /** `1.05`, `1.05:` and `1.05 slug` all give `1.05`. */
 export function bareId(checkId: string): string {
+  if (!/[\s:]/.test(checkId)) return checkId;
   const token = leadingToken(checkId) ?? '';
   let end = token.length;
   while (end > 1 && token[end - 1] === ':') end--;

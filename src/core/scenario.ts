@@ -1,22 +1,23 @@
 // A compiled scenario (each example row is one), and how it is told apart from the others.
 import { afterId } from './check-id.js';
 import type { StepArgument } from './path-hash.js';
+import { ensure } from './text.js';
 
 export interface ScenarioRef {
-  file: string;
-  line: number;
-  title: string;
+  readonly file: string;
+  readonly line: number;
+  readonly title: string;
   /** The example row as `name=value, …`, or null outside an outline. */
-  example: string | null;
-  role: string;
+  readonly example: string | null;
+  readonly role: string;
   /** Counts earlier scenarios of the file that agree in title, example and role. Negative if rows alone cannot tell. */
-  twin: number;
+  readonly twin: number;
   /** The name of the Rule that holds it: empty for none, and absent where an earlier release did not record it. */
-  rule?: string;
+  readonly rule?: string;
   /** The id of the view that it is walked in. Absent for the default view. */
-  view?: string;
+  readonly view?: string;
   /** What people call that view. Absent where the project has only the one. */
-  viewName?: string;
+  readonly viewName?: string;
 }
 
 export interface Step extends StepArgument {
@@ -61,9 +62,12 @@ export function scenarioName(ref: ScenarioRef): string {
   return `${ref.file}\0${ref.title}\0${ref.example ?? ''}\0${ref.role}`;
 }
 
+/** Every lookup in the history starts from a key, and a string that has been looked up once is quick the next time. */
+const keys = new WeakMap<ScenarioRef, string>();
+
 /** Leaves out the line, so that a scenario keeps its history when it moves within its file. */
 export function scenarioKey(ref: ScenarioRef): string {
-  return `${scenarioName(ref)}\0${ref.twin}${ref.view ? `\0${ref.view}` : ''}`;
+  return ensure(keys, ref, () => `${scenarioName(ref)}\0${ref.twin}${ref.view ? `\0${ref.view}` : ''}`);
 }
 
 export function viewInKey(key: string): string | undefined {

@@ -98,9 +98,9 @@ export function compileScenarios(document: GherkinDocument, file: string): Map<s
     .map((pickle): [string, Scenario] => {
       const tags = pickle.tags.map(({ name }) => name);
       const { line = 0, example = null, rule = '' } = nodes.places.get(pickle.astNodeIds.at(-1) ?? '') ?? {};
-      const ref: ScenarioRef = { file, line, title: pickle.name, example, role: roleFromTags(tags), twin: 0, rule };
-      const key = scenarioKey(ref);
-      ref.twin = twins.get(key) ?? 0;
+      const first: ScenarioRef = { file, line, title: pickle.name, example, role: roleFromTags(tags), twin: 0, rule };
+      const key = scenarioKey(first);
+      const ref = { ...first, twin: twins.get(key) ?? 0 };
       twins.set(key, ref.twin + 1);
       const steps = compileSteps(pickle.steps, nodes);
       return [

@@ -21,6 +21,8 @@ const MAY_BE_MISSING = { throwIfNoEntry: false };
 export interface LedgerLine {
   row: VerdictRow;
   line: number;
+  /** An automatic pass has none. */
+  digest: string | null;
 }
 
 export interface StoredRun {
@@ -100,7 +102,8 @@ function readRows(run: StoredRun, text: string): void {
     const tooLong = content.length > LIMITS.lineBytes / 3 && Buffer.byteLength(content) > LIMITS.lineBytes;
     const parsed = tooLong ? { problem: `over the limit of ${sizeLabel(LIMITS.lineBytes)}` } : parseLedgerLine(content);
     if (parsed === 'header') run.hasHeader = true;
-    else if (!('problem' in parsed)) run.lines.push({ row: parsed, line });
+    else if (!('problem' in parsed))
+      run.lines.push({ row: parsed, line, digest: parsed.verdict === 'auto:pass' ? null : rowDigest(parsed) });
     else {
       const scope = scopeOfDamagedRow(tooLong ? content.slice(0, 4096) : content);
       addDamage(
@@ -168,7 +171,7 @@ function pairRows(run: StoredRun, records: WrittenRecord[], hasLedger: boolean):
   for (const record of records) if ('row' in record && record.row) run.takenDigests.add(record.row);
   const hasAttempts = records.some(({ type }) => type === 'start');
   for (const line of run.lines) {
-    const digest = line.row.verdict === 'auto:pass' ? null : rowDigest(line.row);
+    const { digest } = line;
     if (digest) run.rows.set(digest, line.row);
     if (digest ? !run.takenDigests.has(digest) : !hasAttempts) run.unrecorded.push(line);
   }

@@ -3,7 +3,6 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../core/ids.js';
 import type { AnyRecord } from '../core/records.js';
-import { rowDigest } from '../core/row.js';
 import { legacyStartTime, needsTranslating } from './legacy/read-legacy.js';
 import { fetchedMark, runFile } from './paths.js';
 import { type StoredRun, signatureOf, startOf } from './read-run.js';
@@ -46,20 +45,23 @@ export function orderOf(root: string, id: string): number {
 
 /** Of the first `count` records, and all the rest. */
 export function digestOf(run: StoredRun, count: number): string {
-  const rows = run.unrecorded.map(
-    ({ row }) => (row.verdict === 'auto:pass' ? row.checkId : rowDigest(row)) + row.gitSha + row.runStartedAt,
+  const rows = run.unrecorded.map(({ row, digest }) => digest ?? row.checkId);
+  const [first] = run.unrecorded;
+  return sha256(
+    `${run.digestOfRecords(count)}${run.damage.map(({ id }) => id)}${rows}${first?.row.gitSha}${first?.row.runStartedAt}${run.events}`,
+    16,
   );
-  return sha256(`${run.digestOfRecords(count)}${run.damage.map(({ id }) => id)}${rows.join()}${run.events}`, 16);
 }
 
 /** `signature` has to be taken before the run is read. */
 export function entryOf(run: StoredRun, records: AnyRecord[], order: number, signature: number[]): RunEntry {
   const isLegacy = needsTranslating(run);
-  const codes = new Set(records.flatMap((record) => ('code' in record ? record.code : [])));
-  const lastOrder = Math.max(...records.flatMap((record) => (record.type === 'start' ? record.order : [])));
-  const bare = records.flatMap((record) =>
-    record.type === 'attempt' && record.steps.length === 0 ? record.scenario.file : [],
-  );
+  const codes = new Set(records.filter((record) => 'code' in record).map(({ code }) => code));
+  const lastOrder = Math.max(...records.filter((record) => record.type === 'start').map((part) => part.order));
+  const bare = records
+    .filter((record) => record.type === 'attempt')
+    .filter(({ steps }) => steps.length === 0)
+    .map(({ scenario }) => scenario.file);
   const hasReuses = records.some((record) => record.type === 'capture' && record.row && record.handling !== 'smoke');
   return {
     id: run.id,

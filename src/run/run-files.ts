@@ -57,7 +57,7 @@ export class RunFiles {
       this.#history.add(record);
       this.rows.set(digest, row);
     }
-    this.lines.push({ row, line: this.lines.length + 1 });
+    this.lines.push({ row, line: this.lines.length + 1, digest: record && digest });
     return row;
   }
 }

@@ -78,16 +78,28 @@ export class RowAttributor {
     this.#then = then;
   }
 
+  #withTitleOf({ scenarioFile: file, scenarioTitle }: VerdictRow): Scenario[] {
+    return (
+      ensure(this.#byTitle, file, () => groupBy(this.#scenariosIn(file), ({ ref }) => ref.title)).get(scenarioTitle) ??
+      []
+    );
+  }
+
   /** `lines` are the bare rows of one run. */
-  attribute(lines: DetailedLine[]): Attributed[] {
+  attribute(all: DetailedLine[]): Attributed[] {
+    const [plain, lines]: [Attributed[], DetailedLine[]] = [[], []];
+    const troubled = new Set(all.filter(({ row }) => row.verdict.endsWith('I')).map(({ row }) => row.scenarioTitle));
+    for (const line of all) {
+      const [scenario, other] = this.#withTitleOf(line.row);
+      if (scenario && !other && !troubled.has(line.row.scenarioTitle))
+        plain.push({ line, ref: scenario.ref, scenario });
+      else lines.push(line);
+    }
     const keyOf = ({ row }: DetailedLine): string =>
       [row.scenarioFile, row.scenarioTitle, bareId(row.checkId), row.pathHash, row.role].join('\0');
     const attributed = [...groupBy(lines, keyOf).values()].flatMap((alike) => {
       const { row } = alike[0] as DetailedLine;
-      const titles = ensure(this.#byTitle, row.scenarioFile, () =>
-        groupBy(this.#scenariosIn(row.scenarioFile), ({ ref }) => ref.title),
-      );
-      const owners = ownersOf(row, titles.get(row.scenarioTitle) ?? []);
+      const owners = ownersOf(row, this.#withTitleOf(row));
       // Example rows may have moved since. For an issue, it is worth asking git how they stood.
       const isDelicate = alike.length > 1 && alike.some((line) => line.row.verdict.endsWith('I'));
       const then = isDelicate
@@ -99,6 +111,6 @@ export class RowAttributor {
       const asToday = (old: Scenario): Scenario => owners.find(({ ref }) => sameScenario(ref, old.ref)) ?? old;
       return dealOut(alike, then.length === alike.length ? then.map(asToday) : owners);
     });
-    return attributed.sort((a, b) => a.line.line - b.line.line);
+    return plain.concat(attributed).sort((a, b) => a.line.line - b.line.line);
   }
 }

@@ -34,16 +34,19 @@ interface CheckMemory {
   unjudged: Capture[];
   /** By hash and picture. The empty picture stands for the latest pass. */
   passes: Map<string, Passed>;
+  /** By question. */
+  entries: Map<string, string>;
+  /** As `passes`, for all scenarios of its file that have its id: 1.0.0 and 0.2.3 reused any scenario's pass. */
+  passesInFile: Map<string, Passed>;
 }
 
 export class OldOrder {
   /** Every scenario and check seen so far, with its position. */
   readonly inventory = new Map<string, number>();
   #rank = 0;
-  readonly #checks = new Map<string, CheckMemory>();
+  readonly #checks = new Map<string, Map<string, CheckMemory>>();
   readonly #entries = new Map<string, string>();
-  /** By file, id and role, then by hash and picture: 1.0.0 and 0.2.3 reused any scenario's pass. */
-  readonly #passesInFile = new Map<string, Passed>();
+  readonly #passesInFile = new Map<string, Map<string, Passed>>();
   readonly #open = new Set<Raised>();
   readonly #failed = new Map<string, { attempt: Attempt; supersededElsewhere: boolean }[]>();
   readonly #damage: Damage[] = [];
@@ -58,17 +61,21 @@ export class OldOrder {
   }
 
   #memoryOf(ref: ScenarioRef, slot: string): CheckMemory {
-    return ensure(this.#checks, `${scenarioKey(ref)}\0${slot}`, () => ({
-      issues: [],
-      unjudged: [],
-      passes: new Map(),
-    }));
+    return ensure(
+      ensure(this.#checks, scenarioKey(ref), () => new Map()),
+      slot,
+      () => ({
+        issues: [],
+        unjudged: [],
+        passes: new Map(),
+        entries: new Map(),
+        passesInFile: ensure(this.#passesInFile, `${ref.file}\0${bareId(slot)}`, () => new Map()),
+      }),
+    );
   }
 
   #entryOf(ref: ScenarioRef, { slot, question }: Capture): string {
-    return ensure(this.#entries, `${scenarioKey(ref)}\0${slot}\0${question}`, () =>
-      entryAt(placeEntry(ref, slot), question),
-    );
+    return ensure(this.#memoryOf(ref, slot).entries, question, () => entryAt(placeEntry(ref, slot), question));
   }
 
   #damageOn({ file, title }: ScenarioRef, checkId?: string): string[] {
@@ -120,7 +127,7 @@ export class OldOrder {
     const isReuse = handling === 'reused' || handling === 'blind';
     const key = `${pathHash}\0${role}\0${handling === 'reused' ? picture : ''}`;
     const anyOwn = memory.passes.get(`${pathHash}\0${role}\0`);
-    const shared = this.#passesInFile.get(`${ref.file}\0${bareId(slot)}\0${key}`);
+    const shared = memory.passesInFile.get(key);
     // Another scenario's pass is honoured only for the very same steps, and only while this one had none of its own.
     const borrowed = isReuse && !anyOwn && shared?.stepsHash === stepsHash ? shared : undefined;
     // Since 1.1.0, the row of a reuse under masks has a picture of its own, which nobody passed.
@@ -203,9 +210,9 @@ export class OldOrder {
       verdict.closesHere.push(issue.verdict.id);
     }
     const passed = { pass: { run: verdict.run, verdict: verdict.id }, stepsHash };
-    for (const key of [`${pathHash}\0${role}\0`, `${pathHash}\0${role}\0${picture ?? ''}`]) {
+    for (const key of (picture ? ['', picture] : ['']).map((shown) => `${pathHash}\0${role}\0${shown}`)) {
       memory.passes.set(key, passed);
-      this.#passesInFile.set(`${ref.file}\0${bareId(slot)}\0${key}`, passed);
+      memory.passesInFile.set(key, passed);
     }
   }
 

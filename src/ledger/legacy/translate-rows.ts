@@ -44,11 +44,11 @@ export class RowTranslation {
   }
 
   /** The notes are no part of it, as a sync hides the passwords in them. */
-  #rowId({ row, detail }: DetailedLine): { id: string; digest: string } {
-    const name = rowDigest({ ...row, notes: null });
+  #rowId({ row, detail, digest }: DetailedLine): { id: string; digest: string } {
+    const name = (row.notes === null && digest) || rowDigest({ ...row, notes: null });
     const use = (this.#rowUses.get(name) ?? 0) + 1;
     this.#rowUses.set(name, use);
-    return { id: idIn(this.#run, detail?.id ?? `${name}\n${use}`), digest: rowDigest(row) };
+    return { id: idIn(this.#run, detail?.id ?? `${name}\n${use}`), digest: digest ?? '' };
   }
 
   #capture(
@@ -172,7 +172,7 @@ export class RowTranslation {
   addRows(tolds: Told[]): void {
     const damage = this.#run.damage.toSorted((a, b) => a.line - b.line);
     const lines = tolds
-      .flatMap((told) => told.lines.map((line) => ({ told, line })))
+      .flatMap((told) => told.lines.filter(({ digest }) => digest).map((line) => ({ told, line })))
       .sort((a, b) => a.line.line - b.line.line);
     for (const { told, line } of lines) {
       while (damage[0] && damage[0].line < line.line) this.#order.sawDamage(damage.shift() as (typeof damage)[0]);
