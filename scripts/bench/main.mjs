@@ -16,6 +16,7 @@ const GROUPS = [
   'sync',
   'year',
   'page',
+  'pictures',
   'example',
 ];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : GROUPS;

@@ -1,7 +1,7 @@
 // Takes an answer file into the record: on the very captures that it names, and overruling only what its page knew of.
-import type { Answer, AnswerFile, ShownRelease, ShownScreen } from '../core/answer-file.js';
+import { type Answer, type AnswerFile, personOf, type ShownRelease, type ShownScreen } from '../core/answer-file.js';
 import { VerifyError } from '../core/errors.js';
-import { newId } from '../core/ids.js';
+import { newId, sha256 } from '../core/ids.js';
 import type { AnswerReceipt, Capture, Imported } from '../core/records.js';
 import { typedNotes } from '../core/verdict.js';
 import { commitWithCode } from '../git/releases.js';
@@ -32,7 +32,12 @@ export class Import {
   /** Throws unless the record has all that the file speaks of. Nothing is written yet. */
   constructor(root: string, file: AnswerFile) {
     const now = new Date().toISOString();
-    this.file = { ...file, at: Date.parse(file.at) > Date.parse(now) ? now : new Date(file.at).toISOString() };
+    this.file = {
+      ...file,
+      // Two people may share a browser, and neither can withdraw the other's answers.
+      sheet: sha256(`${file.sheet} ${personOf(file.name)}`, 16),
+      at: Date.parse(file.at) > Date.parse(now) ? now : new Date(file.at).toISOString(),
+    };
     this.project = loadProject(root);
     this.#importer = reviewerName(root);
     const { history } = this.project;
@@ -51,7 +56,7 @@ export class Import {
     this.accepts = file.accepts && this.#release(file.accepts);
     this.latest = history
       .all('answer')
-      .filter(({ sheet }) => sheet === file.sheet)
+      .filter(({ sheet }) => sheet === this.file.sheet)
       .sort((a, b) => b.serial - a.serial)[0];
   }
 
@@ -159,7 +164,9 @@ export class Import {
     for (const { id, screen, causes, text } of file.titles)
       if (!this.isKnown({ id })) giveTitle(project, this.#capture(screen), causes, text, this.#signed(id));
     const { run, sheet, serial, name: by, at } = file;
-    const receipt = { run, sheet, serial, by, at, accepts, importedBy: this.#importer };
+    const objected = file.answers.flatMap(({ verdict, screens }) => (verdict === 'I' ? screens : []));
+    const objectsTo = objected.length > 0 ? [...new Set(objected.map(({ code }) => code))] : undefined;
+    const receipt = { run, sheet, serial, by, at, accepts, objectsTo, importedBy: this.#importer };
     store(project, {
       type: 'answer',
       id: newId(),

@@ -38,7 +38,7 @@ function answerLines(taken: Import, answer: Answer): string[] {
     ...notes.split('\n').flatMap((line) => (line ? `    ${line}` : [])),
     ...(later.length > 0 ? [`    (${someOf(later)} got an issue that the page did not show. It stays open.)`] : []),
     ...(other
-      ? [`    (It counts for ${commitText(history.partOf(other)) ?? 'the code'} as it was run, not for the code here.)`]
+      ? [`    (It was given on ${commitText(history.partOf(other)) ?? 'other code'}, which is not the code here.)`]
       : []),
   ];
 }
@@ -55,6 +55,8 @@ export function contentLines(taken: Import): string[] {
     ...(accepts ? [`  Accepts ${versionWords(project, accepts)}${isHere ? '' : ', which is not the code here'}`] : []),
     ...file.answers.flatMap((answer) => answerLines(taken, answer)),
     ...file.titles.map(({ text }) => `  Title: ${text || '(none)'}`),
-    ...(taken.isNew && takenBack.length > 0 ? [`  Withdraws ${takenBack.join(' and ')} from the same page`] : []),
+    ...(taken.isNew && takenBack.length > 0
+      ? [`  Withdraws ${takenBack.join(' and ')} that they gave on the same page`]
+      : []),
   ];
 }

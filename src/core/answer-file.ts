@@ -68,6 +68,11 @@ export function oneLine(text: string): string {
   return text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ').trim();
 }
 
+/** Names that differ only in capitals or spaces are one person's. */
+export function personOf(name: string): string {
+  return name.normalize().toLowerCase().replace(/\s/g, '');
+}
+
 /** Between the two lines stands the file as JSON, gzipped for its checksum, in Base64. */
 export function markerOf(edge: 'BEGIN' | 'END'): string {
   return `${edge} CABINET-VERIFY ANSWER`;

@@ -253,6 +253,8 @@ export interface AnswerReceipt extends Stored<'answer'> {
   importedAt: string;
   /** The release that it accepts. `covers` has a short digest for each scenario and screen that its page showed. */
   accepts?: Pick<CodeVersion, 'commit' | 'appVersion'> & { code: string; covers: string[] };
+  /** The codes on which it objects to a screen. */
+  objectsTo?: string[];
 }
 
 /** The giver of a verdict or a decision has undone it. It then counts as never given. */

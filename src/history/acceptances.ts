@@ -1,7 +1,8 @@
 // Who has accepted which release, and whether that holds for what today's code shows.
+import { personOf } from '../core/answer-file.js';
 import { sha256 } from '../core/ids.js';
-import type { AnswerReceipt, PartStart } from '../core/records.js';
-import { scenarioKey } from '../core/scenario.js';
+import type { AnswerReceipt, Capture, PartStart } from '../core/records.js';
+import { type ScenarioRef, scenarioKey } from '../core/scenario.js';
 import { groupBy } from '../core/text.js';
 import { type Raised, screensOf } from './branches.js';
 import { byRank, type History } from './history.js';
@@ -26,7 +27,10 @@ function partOf(history: History, { run }: AnswerReceipt): PartStart | undefined
   return history.under(run, 'start')[0];
 }
 
-/** In the order of their releases' runs. A page's later answer takes the place of its earlier ones, whichever came first. */
+/**
+ * In the order of their releases' runs. Only a person's last word counts, whichever came in first: their later answer on
+ * the same page takes the place of an acceptance, and so does their later objection to that code from any other.
+ */
 export function acceptancesIn(history: History): Acceptance[] {
   const standing = [...groupBy(history.all('answer'), ({ sheet }) => sheet).values()].flatMap((all) => {
     const serial = Math.max(...all.map((each) => each.serial));
@@ -34,18 +38,31 @@ export function acceptancesIn(history: History): Acceptance[] {
     return copies.some(({ id }) => history.naming(id, 'dismissal').length > 0) ? [] : copies.slice(0, 1);
   });
   const orderOf = (each: AnswerReceipt): number => partOf(history, each)?.order ?? 0;
+  const isTakenBack = ({ accepts, by, at }: Acceptance): boolean =>
+    standing.some(
+      (other) => other.objectsTo?.includes(accepts.code) && other.at >= at && personOf(other.by) === personOf(by),
+    );
   return standing
     .filter((each): each is Acceptance => each.accepts !== undefined)
+    .filter((each) => !isTakenBack(each))
     .sort((a, b) => orderOf(a) - orderOf(b) || byRank(a, b));
+}
+
+function digestOf(ref: ScenarioRef, ...parts: (string | null)[]): string {
+  return sha256([scenarioKey(ref), ...parts].join(), 10);
+}
+
+/** Whether the page of an acceptance showed this capture's screen. */
+export function isCovered(history: History, covers: string[], ref: ScenarioRef, capture: Capture): boolean {
+  return screensOf(history, capture).some((screen) => covers.includes(digestOf(ref, capture.slot, screen)));
 }
 
 /** One list for the scenario, and one for each of its screens. Any digest of a list stands for it. */
 export function digestsOf(history: History, { scenario, checks }: ScenarioStatus): string[][] {
-  const digest = (...parts: (string | null)[]): string => sha256([scenarioKey(scenario.ref), ...parts].join(), 10);
   const screens = checks.map(({ check, decision }) =>
-    (decision ? screensOf(history, decision.capture) : []).map((screen) => digest(check.slot, screen)),
+    (decision ? screensOf(history, decision.capture) : []).map((screen) => digestOf(scenario.ref, check.slot, screen)),
   );
-  return [[digest()], ...screens.filter((digests) => digests.length > 0)];
+  return [[digestOf(scenario.ref)], ...screens.filter((digests) => digests.length > 0)];
 }
 
 export function earlierAcceptance({ history, isThisCode, ancestry }: Today): Acceptance | undefined {

@@ -270,6 +270,7 @@ const SCHEMAS = {
     importedBy: maybeText,
     importedAt: text,
     accepts: v.optional(v.object({ code: text, commit: maybeText, appVersion: maybeText, covers: texts })),
+    objectsTo: v.optional(texts),
   }),
   undo: record('undo', { capture: v.optional(text), verdict: text, at: text, by: maybeText, row: v.optional(text) }),
   timeout: record('timeout', { capture: text, row: text }),

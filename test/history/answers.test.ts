@@ -227,6 +227,28 @@ describe('an acceptance', () => {
     expect(clone.status()).toMatchObject({ open: true, accepted: true });
   });
 
+  test("withdraws no objection of another person's, in the same browser", async () => {
+    const { clone, client } = await signOff();
+    const objection = client.give('I', 'A').save();
+    client.answers = [];
+    for (const text of [client.save({ name: 'Bob', accepts: client.release }), objection])
+      await importInto(clone, text);
+    expect(clone.status()).toMatchObject({ open: false, accepted: false });
+  });
+
+  test.each([
+    ['ada', false],
+    ['Bob', true],
+  ])(
+    'after a later objection of %s from another browser, which the team has closed, holds: %s',
+    async (name, holds) => {
+      const { clone } = await accepted();
+      await importInto(clone, (await Client.ofSignOff(clone)).give('I', 'A').save({ name }));
+      await clone.review(null, 'P');
+      expect(clone.status()).toMatchObject({ open: true, accepted: holds });
+    },
+  );
+
   test('can be dismissed', async () => {
     const { clone } = await accepted();
     dismiss(loadProject(clone.root), clone.status().acceptances[0].id, 'it was a trial');

@@ -187,6 +187,15 @@ test('"accepted" is the release that was accepted last, in whichever order the a
   expect(await since(clone, 'accepted')).toMatchObject({ ref: 'v2', unchanged: 2 });
 });
 
+test('"accepted" is the screens that were accepted, whatever else that code has shown since', async () => {
+  const clone = await released();
+  await importInto(clone, (await Client.ofSignOff(clone)).accept());
+  await clone.run({ One: 'P@B' }, REUSE);
+  clone.change('next');
+  await clone.run({ One: 'P@B', Two: 'P' }, REUSE);
+  expect((await since(clone, 'accepted')).unchanged).toBe(1);
+});
+
 test('a name that git does not know is refused with the fix', async () => {
   await expect(since(await released(), 'v9')).rejects.toThrow('git fetch --tags');
 });

@@ -21,6 +21,7 @@ import { holds, type Item, isTickBox, type View } from '../views.js';
 import { blockText, nameOf, quoted, textChangeText } from '../words.js';
 
 const BLOCK_GAP = 24;
+const LETTER = /\p{L}/u;
 const TOKEN = /\p{N}+(?:[.,:]\p{N}+)*|[\p{L}\p{M}]+|\S/gu;
 
 /** Items that came or went together. */
@@ -107,6 +108,17 @@ function editsOf({ now, was }: Pair): string[] {
     : [...new Set(edits)];
 }
 
+/** A bare number or a tick box is known by the words before or after it on its line. */
+function labelOf(item: Item, texts: Pair[]): string | undefined {
+  const isTick = isTickBox(item);
+  if (!isTick && LETTER.test(item.text)) return undefined;
+  const onLine = texts.filter(
+    ({ now }) => LETTER.test(now.text) && sharesRows(now.box, item.box) && Math.abs(now.at - item.at) < 8,
+  );
+  const [before, after] = [onLine.findLast(({ now }) => now.at < item.at), onLine.find(({ now }) => now.at > item.at)];
+  return (isTick ? (after ?? before) : (before ?? after))?.now.text;
+}
+
 export function rewordings({ pairs }: Compared): Finding[] {
   const texts = pairs.filter(({ now }) => now.kind === 'text');
   const reworded = pairs.filter(
@@ -127,10 +139,11 @@ export function rewordings({ pairs }: Compared): Finding[] {
       !reworded.some((other) => other !== pair && other.now.text === now.text)
         ? texts.find(isNameOfRow)
         : undefined;
+    const label = !row && reworded.length < 30 ? labelOf(now, texts) : undefined;
     return {
       kind: 'words',
       key: ['words', editsOf(pair), isTickBox(now) && [now.box.x, now.box.y]],
-      says: row ? `${text} in the row ${quoted(row.now.text)}` : text,
+      says: row ? `${text} in the row ${quoted(row.now.text)}` : label ? `${text} beside ${quoted(label)}` : text,
       text,
       now: now.box,
       was: was.box,

@@ -3,7 +3,7 @@
 import { CAUSE_KINDS, type Cause } from '../../core/question.js';
 import { changeOf } from '../../core/queue.js';
 import type { Capture } from '../../core/records.js';
-import { areaOf, contains, overlaps, type Rect } from '../../core/rect.js';
+import { areaOf, contains, overlaps, type Rect, right, sharesRows } from '../../core/rect.js';
 import { sameChanges, surroundings } from '../../core/same-changes.js';
 import type { Outline } from '../../core/screen.js';
 import { ensure, groupBy } from '../../core/text.js';
@@ -17,6 +17,7 @@ import { pictureAmong, type ShownPicture } from './shown-picture.js';
 /** The margins around a change, and the least size of its picture. */
 const ROOM = { x: 60, y: 30, width: 440, height: 110 };
 const ROOM_OF_AN_ICON = { x: 30, y: 14, width: 220, height: 56 };
+const MARGIN = 12;
 const TALLEST = 240;
 const PLACES_TRIED = 300;
 const STATES: Partial<Record<string, [string, Tone]>> = {
@@ -68,10 +69,14 @@ function exampleOf(same: [Found, ...Found[]], outlineOf: (screen: ChangedScreen)
   const scored = places.map(({ found, patch }) => {
     const [{ kind }, { id, screen }] = [found.cause, found.item];
     const around = surroundings([patch], kind, kind === 'icon' ? ROOM_OF_AN_ICON : ROOM);
-    const crops = {
-      now: { ...around.now, height: Math.min(around.now.height, TALLEST) },
-      was: { ...around.was, height: Math.min(around.was.height, TALLEST) },
-    };
+    const starts = outlineOf(screen).flatMap(({ text, box }) =>
+      text && sharesRows(box, patch.now) && overlaps(box, around.now) ? box.x - MARGIN : [],
+    );
+    // A line that leads up to the change is shown from its start, as far as there is room.
+    const room = Math.min(right(around.now) - right(patch.now), right(around.was) - right(patch.was)) - MARGIN;
+    const shift = Math.round(Math.max(0, Math.min(room, around.now.x - Math.min(...starts))));
+    const cut = (rect: Rect): Rect => ({ ...rect, x: rect.x - shift, height: Math.min(rect.height, TALLEST) });
+    const crops = { now: cut(around.now), was: cut(around.was) };
     const own = same.flatMap(({ item, patches }) => (item.id === id ? patches : []));
     const inside = own.filter(
       (other) => other === patch || (contains(crops.now, other.now) && contains(crops.was, other.was)),
@@ -126,7 +131,7 @@ function rankOf({ kind, text }: Cause): number {
   return CAUSE_KINDS.indexOf(kind === 'icon' || kind === 'move' ? 'style' : kind) - Number(isAmount);
 }
 
-/** Of two that rank alike, the one on more screens comes first. */
+/** What a reviewer gave a title leads. Of two that rank alike, the one on more screens comes first. */
 export function whatsNew(
   { root, history }: Project,
   changed: ChangedScreen[],
@@ -171,7 +176,7 @@ export function whatsNew(
       ...picturesOf(root, example),
       screen: screen.now[0] && numberOf(screen, screen.now[0]),
     };
-    return { entry, rank: rankOf(example.cause) };
+    return { entry, rank: title ? -CAUSE_KINDS.length : rankOf(example.cause) };
   });
   return entries
     .sort((a, b) => a.rank - b.rank || b.entry.screens.length - a.entry.screens.length)

@@ -3,6 +3,7 @@
 import type { PageVisit } from '../../core/pages.js';
 import type { Capture } from '../../core/records.js';
 import type { ScenarioRef } from '../../core/scenario.js';
+import { isCovered } from '../../history/acceptances.js';
 import { hasPassed } from '../../history/failures.js';
 import { History } from '../../history/history.js';
 import { decisionOn, isPass, isReuse } from '../../history/verdicts.js';
@@ -72,20 +73,26 @@ export class Baseline {
     );
   }
 
-  /** What the release showed where `now` was taken: for choice its latest passed screen. */
+  /** What the release showed where `now` was taken: for choice the screen that was accepted, or else its latest passed one. */
   screenFor(ref: ScenarioRef, now: Capture, questions: string[]): { capture: Capture; isExact: boolean } | undefined {
-    const { exact, earlier } = this.#release;
+    const { exact, earlier, covers } = this.#release;
     const wasPassed = (capture: Capture): boolean => {
       const verdict = decisionOn(this.#history, capture)?.verdict;
       return verdict ? isPass(verdict) : isReuse(capture);
     };
+    const wasAccepted = (capture: Capture): boolean => {
+      this.passedAs(capture);
+      return !covers || isCovered(this.#history, covers, this.#history.attemptOf(capture)?.scenario ?? ref, capture);
+    };
     const worth = (capture: Capture): number =>
-      2 * Number(wasPassed(capture)) + Number(capture.facts?.environment === now.facts?.environment);
+      4 * Number(wasAccepted(capture)) +
+      2 * Number(wasPassed(capture)) +
+      Number(capture.facts?.environment === now.facts?.environment);
     let best: Capture | undefined;
     for (const { id } of exact.slice(0, MOST_RUNS_READ)) {
       const capture = this.#inRun(id, ref, now, questions);
       if (capture && (!best || worth(capture) > worth(best))) best = capture;
-      if (best && worth(best) === 3) break;
+      if (best && worth(best) === 7) break;
     }
     if (best) return { capture: best, isExact: true };
     for (const { id } of earlier.slice(0, MOST_RUNS_READ)) {

@@ -35,6 +35,8 @@ export interface Release {
   earlier: RunEntry[];
   /** The whole history, as the rules see it from that release. */
   asOfThen: Today;
+  /** Of an accepted release, the digests of the screens that were accepted. */
+  covers?: string[];
 }
 
 /** From the first records of the run alone. */
@@ -109,7 +111,7 @@ function acceptedRelease(project: Project, runs: RunCode[], { accepts }: Accepta
   const { repository } = project;
   const exact = commitWithCode(repository, accepts.commit, accepts.code, accepts.appVersion);
   const release = releaseAt(project, runs, exact ?? accepts.commit ?? '-', accepts.code);
-  return release && { ...release, ref: (exact && tagOf(repository, exact)) || release.ref };
+  return release && { ...release, covers: accepts.covers, ref: (exact && tagOf(repository, exact)) || release.ref };
 }
 
 /** Newest first. */

@@ -202,7 +202,9 @@ for (const [at, place] of places.entries()) {
   place.id = `objection-${at}`;
   for (const sheet of sheetsOf(place))
     sheet.addEventListener('click', ({ clientX, clientY }) => {
-      if (objections()[at]) write(at, { pin: pointOn(sheet, clientX, clientY) });
+      if (!objections()[at]) return;
+      write(at, { pin: pointOn(sheet, clientX, clientY) });
+      place.querySelector('textarea')?.focus({ preventScroll: true });
     });
 }
 document.getElementById('answer-form')?.replaceChildren();

@@ -20,12 +20,8 @@ export function SaveBar({ page, review }: PageProps & { review: ExportedReview }
       return `- ${VERDICT_WORDS[verdict]}: ${what}${notes && ` — ${notes}`}`;
     });
   const remarks = (): string[] => {
-    const begun = navigator.entries.filter((entry) => hasNote(drafts.of(entry))).map(nameOf);
     const left = store.items.filter(({ waiting }) => waiting).length;
-    return [
-      ...(left > 0 ? [`You have not judged ${plural(left, 'screen')}. You can go on, and save again.`] : []),
-      ...(begun.length > 0 ? [`A note that you began is not in it: ${begun.join(', ')}.`] : []),
-    ];
+    return left > 0 ? [`You have not judged ${plural(left, 'screen')}. You can go on, and save again.`] : [];
   };
   return (
     <section id="save-bar" aria-label="Your answers">
@@ -38,6 +34,8 @@ export function SaveBar({ page, review }: PageProps & { review: ExportedReview }
         remarks={remarks}
         problem={(): string | null => {
           const { answers, titles, serial } = readSheet();
+          const begun = navigator.entries.filter((entry) => hasNote(drafts.of(entry))).map(nameOf);
+          if (begun.length > 0) return `First finish or discard the note that you began: ${begun.join(', ')}.`;
           return answers.length + titles.length + serial > 0 ? null : 'Nothing is judged yet.';
         }}
       />

@@ -57,7 +57,7 @@ function Sent({ saved, lines, onClose }: { saved: Saved; lines: string[]; onClos
       <textarea ref={box} readOnly rows={8} aria-label="Your answer as text" value={saved.text} />
       <p role="status">{said}</p>
       <div class="buttons">
-        <button type="button" class="primary" onClick={copy}>
+        <button type="button" class="primary" autofocus onClick={copy}>
           Copy as text
         </button>
         <button type="button" onClick={(): void => dialog.current?.close()}>
