@@ -11,6 +11,7 @@ import { runJson } from '../../src/reports/formats/run-json.ts';
 import { statusJson } from '../../src/reports/formats/status-json.ts';
 import { statusText } from '../../src/reports/formats/status-text.ts';
 import { loadRunReport } from '../../src/reports/run-report.ts';
+import { findRelease } from '../../src/reports/since/release.ts';
 import { sinceRelease } from '../../src/reports/since/since.ts';
 import { statusReport } from '../../src/reports/status-report.ts';
 import { answer } from '../../src/review/answer.ts';
@@ -94,7 +95,7 @@ describe.each([
 
   test('tells the same changes since v1.0', async () => {
     const report = reportOf(await open());
-    const { since } = statusJson(report, String, await sinceRelease(report, 'v1.0', () => true));
+    const { since } = statusJson(report, String, await sinceRelease(report, findRelease(report, 'v1.0'), () => true));
     expect(since).toMatchObject(expected('since.json'));
     const words = (name) => since.changed.find(({ title }) => title === name).changes;
     expect(words('Prices')).toEqual([expect.stringMatching(/\$249.*\$294/)]);
