@@ -79,6 +79,8 @@ test(`${KILLS} syncs, imports and prunes killed at seeded steps lose no verdict,
     pages: { '/': 'Home', '/two': 'Two', '/three': 'Three' },
     env: { SKIP_FRESH_PASSES: 1 },
   });
+  p.write({ '.gitignore': 'reports\nscreenshots\n' });
+  p.commit();
   const other = p.clone();
   await p.run({ answer: ({ checkId }) => (checkId === '2.01' ? 'I wrong' : 'P') });
   for (const version of [1, 2, 3]) {
@@ -144,7 +146,8 @@ test(`${KILLS} syncs, imports and prunes killed at seeded steps lose no verdict,
     // As if the five seconds had passed after which a lock frees itself.
     for (const lock of ['.sync.lock', '.review.lock'])
       rmSync(p.path(`reports/${lock}`), { recursive: true, force: true });
-    expect((await p.bin(...command)).code).toBe(0);
+    const again = await p.bin(...command);
+    expect(again.code, `${command} at ${at}: ${again.output}`).toBe(0);
     expect(await outcome(), `${command} at ${at}`).toEqual(expected);
     restore();
   }
