@@ -42,8 +42,11 @@ describe('a restless screen', () => {
     const all = (key) => asked.flatMap(({ why }) => why.suggestion[key]);
     p.write(config({ volatileText: all('volatileText'), mask: all('mask') }));
     await p.run();
+    const stored = () => ['screenshots', 'reports/outlines'].map((name) => readdirSync(p.path(name)));
+    const before = stored();
     Object.assign(p.pages, pages(7));
     expect([(await p.run()).ids, await p.statuses()]).toEqual([[], ['clean']]);
+    expect(stored(), 'a reuse stores nothing').toEqual(before);
     expect(p.rows()[0].notes).toContain('but for volatile text');
     Object.assign(p.pages, pages(7, 'Pal'));
     expect(reasons(await p.run())).toEqual({
