@@ -6,7 +6,9 @@ import { acquireLock } from '../files/lock.js';
 import { GitRefusal } from '../git/record-ref.js';
 import { Marks, withoutCredentials } from '../git/remotes.js';
 import { reportsDir, syncLockPath } from '../ledger/paths.js';
+import { readPruned } from '../ledger/pruned.js';
 import { type Freed, type PruneOptions, pruneFolder } from '../prune/folder.js';
+import type { Loss } from '../prune/removal.js';
 import { pruneTeam } from '../prune/team.js';
 import { inertLine } from '../terminal/style.js';
 import { type Command, wholeNumber } from './command.js';
@@ -34,6 +36,12 @@ function freedText({ runs, thinned, pictures, bytes }: Freed, isDry: boolean): s
   return isDry
     ? `Would remove ${what}, and free ${sizeText(bytes)}.`
     : `Removed ${what}, and freed ${sizeText(bytes)}.`;
+}
+
+function lossText({ run, verdicts, issues, acceptedBy }: Loss, isNamed: boolean): string {
+  const given = `${plural(verdicts, 'verdict')}${issues > 0 ? ` (${plural(issues, 'issue')})` : ''}`;
+  const accepted = acceptedBy.length > 0 ? ` and the acceptance of ${acceptedBy.join(' and ')}` : '';
+  return inertLine(`  ${run}${isNamed ? '' : ', which a colleague has removed'}, with ${given}${accepted}`);
 }
 
 async function pruneHere(root: string, pruning: PruneOptions, onWait: () => void): Promise<Freed> {
@@ -65,6 +73,7 @@ verdict with its picture, open failures, waiting screens, acceptances, and what
     const run = flags.run?.replace(/^(\.\/)?reports\//, '').replace(/\.jsonl$|\/$/, '');
     const pruning = { keepDays: wholeNumber(flags['keep-days'], '--keep-days', 36_500) ?? KEEP_DAYS, dryRun, run };
     const name = inertLine(withoutCredentials(remote));
+    const isFirstRemoval = run !== undefined && !readPruned(root).runs.get(run)?.removed;
     const freed =
       team && !dryRun
         ? await pruneTeam(root, remote, pruning, redact).catch((error: unknown) => {
@@ -72,6 +81,7 @@ verdict with its picture, open failures, waiting screens, acceptances, and what
           })
         : { ...(await pruneHere(root, pruning, () => print(c.dim('Waiting for a sync in this folder…')))), others: [] };
     print(freedText(freed, dryRun));
+    for (const loss of freed.losses) print(lossText(loss, loss.run === run));
     if (freed.untouched > 0)
       print(`${plural(freed.untouched, 'old run')} left whole, as written by 1.0.0 or earlier, or damaged.`);
     if (team)
@@ -80,7 +90,7 @@ verdict with its picture, open failures, waiting screens, acceptances, and what
           ? `The same would go from the record on ${name}.`
           : `The record on ${name} now has only what is left here.`,
       );
-    if (run !== undefined && !team && !dryRun && new Marks(root).remotes.length > 0)
+    if (isFirstRemoval && !team && !dryRun && new Marks(root).remotes.length > 0)
       warn("the team's record may still have this run. Run this again with --team");
     if (run !== undefined && freed.others.length > 0)
       warn('the past of another e2e folder in this repository may still hold this run. Prune with --team there too');

@@ -17,7 +17,7 @@ import { lastRunOf, latestRunHere } from '../ledger/run-entry.js';
 import { filesNamedIn, type RunLines, textOfLines } from '../ledger/thin-run.js';
 import { type RunCode, runsOf } from '../reports/since/release.js';
 import { type Plan, planPruning } from './plan.js';
-import { removalOf } from './removal.js';
+import { type Loss, lossOf, removalOf } from './removal.js';
 import { wantedCodes } from './wanted-codes.js';
 
 const DAY_MS = 24 * 3600 * 1000;
@@ -44,6 +44,8 @@ export interface Freed {
   bytes: number;
   /** Old runs that stay whole, as an earlier release wrote them or they are damaged. */
   untouched: number;
+  /** The runs that were named for removal, here or by a colleague. */
+  losses: Loss[];
 }
 
 function filesUnder(folder: string): string[] {
@@ -52,7 +54,7 @@ function filesUnder(folder: string): string[] {
 }
 
 class Pruning {
-  readonly freed: Freed = { runs: 0, thinned: 0, pictures: 0, bytes: 0, untouched: 0 };
+  readonly freed: Freed = { runs: 0, thinned: 0, pictures: 0, bytes: 0, untouched: 0, losses: [] };
   /** For a dry run: what would be left of each run that loses lines. */
   readonly #left = new Map<string, string[]>();
   readonly #root: string;
@@ -175,12 +177,13 @@ export async function pruneFolder(root: string, options: PruneOptions, lock: Loc
   const pruning = new Pruning(root, options.dryRun);
   const here = new Set(possibleRunIds(root));
   const removed = [...pruned.runs].filter(([, run]) => run.removed);
-  for (const [id] of removed) if (here.has(id)) await pruning.cut(id, () => ({ records: [], ledger: [] }));
+  const losses = removed.flatMap(([id]) => (here.has(id) ? lossOf(root, id) : []));
+  for (const { run } of losses) await pruning.cut(run, () => ({ records: [], ledger: [] }));
   for (const { entry } of plan?.old ?? [])
     await pruning.cut(entry.id, (texts) => plan?.thinned(entry.id, texts) ?? null);
   const unwanted = new Set(
     removed.flatMap(([id, run]) => (here.has(id) || id === options.run ? (run.removed?.files ?? []) : [])),
   );
   await pruning.sweep(Math.min(began, ...live.values()), unwanted, plan !== null);
-  return { ...pruning.freed, untouched: plan?.untouched ?? 0 };
+  return { ...pruning.freed, losses, untouched: plan?.untouched ?? 0 };
 }

@@ -9,6 +9,23 @@ import { readRun, textsOf } from '../ledger/read-run.js';
 import { lastOrderOf, lastRunOf } from '../ledger/run-entry.js';
 import { filesNamedIn } from '../ledger/thin-run.js';
 
+/** A run that goes whole, with what people have said in it. */
+export interface Loss {
+  run: string;
+  verdicts: number;
+  issues: number;
+  /** The names of those whose acceptance goes. */
+  acceptedBy: string[];
+}
+
+export function lossOf(root: string, run: string): Loss {
+  const { records } = readRun(root, run);
+  const given = records.flatMap((record) => (record.type === 'verdict' ? record.verdict : []));
+  const names = records.flatMap((record) => (record.type === 'answer' && record.accepts ? record.by : []));
+  const issues = given.filter((verdict) => verdict === 'I').length;
+  return { run, verdicts: given.length, issues, acceptedBy: [...new Set(names)] };
+}
+
 /** The files that came with it go too, also where a later run has met them again. */
 export function removalOf({ root, runs }: Project, pruned: Pruned, id: string): Pruned {
   const before = pruned.runs.get(id);

@@ -146,7 +146,7 @@ export interface TeamFreed extends Freed {
 /** Takes in all that the team has, prunes this folder, and then starts the record anew with what is left. */
 export async function pruneTeam(root: string, name: string, options: PruneOptions, redact: Redact): Promise<TeamFreed> {
   const remotes = RemoteRecord.of(root, name);
-  const freed: TeamFreed = { runs: 0, thinned: 0, pictures: 0, bytes: 0, untouched: 0, others: [] };
+  const freed: TeamFreed = { runs: 0, thinned: 0, pictures: 0, bytes: 0, untouched: 0, losses: [], others: [] };
   for (const remote of remotes.filter(({ endpoint }) => endpoint.role !== 'fetch'))
     for (let round = 1, isDone = false; !isDone; round++) {
       if (round > MOST_ROUNDS)
@@ -162,6 +162,7 @@ export async function pruneTeam(root: string, name: string, options: PruneOption
         const records = await takePast(root, remote, 'all');
         const here = await pruneFolder(root, { ...options, remoteRefs: await remote.codeRefs() }, lock);
         for (const key of ['runs', 'thinned', 'pictures', 'bytes'] as const) freed[key] += here[key];
+        freed.losses.push(...here.losses);
         const { runs, settled } = readPruned(root);
         const pruned = {
           runs: new Map(

@@ -147,7 +147,7 @@ export class StatusWords {
       case 'damage':
         return damage ? damageText(damage) : null;
       case 'rejected':
-        return 'was given an issue on this screen, and has not been passed since';
+        return 'was given an issue on this screen, and has not been passed on this code since';
       case 'retired':
         return `shows an old look again, which has given way to another since it was passed${waiting.length > 0 ? '; waits for review' : ''}`;
       case 'waiting':

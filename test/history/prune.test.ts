@@ -179,7 +179,7 @@ describe("a prune of the team's record", () => {
     await clone.run({ A: 'I@secret' }, { id: 'r20' });
     await clone.sync();
     const other = await syncedClone(remote);
-    await pruneAll(clone, { run: 'r20' });
+    expect((await pruneAll(clone, { run: 'r20' })).losses).toMatchObject([{ run: 'r20', issues: 1 }]);
     expect((await other.sync()).warnings.join()).toContain('cabinet-verify-prune --run r20');
     expect(remote.git('log', '-p', '--text', REF)).not.toMatch(/clipped|secret/);
     const fresh = await syncedClone(remote);
