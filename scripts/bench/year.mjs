@@ -7,8 +7,6 @@ import { compare, servePage, timeCucumber, timeNode } from './measure.mjs';
 import { addRemote, timeSync } from './sync.mjs';
 
 const YEAR = Number(process.env.BENCH_RUNS ?? 7300);
-/** The record sets runs aside at 200 whole ones and keeps 50, so it is largest after this many more. */
-const BEFORE_THE_NEXT = 149;
 const range = (count) => Array.from({ length: count }, (_, index) => index + 1);
 const steps = (s) =>
   range(10).map((n) => `    * I navigate to "/?${s}-${n}"\n    * ask the human "${s}.${n} is it right?"\n`);
@@ -81,11 +79,8 @@ export async function year(e2e) {
       ),
     );
   await grow(short, 100);
-  console.log(`The first sync of ${YEAR - BEFORE_THE_NEXT} runs: ${seconds(await grow(long, YEAR - BEFORE_THE_NEXT))}`);
+  console.log(`The first sync of ${YEAR} runs: ${seconds(await grow(long, YEAR))}`);
   await newClones('just after runs were set aside');
-  await grow(long, BEFORE_THE_NEXT);
-  await newClones(`${YEAR} runs, just before that is due again`);
-  console.log(`The sync that then sets runs aside: ${seconds(await grow(long, 1))}`);
   const before = storedIn(long.cwd);
   const ms = await timeNode(['node_modules/.bin/cabinet-verify-prune'], long.cwd);
   console.log(
