@@ -99,8 +99,8 @@ test('a client with no network judges and objects, and accepts the fix, which an
 
   const page = await signOff();
   expect(await page.locator('.new h3').allTextContents()).toEqual([
-    expect.stringMatching(/"\$4\.50" became "\$5\.40" in the row "Mug"/),
     expect.stringContaining('A clearer button'),
+    expect.stringMatching(/"\$4\.50" became "\$5\.40" in the row "Mug"/),
     expect.stringMatching(/"Free delivery" was added/),
   ]);
   await shows(page.locator('.check:has(.badge:text-is("Fixed")) .pin')).toHaveCount(1);
