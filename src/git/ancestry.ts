@@ -17,6 +17,13 @@ export interface Answers {
   fixes?: KnownFixes;
 }
 
+/** HEAD and its ancestors. A commit's `place` is before those of its parents. */
+interface Line {
+  commits: Map<string, { place: number; parents: string[] }>;
+  /** For each tree, the latest commit that has it. */
+  trees: Map<string, string>;
+}
+
 /** These hold for every descendant too. */
 const LASTING: unknown[] = ['ancestor', 'whole', 'sure', true];
 
@@ -36,7 +43,7 @@ export class GitAncestry {
   readonly #recorded: () => string[];
   readonly #saved: () => Answers | null;
   #known: Answers['known'] | undefined;
-  #line: { commits: Set<string>; trees: Map<string, string> } | undefined;
+  #line: Line | undefined;
   readonly #present = new Map<string, string | null>();
   #isShallow: boolean | undefined;
 
@@ -72,15 +79,27 @@ export class GitAncestry {
     return this.#isShallow;
   }
 
-  /** HEAD and its ancestors, and for each tree the latest of them that has it. */
-  get #ancestors(): { commits: Set<string>; trees: Map<string, string> } {
+  get #ancestors(): Line {
     if (!this.#line) {
-      const pairs = this.#lines(['rev-list', '--format=%T %H', this.#head, '--'])
+      const all = this.#lines(['rev-list', '--date-order', '--format=%T %H %P', this.#head, '--'])
         .filter((line) => !line.startsWith('commit '))
-        .map((line) => line.split(' ') as [string, string]);
-      this.#line = { commits: new Set(pairs.map(([, commit]) => commit)), trees: new Map(pairs.reverse()) };
+        .map((line) => line.trim().split(' ') as [tree: string, commit: string, ...parents: string[]]);
+      const commits = new Map(all.map(([, commit, ...parents], place) => [commit, { place, parents }]));
+      this.#line = { commits, trees: new Map(all.reverse().map(([tree, commit]) => [tree, commit])) };
     }
     return this.#line;
+  }
+
+  /** Among HEAD's ancestors only. A long history has hundreds of such questions, and each would cost a call of git. */
+  #descends(commit: string, from: string): boolean {
+    const { commits } = this.#ancestors;
+    const last = commits.get(from)?.place ?? -1;
+    const reached = new Set([commit]);
+    for (const each of reached) {
+      const { place = last, parents = [] } = commits.get(each) ?? {};
+      if (place < last) for (const parent of parents) reached.add(parent);
+    }
+    return last >= 0 && reached.has(from);
   }
 
   get answers(): Required<Answers> {
@@ -213,6 +232,7 @@ export class GitAncestry {
     if (!own || !theirs || own === theirs || this.hasCommit(raised) !== true) return false;
     const commit = this.#arrival(theirs) === 'unknown' ? this.#twinOf(other) : theirs;
     const ask = (): boolean | null => {
+      if (this.#descends(commit ?? '', own)) return true;
       const arrival = arrivalOf(this.#top, this.#find(own) ?? own, commit ?? '', this.#isCode, this.isShallow);
       return arrival && arrival !== 'none';
     };

@@ -5,6 +5,7 @@ import { byOrder } from '../history/failures.js';
 import { History } from '../history/history.js';
 import { LegacyReader } from '../ledger/legacy/read-legacy.js';
 import { RUN_FILES } from '../ledger/paths.js';
+import { readPruned } from '../ledger/pruned.js';
 import { isRun, readRun } from '../ledger/read-run.js';
 import { commitText } from './status-words.js';
 
@@ -17,10 +18,12 @@ export interface Arrivals {
   waiting: { run: string; where: string; waiting: number }[];
 }
 
+/** What is left of runs that were set aside is no news. */
 export function arrivalsIn(root: string, runIds: string[]): Arrivals {
   const warnings: string[] = [];
   const parts: { part: PartStart; waiting: number }[] = [];
-  for (const id of runIds) {
+  const old = readPruned(root).runs;
+  for (const id of runIds.filter((each) => !old.get(each)?.past)) {
     const run = readRun(root, id);
     const history = new History(new LegacyReader(root, () => []).recordsOf(run, 0));
     warnings.push(...(isRun(root, id) ? run.warnings : [`${RUN_FILES.ledger(id)} is no ledger, and is ignored`]));
