@@ -70,7 +70,7 @@ test('from an issue and its ticket, through the fix, to a page that is signed', 
   expect(await page.locator('.new h3').innerText()).toMatch(/41.*43/);
   // The basket was wrong in between, and is as it was in the release.
   expect(await page.locator('#walkthrough-1 .mark').count()).toBe(0);
-  expect(await page.locator('main').innerText()).toMatch(/Corner Shop.*Ready for sign-off.*Chromium \d+.*Signature/s);
+  expect(await page.locator('main').innerText()).toMatch(/Corner Shop.*Ready for sign-off.*Chromium \d+.*Your name/s);
   expect(await violations(page)).toEqual([]);
   const figure = page.locator('figure').last();
   const isReadable = ({ left, right, top, bottom, scale }) =>
@@ -85,6 +85,7 @@ test('from an issue and its ticket, through the fix, to a page that is signed', 
     const shown = media === 'print' ? page.locator('.new .now') : figure;
     expect(await shown.locator('.window').evaluate(shownPart), `${media} ${width}`).toSatisfy(isReadable);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+    expect(await page.getByText('Signature').first().isVisible()).toBe(media === 'print');
   }
   await figure.getByText('Show the whole screen').click();
   expect((await figure.locator('.window').evaluate(shownPart)).bottom).toBeCloseTo(5000, -1);

@@ -29,7 +29,7 @@ async function changesBetween(was, now) {
 
 describe('in words', () => {
   test.each([
-    ['a price', (b) => `<p>Only <b>${b ? '$294' : '$249'}</b> today</p>`, ['"$249" became "$294"']],
+    ['a price', (b) => `<p>Only <b>${b ? '$294' : '$249'}</b> today</p>`, ['"$249" became "$294" beside "today"']],
     [
       'a word in a sentence',
       (b) => `<p>Total: ${b ? '$1,294' : '$249'}</p>`,
