@@ -1,6 +1,7 @@
 // What a run of 200 unchanged screens adds, and what a year of such runs costs a new clone.
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { ARCHIVING } from '../../dist/src/prune/team.js';
 import { LongRecord } from '../lib/long-record.mjs';
 import { git, sibling, whileAnswering } from '../lib/project.mjs';
 import { compare, servePage, timeCucumber, timeNode } from './measure.mjs';
@@ -79,8 +80,11 @@ export async function year(e2e) {
       ),
     );
   await grow(short, 100);
-  console.log(`The first sync of ${YEAR} runs: ${seconds(await grow(long, YEAR))}`);
+  const further = ARCHIVING.runs - ARCHIVING.latest - 1;
+  console.log(`The first sync of ${YEAR - further} runs: ${seconds(await grow(long, YEAR - further))}`);
   await newClones('just after runs were set aside');
+  await grow(long, further);
+  await newClones('just before that is due again');
   const before = storedIn(long.cwd);
   const ms = await timeNode(['node_modules/.bin/cabinet-verify-prune'], long.cwd);
   console.log(

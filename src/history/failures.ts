@@ -25,8 +25,8 @@ export function ranOn(history: History, attempt: Attempt, isCode: (code: string)
 
 /** Whether the capture is evidence for this code: the code stood still for the whole of its attempt. */
 export function confirms(history: History, capture: Capture, isCode: Today['isThisCode']): boolean {
-  const attempt = history.attemptOf(capture);
-  return attempt !== undefined && isCode(capture.code) && ranOn(history, attempt, isCode);
+  const attempt = isCode(capture.code) ? history.attemptOf(capture) : undefined;
+  return attempt !== undefined && ranOn(history, attempt, isCode);
 }
 
 export function byOrder(a: PartStart, b: PartStart): number {

@@ -74,6 +74,7 @@ export class History {
   readonly #byType = new Map<Type, AnyRecord[]>();
   readonly #children = new Map<string, AnyRecord[]>();
   readonly #naming = new Map<string, AnyRecord[]>();
+  readonly #results = new Map<string, AttemptResult>();
   readonly #undone = new Set<string>();
 
   constructor(records: Iterable<AnyRecord> = []) {
@@ -95,6 +96,7 @@ export class History {
     ensure(this.#byType, record.type, () => []).push(record);
     if (parent !== null) ensure(this.#children, parent, () => []).push(record);
     for (const id of namedBy(record)) ensure(this.#naming, id, () => []).push(record);
+    if (record.type === 'result' && record.id === endId(record.attempt)) this.#results.set(record.attempt, record);
     if (record.type === 'undo') this.#undone.add(record.verdict);
     if ('rank' in record && record.rank > this.rank) this.rank = record.rank;
   }
@@ -148,7 +150,7 @@ export class History {
   }
 
   resultOf(attempt: string): AttemptResult | undefined {
-    return this.get('result', endId(attempt));
+    return this.#results.get(attempt);
   }
 
   endOf(part: string): PartEnd | undefined {

@@ -137,7 +137,6 @@ function keptOfQuestion(history: History, captures: Capture[], codes: IsCode[]):
     ...codes.map((isCode) =>
       decided.findLast((capture) => confirms(history, capture, isCode) && history.resultOf(capture.attempt)),
     ),
-    ...judgedPictures(history, captures).map(({ capture }) => capture),
     ...captures.filter(({ carried }) => carried?.isFirst).slice(-LIMITS.picturesPerCheck),
     ...codes.flatMap((isCode) => screensOn(history, captures, isCode)),
     ...captures.filter((capture) => codes.some((isCode) => isCode(capture.code)) && isUnjudged(history, capture)),
@@ -149,11 +148,16 @@ function keptCaptures(history: History, captures: Capture[], codes: IsCode[]): (
     `${capture.pathHash}\0${capture.role}\0${capture.planned || capture.question}\0${history.attemptOf(capture)?.scenario.rule}`;
   return [...groupBy(captures, ({ slot }) => slot).values()].flatMap((ofSlot) => {
     const questions = [...groupBy(ofSlot, questionOf).values()];
-    const judged = questions.flatMap((asked) => judgedPictures(history, asked).map(({ source }) => source));
+    const judged = questions.flatMap((asked) => judgedPictures(history, asked));
     return [
       ...ofSlot.filter((capture) => verdictOn(history, capture)).slice(-EARLIER_VERDICTS_KEPT),
+      ...judged.map(({ capture }) => capture),
       ...questions.flatMap((asked) => keptOfQuestion(history, asked, codes)),
-      ...evidenceOfLooks(history, ofSlot, judged),
+      ...evidenceOfLooks(
+        history,
+        ofSlot,
+        judged.map(({ source }) => source),
+      ),
     ];
   });
 }

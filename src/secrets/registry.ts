@@ -1,4 +1,5 @@
 // Every secret that this process knows, and text without them.
+import { ensure } from '../core/text.js';
 import { secretsInAddress, withoutAddressSecrets, withoutTokens } from './addresses.js';
 import { mentionsSecret, namesSecret } from './names.js';
 import { escapeRegExp, finderOf, HIDDEN, isCommon, joined, replaced, type Span, sourceOf } from './spellings.js';
@@ -56,6 +57,8 @@ export class Secrets {
   readonly #known = new Map<string, Known>();
   /** Those that are forgotten with their scenario. */
   readonly #passing = new Set<string>();
+  /** The environment is read again for each text that is stored. */
+  readonly #inVariables = new Map<string, Secret[]>();
   #steps = '';
   #typing = '';
   #env: Env = {};
@@ -77,8 +80,11 @@ export class Secrets {
   /** Takes in the configured passwords, the variables with a secret's name, and the passwords in addresses. */
   readEnv(env: Env): this {
     this.#env = env;
-    for (const name of Object.keys(env).sort())
-      for (const secret of secretsInVariable(name, env[name] ?? '')) this.add(secret);
+    for (const name of Object.keys(env).sort()) {
+      const value = env[name] ?? '';
+      for (const secret of ensure(this.#inVariables, `${name}=${value}`, () => secretsInVariable(name, value)))
+        this.add(secret);
+    }
     return this;
   }
 
