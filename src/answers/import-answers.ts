@@ -3,7 +3,7 @@ import { type Answer, type AnswerFile, personOf, type ShownRelease, type ShownSc
 import { VerifyError } from '../core/errors.js';
 import { newId, sha256 } from '../core/ids.js';
 import type { AnswerReceipt, Capture, Imported } from '../core/records.js';
-import { typedNotes } from '../core/verdict.js';
+import { typedNotes, VERDICT_WORDS } from '../core/verdict.js';
 import { commitWithCode } from '../git/releases.js';
 import { causesOf, changeSetOf } from '../history/causes.js';
 import { type Given, restingOnAccepted } from '../history/decisions.js';
@@ -44,7 +44,7 @@ export class Import {
     const screens = [...file.answers.flatMap((each) => each.screens), ...file.titles.map(({ screen }) => screen)];
     for (const run of new Set([file.run, ...screens.map((screen) => screen.run)])) {
       const isHere = this.project.runs.some(({ id }) => id === run);
-      if (!isHere && this.project.pruned.runs.has(run)) throw prunedRun(root, run);
+      if (!isHere && this.project.pruned.runs.has(run)) throw this.#pruned(run);
       if (!isHere)
         throw new VerifyError(
           `It is about the run ${JSON.stringify(run)}, which is not in this folder. If it is of this project, sync first: ${fromHere(binCommand('sync'))}`,
@@ -64,10 +64,26 @@ export class Import {
     return this.file.serial > (this.latest?.serial ?? 0);
   }
 
+  /** The file is not readable by eye, so the error has to say what would be lost. */
+  #pruned(run: string): VerifyError {
+    const { name, accepts, answers } = this.file;
+    const error = prunedRun(this.project.root, run);
+    if (this.project.pruned.runs.get(run)?.past) return error;
+    const said = answers.map(({ verdict, notes }) => `  ${VERDICT_WORDS[verdict]}${notes && `: ${notes}`}`);
+    return new VerifyError(
+      [
+        `${error.message} So this answer of ${name} has no screens to go on:`,
+        ...(accepts ? ['  Accepts the release'] : []),
+        ...said,
+        'Import it in a clone that still has the run, and sync. Or send a new page.',
+      ].join('\n'),
+    );
+  }
+
   #capture({ run, id, code, picture }: ShownScreen): Capture {
     const capture = this.project.history.get('capture', id);
     if (capture?.run === run && capture.code === code && capture.picture === picture) return capture;
-    if (!capture && this.project.pruned.runs.has(run)) throw prunedRun(this.project.root, run);
+    if (!capture && this.project.pruned.runs.has(run)) throw this.#pruned(run);
     throw new VerifyError(
       capture
         ? `It names another picture or code for ${capture.slot} than the record has. Send a new page.`

@@ -84,12 +84,12 @@ verdict with its picture, open failures, waiting screens, acceptances, and what
     for (const loss of freed.losses) print(lossText(loss, loss.run === run));
     if (freed.untouched > 0)
       print(`${plural(freed.untouched, 'old run')} left whole, as written by 1.0.0 or earlier, or damaged.`);
-    if (team)
+    const earlier = [...readPruned(root).runs.values()].filter(({ isOwn }) => isOwn).length;
+    if (team && dryRun)
       print(
-        dryRun
-          ? `The same would go from the record on ${name}.`
-          : `The record on ${name} now has only what is left here.`,
+        `The record on ${name} would have only what is left here${earlier > 0 ? `, and so lose what was pruned here before, in ${plural(earlier, 'run')}` : ''}.`,
       );
+    else if (team) print(`The record on ${name} now has only what is left here.`);
     if (isFirstRemoval && !team && !dryRun && new Marks(root).remotes.length > 0)
       warn("the team's record may still have this run. Run this again with --team");
     if (run !== undefined && freed.others.length > 0)

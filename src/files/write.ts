@@ -24,6 +24,10 @@ function temporaryFor(path: string): string {
   return `${path}.${randomUUID().slice(0, 8)}.tmp`;
 }
 
+export function isTemporary(path: string): boolean {
+  return /\.[0-9a-f]{8}\.tmp$/.test(path);
+}
+
 /** Readers see the old file or the new one, never a part. */
 export function writeWhole(path: string, data: string | Uint8Array, { sync }: Pick<AppendOptions, 'sync'> = {}): void {
   const temporary = temporaryFor(path);

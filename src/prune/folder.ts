@@ -5,7 +5,7 @@ import { setImmediate as otherWork } from 'node:timers/promises';
 import { VerifyError } from '../core/errors.js';
 import { isStoredOutline, isStoredPicture } from '../core/screen.js';
 import type { Lock } from '../files/lock.js';
-import { writeWhole } from '../files/write.js';
+import { isTemporary, writeWhole } from '../files/write.js';
 import { refTips } from '../git/releases.js';
 import { whileLocked } from '../ledger/append.js';
 import { isLive } from '../ledger/live-runs.js';
@@ -102,7 +102,10 @@ class Pruning {
     await (this.#isDry ? work() : whileLocked(this.#root, work));
   }
 
-  /** Deletes the pictures and outlines that no line names, and `unwanted`. A run that is going touches each file that it is about to name. */
+  /**
+   * Deletes the pictures and outlines that no line names, `unwanted`, and what a killed writer has left.
+   * A run that is going touches each file that it is about to name.
+   */
   async sweep(since: number, unwanted: Set<string>, isAll: boolean): Promise<void> {
     const root = this.#root;
     const named = new Set<string>();
@@ -111,15 +114,17 @@ class Pruning {
       for (const path of own ?? filesNamedIn(Object.values(textsOf(root, id)).join())) named.add(path);
       await otherWork();
     }
-    for (const folder of ['screenshots', 'reports/outlines'])
+    for (const folder of ['screenshots', 'reports/outlines', 'reports'])
       for (const name of existsSync(join(root, folder)) ? readdirSync(join(root, folder)) : []) {
         const path = `${folder}/${name}`;
-        const isSpare = (): boolean =>
+        const isSpare = (before: number): boolean =>
           isAll &&
           !named.has(path) &&
-          (statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? since) < since;
-        const goes = (isStoredOutline(path) || isStoredPicture(path)) && (unwanted.has(path) || isSpare());
-        if (goes && this.#delete(join(root, path)) && folder === 'screenshots') this.freed.pictures++;
+          (statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? before) < before;
+        const goes = isTemporary(path)
+          ? isSpare(since - DAY_MS)
+          : (isStoredOutline(path) || isStoredPicture(path)) && (unwanted.has(path) || isSpare(since));
+        if (goes && this.#delete(join(root, path)) && isStoredPicture(path)) this.freed.pictures++;
       }
   }
 }

@@ -3,7 +3,7 @@ import { setImmediate as otherWork } from 'node:timers/promises';
 import type { AnyRecord } from '../core/records.js';
 import { ensure } from '../core/text.js';
 import { History } from '../history/history.js';
-import { isByPerson, madeGoodIn, prune } from '../history/prune.js';
+import { isByPerson, madeGoodIn, prune, waitingAnywhere } from '../history/prune.js';
 import { problemsOf } from '../history/run-problems.js';
 import { LegacyReader, needsTranslating } from '../ledger/legacy/read-legacy.js';
 import { linesIn } from '../ledger/lines.js';
@@ -79,6 +79,11 @@ export async function planPruning(
   const badNews = new Map<string, string[]>();
   let history = new History([{ type: 'settled', id: '', run: '', ids: [...pruned.settled] }]);
   let size = 0;
+  const needed = (): History => {
+    // What is only set aside comes back with its code.
+    const waiting = more.past ? null : waitingAnywhere(history);
+    return prune(history, atStake, (record) => isByPerson(record) || Boolean(waiting?.has(record.id)));
+  };
   for (const each of runs) {
     const texts = await store.read(each.entry.id);
     const run = runFromTexts(each.entry.id, texts);
@@ -92,13 +97,13 @@ export async function planPruning(
     if (!wanted.isWhole(each))
       for (const [id, name] of madeGoodIn(records, (code) => codes.has(code))) ensure(badNews, id, () => []).push(name);
     if (history.size - size > Math.max(RECORDS_BETWEEN_PRUNINGS, size)) {
-      history = prune(history, atStake, isByPerson);
+      history = needed();
       size = history.size;
     }
     // A lock has to be kept fresh.
     await otherWork();
   }
-  history = prune(history, atStake, isByPerson);
+  history = needed();
 
   const kept = new Map<string, number>();
   for (const record of history.records())

@@ -161,7 +161,9 @@ export async function pruneTeam(root: string, name: string, options: PruneOption
         const [tip, pasts] = [remote.lastTip, await remote.pastRefs()];
         const records = await takePast(root, remote, 'all');
         const here = await pruneFolder(root, { ...options, remoteRefs: await remote.codeRefs() }, lock);
-        for (const key of ['runs', 'thinned', 'pictures', 'bytes'] as const) freed[key] += here[key];
+        // Each round begins by bringing back what the last one has pruned.
+        for (const key of ['runs', 'thinned', 'pictures', 'bytes'] as const)
+          freed[key] = Math.max(freed[key], here[key]);
         freed.losses.push(...here.losses);
         const { runs, settled } = readPruned(root);
         const pruned = {

@@ -99,15 +99,18 @@ test('where the past is gone, nothing is clean or reused that would not have bee
   let stale = 0;
   await holdsAsync(35, repeating, later, async (steps, [step]) => {
     await compared(steps, [], async ({ whole, pruned, checkout, run }) => {
-      for (const version of [1, 2, 3]) {
-        checkout(version);
+      const compare = () => {
         const [expected, found] = [whole, pruned].map((clone) => clone.statuses());
         for (const [at, status] of found.entries()) if (status === 'clean') expect(expected[at]).toBe('clean');
         stale += Number(expected.join() !== found.join());
+      };
+      for (const version of [1, 2, 3]) {
+        checkout(version);
+        compare();
+        const [expected, found] = await run(step, `later${version}`);
+        if (found[0] === 'reused') expect(expected).toEqual(found);
+        compare();
       }
-      checkout(step.version);
-      const [expected, found] = await run(step, 'later');
-      if (found[0] === 'reused') expect(expected).toEqual(found);
     });
   });
   expect(stale).toBeGreaterThan(2);

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, utimesSync } from 'node:fs';
+import { existsSync, readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { runsOfThisCode } from '../../src/cli/catch-up.ts';
@@ -39,13 +39,13 @@ const since = async (clone, ref) => (await exportsOf(clone, { since: ref })).jso
 const pruneAll = (clone, options) =>
   pruneTeam(clone.root, 'origin', { keepDays: 0, dryRun: false, ...options }, String);
 
-/** A commit and a run for each script of the scenario A, named r10 and on. B is passed once and then reused. */
+/** A commit and a run for each script of the scenario A, named r10 and on. B is passed once and then reused. After `=` the code stays. */
 async function history(scripts, each = () => {}) {
   const remote = new Remote(featureOf(['A', 'B']));
   const clone = Object.assign(remote.first, { keepsPictures: true });
   for (const [at, script] of scripts.entries()) {
-    clone.change(`c${at}`);
-    await clone.run({ A: script, B: 'P@b' }, { id: `r${10 + at}`, reuse: true });
+    if (!script.startsWith('=')) clone.change(`c${at}`);
+    await clone.run({ A: script.replace('=', ''), B: 'P@b' }, { id: `r${10 + at}`, reuse: true });
     await each(clone, at);
   }
   clone.git('push', '-q', '--tags', 'origin', 'main');
@@ -59,7 +59,17 @@ async function syncedClone(remote) {
   return clone;
 }
 
-const USED = ['P@a', 'deferred@draft', 'P@a', 'P@a', 'I@bad', 'P@fixed', 'P@fixed', 'P@fixed', 'deferred@new'];
+const USED = [
+  'deferred@draft',
+  '=deferred@draft',
+  '=P@a',
+  'P@a',
+  'I@bad',
+  'P@fixed',
+  'P@fixed',
+  'P@fixed',
+  'deferred@new',
+];
 
 describe('a prune of the folder', () => {
   test('removes what only repeats, and keeps the pictures of verdicts and of what waits', async () => {
@@ -72,6 +82,34 @@ describe('a prune of the folder', () => {
     expect(['a', 'b', 'bad', 'fixed', 'new', 'draft'].filter((screen) => !has(clone, screen))).toEqual(['draft']);
     expect(clone.status()).toEqual(before);
     expect(await clone.prune()).toMatchObject({ runs: 0, thinned: 0, bytes: 0 });
+  });
+
+  test('keeps a screen that waits on code which no ref has, and not one that was passed since', async () => {
+    const { clone } = await history(['P@a', 'deferred@odd', 'deferred@next', 'P@next', 'P@next', 'P@next']);
+    await clone.prune();
+    expect(runsIn(clone)).not.toContain('r12');
+    clone.git('checkout', '-q', 'HEAD~4');
+    expect((await clone.run({ A: 'P@a', B: 'P@b' }, { reuse: true })).reasons).toEqual(['reused', 'reused']);
+    expect([clone.status().open, has(clone, 'odd')]).toEqual([false, true]);
+  });
+
+  test('deletes what a killed writer left long ago', async () => {
+    const { clone } = await history(['P@a']);
+    const [old, young] = ['0123abcd', '4567abcd'].map((id) => clone.path(`reports/.index.${id}.tmp`));
+    for (const path of [old, young]) writeFileSync(path, '{');
+    utimesSync(old, 0, 0);
+    await clone.prune();
+    expect([old, young].map(existsSync)).toEqual([false, true]);
+  });
+
+  test('makes a late answer on a pruned run say what it holds', async () => {
+    let answer = '';
+    const object = async (clone, at) => {
+      if (at === 1) answer = (await Client.ofSignOff(clone)).give('I', ['A']).save();
+    };
+    const { clone } = await history(['P@a', 'P@a', 'P@a', 'P@a'], object);
+    await clone.prune();
+    await expect(importInto(clone, answer)).rejects.toThrow(/r11 has been pruned.*Issues: .*send a new page/is);
   });
 
   test('leaves the runs of the last days', async () => {
@@ -154,7 +192,7 @@ describe("a prune of the team's record", () => {
     await other.review('r11', 'I', ({ checkId }) => checkId === 'A');
     await pruneAll(clone);
     expect([runsOn(remote), remote.git('rev-list', '--count', REF)]).toEqual([runsIn(clone), '1']);
-    expect(runsOn(remote)).not.toContain('r12');
+    expect(runsOn(remote)).not.toContain('r11');
     await other.sync();
     expect(runsOn(remote)).toEqual([...runsIn(clone), 'r11'].sort());
     expect((await syncedClone(remote)).status().scenarios).toEqual(other.status().scenarios);
