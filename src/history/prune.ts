@@ -6,15 +6,14 @@ import type { AnyRecord, Attempt, Capture, PartStart, Settled } from '../core/re
 import { scenarioKey } from '../core/scenario.js';
 import { screenOf } from '../core/screen.js';
 import { groupBy } from '../core/text.js';
-import { checkKeyOf } from './causes.js';
-import { isUnjudged, newestOf, sameQuestion } from './check-status.js';
+import { isUnjudged, newestOf } from './check-status.js';
 import { byOrder, confirms, elsewhere, hasPassed, isBadNews, mayBeOpen, ranOn, successorsOf } from './failures.js';
 import { byRank, History } from './history.js';
 import { lastSightings, sameIdCaptures } from './issues.js';
 import { evidenceOfLooks } from './looks.js';
 import { isSettled, namesOf, problemsOf, runProblems } from './run-problems.js';
 import { ONE_LINE } from './today.js';
-import { type Decision, decisionsOn, holds, judgedPictures, matchOf, rejectionsOf, verdictOn } from './verdicts.js';
+import { decisionsOn, judgedPictures, verdictOn } from './verdicts.js';
 
 /** For the review page, which shows them beside a question. */
 const EARLIER_VERDICTS_KEPT = 3;
@@ -236,31 +235,6 @@ export function prune(history: History, codes: string[], isWanted: (record: AnyR
     ...[...history.records()].filter((record) => 'imported' in record || isWanted(record)),
   ]);
   return new History([...kept, settled(settledIds(history, kept, tests))]);
-}
-
-/**
- * The ids of the screens that wait on any version of the code. No later run explains one away, so without it that code
- * could come out clean. A pass of its picture from before it may be of a look that was retired there.
- */
-export function waitingAnywhere(history: History): Set<string> {
-  const slots = groupBy(history.all('capture'), (capture) => checkKeyOf(history, capture));
-  return new Set(
-    [...slots.values()].flatMap((captures) => {
-      const unjudged = captures.filter((capture) => isUnjudged(history, capture));
-      const rejections = unjudged.length > 0 ? rejectionsOf(history, captures) : [];
-      const isGood = (decision?: Decision): boolean => decision !== undefined && holds(history, decision, rejections);
-      const judged = groupBy(unjudged.length > 0 ? decisionsOn(history, captures) : [], ({ source }) =>
-        screenOf(source),
-      );
-      const isPassedSince = (capture: Capture): boolean =>
-        (judged.get(screenOf(capture)) ?? []).some(
-          (each) => each.verdict.rank > capture.rank && sameQuestion(each.source, capture) && isGood(each),
-        );
-      return unjudged.flatMap((capture) =>
-        isGood(matchOf(history, capture)) || isPassedSince(capture) ? [] : capture.id,
-      );
-    }),
-  );
 }
 
 export function isByPerson({ type }: AnyRecord): boolean {

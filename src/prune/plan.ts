@@ -2,8 +2,9 @@
 import { setImmediate as otherWork } from 'node:timers/promises';
 import type { AnyRecord } from '../core/records.js';
 import { ensure } from '../core/text.js';
+import { isUnjudged } from '../history/check-status.js';
 import { History } from '../history/history.js';
-import { isByPerson, madeGoodIn, prune, waitingAnywhere } from '../history/prune.js';
+import { isByPerson, madeGoodIn, prune } from '../history/prune.js';
 import { problemsOf } from '../history/run-problems.js';
 import { LegacyReader, needsTranslating } from '../ledger/legacy/read-legacy.js';
 import { linesIn } from '../ledger/lines.js';
@@ -79,11 +80,10 @@ export async function planPruning(
   const badNews = new Map<string, string[]>();
   let history = new History([{ type: 'settled', id: '', run: '', ids: [...pruned.settled] }]);
   let size = 0;
-  const needed = (): History => {
-    // What is only set aside comes back with its code.
-    const waiting = more.past ? null : waitingAnywhere(history);
-    return prune(history, atStake, (record) => isByPerson(record) || Boolean(waiting?.has(record.id)));
-  };
+  // No later run explains a waiting screen away, so its code could come out clean without it. What is only set aside comes back.
+  const isWaiting = (record: AnyRecord): boolean =>
+    !more.past && record.type === 'capture' && !record.matches && isUnjudged(history, record);
+  const needed = (): History => prune(history, atStake, (record) => isByPerson(record) || isWaiting(record));
   for (const each of runs) {
     const texts = await store.read(each.entry.id);
     const run = runFromTexts(each.entry.id, texts);

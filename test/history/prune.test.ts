@@ -84,8 +84,8 @@ describe('a prune of the folder', () => {
     expect(await clone.prune()).toMatchObject({ runs: 0, thinned: 0, bytes: 0 });
   });
 
-  test('keeps a screen that waits on code which no ref has, and not one that was passed since', async () => {
-    const { clone } = await history(['P@a', 'deferred@odd', 'deferred@next', 'P@next', 'P@next', 'P@next']);
+  test('keeps a screen that waits on code which no ref has', async () => {
+    const { clone } = await history(['P@a', 'deferred@odd', 'P@a', 'P@a', 'P@a', 'P@a']);
     await clone.prune();
     expect(runsIn(clone)).not.toContain('r12');
     clone.git('checkout', '-q', 'HEAD~4');
