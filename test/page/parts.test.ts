@@ -189,3 +189,33 @@ onPage(
   `${SAY}<p>Pump <svg width=16 height=16></svg></p><svg width=300 height=200><text y=50 onclick="say('Drawn')">Pump</text></svg>`,
   { 'is the large drawing': ['I click "Pump" in the diagram', shows('Drawn')] },
 );
+
+for (const [kind, title] of Object.entries({
+  headings: (text) => `<h3 class=title>${text}</h3>`,
+  'bold lines': (text) => `<div class=title style="font-weight:bold">${text}</div>`,
+  bars: (text) => `<div class=title style="background:#ddd;padding:4px"><h3>${text}</h3></div>`,
+}))
+  onPage(
+    `sections under like ${kind}, with no element around each`,
+    `<h1>Devices</h1><div>${title('This device')}<p>Uptime 3 h</p><p>Version 2</p>${title('Others')}<p>Laptop</p></div>`,
+    {
+      'each has what follows its title': [
+        check('the section "This device" shows "Version 2"'),
+        check('the section "This device" does not show "Laptop"'),
+        check('the section "Others" shows "Laptop"'),
+        check('the section "Others" does not show "Uptime"'),
+      ],
+    },
+  );
+
+onPage(
+  'names that smaller words follow',
+  `${SAY}<ul>${['Welcome', 'Reset'].map((subject) => `<li><a href="#m" onclick="say('opened ${subject}')"><b>${subject} <small>To: ${subject}@example.test</small></b></a>`).join('')}</ul>`,
+  {
+    'a click and a row': [
+      'I click "Reset"',
+      shows('opened Reset'),
+      check('the row "Welcome" contains "Welcome@example.test"'),
+    ],
+  },
+);

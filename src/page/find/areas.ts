@@ -43,6 +43,19 @@ function isOnlyHeader(area: Box, title: Box): boolean {
   );
 }
 
+/** A title that stands between blocks of another kind heads those up to the next title like it. */
+function withWhatFollows(header: Box, hasRival: (box: Box) => boolean): Box[] {
+  const [first] = header.element.classList;
+  const isTitle = (box: Box): boolean =>
+    hasRival(box) || areAlike(header, box) || (first !== undefined && box.element.classList[0] === first);
+  const blocks = header.parent?.children.filter((box) => box === header || hasContent(box)) ?? [];
+  const at = blocks.indexOf(header);
+  const [before, after] = [blocks[at - 1], blocks.slice(at + 1)];
+  const end = after.findIndex(isTitle);
+  // The last of a run of like blocks heads nothing.
+  return end < 0 && before && isTitle(before) ? [header] : [header, ...after.slice(0, end < 0 ? undefined : end)];
+}
+
 /** Too large an area would show what it should not, and too small a one would lack it. */
 function areaUnder(title: Box, isCard: boolean): Part {
   const isRival = (other: Box): boolean =>
@@ -117,7 +130,8 @@ function areaUnder(title: Box, isCard: boolean): Part {
         }
       : { roots: [area], beside };
   }
-  return { roots: [area], beside };
+  const isBare = !isCard && !WHOLE.includes(roleOf(area.element)) && isOnlyHeader(area, title);
+  return { roots: isBare ? withWhatFollows(area, hasRival) : [area], beside };
 }
 
 /** A table whose body scrolls is often one table for the head, and another or plain boxes for the rows. */

@@ -1,4 +1,5 @@
 // What the ways of finding a thing have in common.
+import { GAP } from '../../core/text-match.js';
 import type { Fits } from '../names.js';
 import { FURNITURE, roleOf } from '../roles.js';
 import { boxesIn, piecesBetween, rangeOf, segmentsIn, textOf } from '../text.js';
@@ -48,8 +49,9 @@ export const candidate = (box: Box, score: number, part?: Part): Candidate => ({
 
 /** The places that say just the name: a phrase, or all that an element says. */
 export function namingsIn(roots: Box[], fits: Fits): Naming[] {
+  const segments = segmentsIn(roots);
   const ranges = [
-    ...segmentsIn(roots).map(({ box, at, pieces }) => ({ box, from: at, to: at + pieces.length })),
+    ...segments.map(({ box, at, pieces }) => ({ box, from: at, to: at + pieces.length })),
     ...boxesIn(roots).flatMap((box) => {
       const [from, to] = rangeOf(box);
       const isWrapper = box.children.some((child) => rangeOf(child)[1] - rangeOf(child)[0] === to - from);
@@ -64,7 +66,18 @@ export function namingsIn(roots: Box[], fits: Fits): Naming[] {
     const node = pieces[0]?.node;
     return { box, element: node instanceof HTMLOptionElement ? node : box.element, fit, from, to, isWhole };
   });
-  return [...new Map(found.map((each) => [`${each.from} ${each.to}`, each])).values()];
+  // What follows a name in smaller type only adds to it, as a count does.
+  const leads = segments.flatMap(({ at, pieces }): Naming[] => {
+    const sizes = pieces.map(({ box }) => Number.parseFloat(box.style.fontSize));
+    const isNewWord = (index: number): boolean =>
+      pieces[index]?.joint === GAP || /\s/.test(`${pieces[index - 1]?.source.at(-1)}${pieces[index]?.source[0]}`);
+    const end = sizes.findIndex((size, index) => size < (sizes[0] ?? 0) && isNewWord(index));
+    const [first] = pieces;
+    return first && end > 0 && fits(textOf(pieces.slice(0, end))) !== null
+      ? [{ box: first.box, element: first.box.element, fit: 1, from: at, to: at + end, isWhole: true }]
+      : [];
+  });
+  return [...new Map([...found, ...leads].map((each) => [`${each.from} ${each.to}`, each])).values()];
 }
 
 const furnitureOf = perBox((box): Box | null =>
