@@ -56,6 +56,13 @@ async function timeNewClone(cwd, remote) {
   return (await bin('sync')) + (await bin('report-status', '--check'));
 }
 
+function wholeRunsOn(remote) {
+  const ref = 'refs/cabinet-verify/record';
+  const paths = git(remote, 'ls-tree', '-r', '--name-only', ref);
+  const { runs } = JSON.parse(git(remote, 'show', `${ref}:${paths.match(/.*pruned\.v1\.json$/m)}`));
+  return paths.match(/run-[^/]*(?=\.jsonl$)/gm).filter((id) => !runs[id]).length;
+}
+
 export async function year(e2e) {
   await growth(e2e, 'ticking', () => `<footer>${new Date().toISOString().slice(11, 19)}</footer>`);
   const template = await growth(e2e, 'still', () => '');
@@ -80,11 +87,12 @@ export async function year(e2e) {
       ),
     );
   await grow(short, 100);
-  const further = ARCHIVING.runs - ARCHIVING.latest - 1;
-  console.log(`The first sync of ${YEAR - further} runs: ${seconds(await grow(long, YEAR - further))}`);
-  await newClones('just after runs were set aside');
-  await grow(long, further);
-  await newClones('just before that is due again');
+  const first = YEAR - ARCHIVING.runs + ARCHIVING.latest;
+  console.log(`The first sync of ${first} runs: ${seconds(await grow(long, first))}`);
+  await newClones(`with ${wholeRunsOn(long.remote)} whole runs`);
+  // As many as there can be before they are set aside again.
+  await grow(long, ARCHIVING.runs - 1 - wholeRunsOn(long.remote));
+  await newClones(`with ${wholeRunsOn(long.remote)} whole runs`);
   const before = storedIn(long.cwd);
   const ms = await timeNode(['node_modules/.bin/cabinet-verify-prune'], long.cwd);
   console.log(
