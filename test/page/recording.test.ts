@@ -63,6 +63,13 @@ recordedOn(
     'a secret is a variable, and a file is copied': [
       async (page) => {
         await page.locator('[type=password]').pressSequentially('s3cret-pin');
+        // The recording ends while the file is still being read.
+        await page.evaluate(() => {
+          const read = Blob.prototype.arrayBuffer;
+          Blob.prototype.arrayBuffer = function () {
+            return new Promise((resolve) => setTimeout(resolve, 300)).then(() => read.call(this));
+          };
+        });
         await page.setInputFiles('[type=file]', { name: 'me.txt', mimeType: 'text/plain', buffer: Buffer.from('me') });
       },
       'I fill "Shop PIN code" with "${SHOP_PIN_CODE}"',

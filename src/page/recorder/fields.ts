@@ -78,6 +78,13 @@ function sendChoice(list: HTMLSelectElement): void {
   selections.set(list, new Set(list.selectedOptions));
 }
 
+const reading: Promise<unknown>[] = [];
+
+/** Until each chosen file has been told of. */
+export async function filesRead(): Promise<void> {
+  await Promise.allSettled(reading.splice(0));
+}
+
 async function uploadOf(file: File): Promise<Upload> {
   if (file.size > LIMITS.sharedDownloadBytes) return { file: file.name, content: null };
   const bytes = new Uint8Array(await file.arrayBuffer());
@@ -98,7 +105,7 @@ function sendFiles(field: HTMLInputElement): void {
       replaces,
       parts: ['I upload', { file: file.name, content: null }, 'to', thing ?? []],
     });
-    void uploadOf(file).then((upload) => send({ ...step, parts: step.parts.with(1, upload) }));
+    reading.push(uploadOf(file).then((upload) => send({ ...step, parts: step.parts.with(1, upload) })));
   }
 }
 

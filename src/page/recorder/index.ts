@@ -4,7 +4,7 @@ import { nodeOf } from '../dom.js';
 import type { PageSettings, Purpose } from '../protocol.js';
 import { Bar } from './bar.js';
 import { watchBrowser } from './browser.js';
-import { typedInto, watchFields } from './fields.js';
+import { filesRead, typedInto, watchFields } from './fields.js';
 import { watchHover } from './hover.js';
 import { watchKeyboard } from './keyboard.js';
 import { watchPointer } from './pointer.js';
@@ -19,13 +19,14 @@ export function install(settings: PageSettings): void {
   /** What typed steps have put into secret fields. */
   const typedSecrets: ReturnType<typeof typedInto>[] = [];
   const recorder = {
-    show(next: RecorderState): void {
+    show(next: RecorderState): Promise<void> | undefined {
       if (next.mode === 'paused' || (next.isBusy && !state.isBusy)) {
         catchUp();
         sent.length = 0;
       }
       Object.assign(state, next);
       bar.draw();
+      return next.mode === 'paused' ? filesRead() : undefined;
     },
     takeSecrets: (): typeof typedSecrets => typedSecrets.splice(0),
     wordingsFor: (id: number, purpose: Purpose) => wordingsFor(nodeOf(id) as Element, purpose),
