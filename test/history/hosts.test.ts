@@ -1,3 +1,4 @@
+/** @module-tag slow */
 // The sync and the gate as commands, against remotes that are set up as real ones are.
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 // A pruned folder beside the same folder left whole.
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 // A message as a page.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
