@@ -134,6 +134,7 @@ test("a colleague's words stay theirs, and both people's pins follow their thing
 
   const other = await openReview((await review(p)).url);
   await other.page.locator('#list button').click();
+  await other.at('1.01');
   await other.press('n');
   await shows(other.page.locator('#notes')).toHaveValue('');
   await other.press('Escape');
