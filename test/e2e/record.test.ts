@@ -65,8 +65,10 @@ test('piped lines that work are kept, nothing is stored, and the walkthrough pas
 });
 
 test('coverage lists what is linked and not visited, and what is visited and not judged', async () => {
+  // A page that is left before it has loaded tells of no links.
+  const onItem = ['I click "Mug"', 'I scroll to the end', 'I go back'];
   const scenarios = {
-    One: [visit(), ask('1.01'), 'I click "Mug"', 'I go back', 'I click "Help"', 'check "1.02" the page shows "Help"'],
+    One: [visit(), ask('1.01'), ...onItem, 'I click "Help"', 'check "1.02" the page shows "Help"'],
   };
   const p = await project({ steps, pages: { ...pages }, scenarios });
   await p.run();
@@ -88,7 +90,7 @@ test('coverage lists what is linked and not visited, and what is visited and not
   await p.run();
   const { stdout } = await p.bin('report-status', ['--coverage', '--since', 'v1', '--markdown', 'reports/r.md']);
   expect(stdout).toMatch(
-    /never visited \(3\)\n {2}\/zoo \(new\) {2}linked from \/help\n.*--name \/zoo --after \S+:8\n {2}\/about/,
+    /never visited \(3\)\n {2}\/zoo \(new\) {2}linked from \/help\n.*--name \/zoo --after \S+:9\n {2}\/about/,
   );
   expect(p.read('reports/r.md')).toMatch(/through 3 of the 6 pages.*\/about/s);
 });
