@@ -44,6 +44,12 @@ function lossText({ run, verdicts, issues, acceptedBy }: Loss, isNamed: boolean)
   return inertLine(`  ${run}${isNamed ? '' : ', which a colleague has removed'}, with ${given}${accepted}`);
 }
 
+function teamPreview(root: string, name: string): string {
+  const earlier = [...readPruned(root).runs.values()].filter(({ isOwn }) => isOwn).length;
+  const more = earlier > 0 ? `, and so lose what was pruned here before, in ${plural(earlier, 'run')}` : '';
+  return `The record on ${name} would have only what is left here${more}.`;
+}
+
 async function pruneHere(root: string, pruning: PruneOptions, onWait: () => void): Promise<Freed> {
   const lock = pruning.dryRun || !existsSync(reportsDir(root)) ? null : await acquireLock(syncLockPath(root), onWait);
   return pruneFolder(root, pruning, lock).finally(() => lock?.release());
@@ -84,12 +90,7 @@ verdict with its picture, open failures, waiting screens, acceptances, and what
     for (const loss of freed.losses) print(lossText(loss, loss.run === run));
     if (freed.untouched > 0)
       print(`${plural(freed.untouched, 'old run')} left whole, as written by 1.0.0 or earlier, or damaged.`);
-    const earlier = [...readPruned(root).runs.values()].filter(({ isOwn }) => isOwn).length;
-    if (team && dryRun)
-      print(
-        `The record on ${name} would have only what is left here${earlier > 0 ? `, and so lose what was pruned here before, in ${plural(earlier, 'run')}` : ''}.`,
-      );
-    else if (team) print(`The record on ${name} now has only what is left here.`);
+    if (team) print(dryRun ? teamPreview(root, name) : `The record on ${name} now has only what is left here.`);
     if (isFirstRemoval && !team && !dryRun && new Marks(root).remotes.length > 0)
       warn("the team's record may still have this run. Run this again with --team");
     if (run !== undefined && freed.others.length > 0)

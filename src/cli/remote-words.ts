@@ -33,5 +33,5 @@ export function recordIsGone(remote: string, ref: string): string {
 }
 
 export function cannotRewrite(remote: string, words: string): string {
-  return `Could not prune the record on ${withoutCredentials(remote)}. ${gitSays(words)}\nNothing of it is lost, but this folder may be pruned already. That needs an account that may force a push to it, and delete the refs of its past.`;
+  return `Could not prune the record on ${withoutCredentials(remote)}. ${gitSays(words)}\nThat needs an account that may force a push to it, and delete the refs of its past. Nothing of it is lost, but this folder may be pruned already.`;
 }

@@ -74,7 +74,6 @@ export class History {
   readonly #byType = new Map<Type, AnyRecord[]>();
   readonly #children = new Map<string, AnyRecord[]>();
   readonly #naming = new Map<string, AnyRecord[]>();
-  readonly #results = new Map<string, AttemptResult>();
   readonly #undone = new Set<string>();
 
   constructor(records: Iterable<AnyRecord> = []) {
@@ -96,7 +95,6 @@ export class History {
     ensure(this.#byType, record.type, () => []).push(record);
     if (parent !== null) ensure(this.#children, parent, () => []).push(record);
     for (const id of namedBy(record)) ensure(this.#naming, id, () => []).push(record);
-    if (record.type === 'result' && record.id === endId(record.attempt)) this.#results.set(record.attempt, record);
     if (record.type === 'undo') this.#undone.add(record.verdict);
     if ('rank' in record && record.rank > this.rank) this.rank = record.rank;
   }
@@ -150,7 +148,7 @@ export class History {
   }
 
   resultOf(attempt: string): AttemptResult | undefined {
-    return this.#results.get(attempt);
+    return this.get('result', endId(attempt));
   }
 
   endOf(part: string): PartEnd | undefined {

@@ -68,6 +68,7 @@ export function namingsIn(roots: Box[], fits: Fits): Naming[] {
   });
   // What follows a name in smaller type only adds to it, as a count does.
   const leads = segments.flatMap(({ at, pieces }): Naming[] => {
+    if (pieces.length < 2) return [];
     const sizes = pieces.map(({ box }) => Number.parseFloat(box.style.fontSize));
     const isNewWord = (index: number): boolean =>
       pieces[index]?.joint === GAP || /\s/.test(`${pieces[index - 1]?.source.at(-1)}${pieces[index]?.source[0]}`);
